@@ -1,6 +1,6 @@
 """Writes docs/reference.md from the tables that rf runs on."""
 
-from rf import help
+from rf.cli import help
 from rf.contract import codes, flags, limits, schemas
 from rf.contract.verbs import VERBS
 

@@ -19,7 +19,7 @@ from support import FUZZ, RF, call, error, filters, processes_in, run, warnings
 import rf
 from rf.contract import flags
 from rf.contract.verbs import VERBS
-from rf.invocation import Host
+from rf.model.call import Host
 from rf.totality import respond
 
 CONTRACT = rf.call(["capabilities"])["data"][0]
@@ -229,6 +229,6 @@ def test_a_small_search_imports_nothing_that_it_does_not_need(tree):
         "tomllib",
         "gzip",
         "rf.conformance",
-        "rf.search.processes",
+        "rf.workers.processes",
     )
     assert [name for name in loaded if name.startswith(unwanted)] == []

@@ -14,7 +14,7 @@ def call(argv: Sequence[str]) -> dict[str, Any]:
     """The envelope of `rf ARGV --json`, as a dict. A failure is an envelope too: this never raises or prints."""
     import orjson
 
-    from rf.invocation import Host
+    from rf.model.call import Host
     from rf.totality import respond
 
     envelope: dict[str, Any] = orjson.loads(respond(argv, Host()).stdout)

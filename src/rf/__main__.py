@@ -36,7 +36,8 @@ def main() -> None:
 
 
 def _answer(argv: list[str]) -> int:
-    from rf import stdio, totality
+    from rf import totality
+    from rf.cli import stdio
 
     with stdio.Terminal() as terminal:
         output = totality.respond(argv, terminal.host)

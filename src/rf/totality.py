@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NamedTuple
 
-from rf import cli, config
 from rf.answer import envelope
+from rf.cli import parse as cli
 from rf.contract import TOOL_VERSION
-from rf.failure import Failure
-from rf.invocation import Call, Host, Json, Result
+from rf.model.call import Call, Host, Json, Result
+from rf.model.failure import Failure
+from rf.request import config
 
 
 class Output(NamedTuple):
@@ -57,7 +58,7 @@ def _words(argv: Sequence[str], host: Host) -> list[str]:
 
 def _run(call: Call) -> Result:
     if call.has("help"):
-        from rf import help
+        from rf.cli import help
 
         return Result([], call.verb.summary, {"help": help.text(call.verb)})
     if call.has("version"):
@@ -90,7 +91,7 @@ def _output(answer: Json, as_json: bool, call: Call | None = None, result: Resul
     cut = "".join(f"rf: {entry['msg']}\n" for entry in answer["warnings"] if entry["code"] == "TRUNCATED")
     if as_json:
         return Output(envelope.dumps(answer) + b"\n", cut, code)
-    from rf import render
+    from rf.answer import plain as render
 
     if call is None or result is None:
         return Output(b"", render.errors(answer), code)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
-from rf import shell
 from rf.answer.order import Rows
-from rf.search.hits import Hit
-from rf.search.pattern import Form, Query, respelled
-from rf.search.scope import Scope
+from rf.matchers.pattern import Form, Query, respelled
+from rf.model import shell
+from rf.model.findings import Hit
+from rf.workspace.scope import Scope
 
 Writer = Callable[["Needs"], str]
 

@@ -5,7 +5,7 @@ import re
 
 from rf.answer.envelope import digest, fingerprint
 from rf.answer.rows import surfaced_by
-from rf.search.hits import Hit
+from rf.model.findings import Hit
 
 
 def snapshot(hits: list[Hit]) -> str:

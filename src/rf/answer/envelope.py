@@ -12,8 +12,8 @@ import orjson
 from rf.contract import CONTRACT_VERSION, TOOL_VERSION
 from rf.contract.codes import ERRORS, WARNINGS
 from rf.contract.limits import WARNING_FILES
-from rf.failure import Failure, quoted
-from rf.invocation import Call, Json, Result
+from rf.model.call import Call, Json, Result
+from rf.model.failure import Failure, quoted
 
 try:  # hashlib loads OpenSSL, which takes a twentieth of a small search
     sha256 = import_module("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256

@@ -5,12 +5,12 @@ from collections import Counter
 
 from rf.answer.envelope import warning
 from rf.answer.order import Rows
-from rf.answer.wording import counted, rule_at, series
 from rf.contract.codes import WARNINGS
 from rf.contract.filters import FILTERS
-from rf.invocation import Call, Json
-from rf.search.hits import Hit
-from rf.search.walk import Gap
+from rf.model.call import Call, Json
+from rf.model.findings import Hit
+from rf.model.wording import counted, rule_at, series
+from rf.workspace.walk import Gap
 
 DETAILS = 3  # rules, encodings or causes that one message names
 

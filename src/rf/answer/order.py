@@ -5,8 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from rf.contract.limits import FOLDERS_COUNTED, OWN_ROWS_FIRST
-from rf.search.hits import Hit
-from rf.search.walk import printed
+from rf.model.findings import Hit
+from rf.workspace.walk import printed
 
 
 class Rows(NamedTuple):

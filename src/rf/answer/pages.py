@@ -7,8 +7,8 @@ from typing import NamedTuple
 from rf.answer import rows
 from rf.answer.envelope import dumps
 from rf.contract.limits import DEPENDENCY_ROWS, PAGE_BYTES, PAGE_ROWS
-from rf.search.hits import Hit
-from rf.search.lines import Match
+from rf.model.findings import Hit
+from rf.search.excerpts import Match
 
 LEAST_LINE_BYTES = len(dumps({"line": 1, "column": 1, "text": ""})) + 1
 MASKED_BYTES = len(',"masked":true')

@@ -3,9 +3,9 @@
 import os
 
 from rf.answer.envelope import iso, valid
-from rf.invocation import Json
-from rf.search.hits import Hit
-from rf.search.lines import Match
+from rf.model.call import Json
+from rf.model.findings import Hit
+from rf.search.excerpts import Match
 
 
 def named(path: str) -> Json:

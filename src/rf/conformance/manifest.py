@@ -1,11 +1,11 @@
 """rf's own rungrad manifest, generated from the tables that it runs on."""
 
-from rf.cli import ROOT
+from rf.cli.parse import ROOT
 from rf.conformance.score import MANIFEST_VERSION, SPEC_VERSION
 from rf.contract import TOOL_VERSION, flags
 from rf.contract.shapes import Flag, Verb
 from rf.contract.verbs import VERBS
-from rf.invocation import Json
+from rf.model.call import Json
 
 # The format uses the type names of Go's pflag. A value with a unit, such as 30s or 50M, is a string.
 TYPES = {"switch": "bool", "count": "count", "integer": "int"}

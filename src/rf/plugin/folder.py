@@ -5,8 +5,8 @@ import os
 import stat
 from typing import Literal
 
-from rf.failure import Failure, quoted
-from rf.search.disk import is_within
+from rf.model.failure import Failure, quoted
+from rf.system.disk import is_within
 
 Action = Literal["create", "overwrite", "keep"]
 ELSEWHERE = "Move it away, or name another folder."

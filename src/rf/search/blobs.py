@@ -2,10 +2,10 @@
 
 from typing import IO, NamedTuple
 
-from rf.search import git
-from rf.search.pattern import Query
-from rf.search.readings import LARGE, Content, Limits, Reader, Reading
-from rf.search.workers import Shift, Task
+from rf.git import repository as git
+from rf.matchers.pattern import Query
+from rf.readings.reader import LARGE, Content, Limits, Reader, Reading
+from rf.workers.pool import Shift, Task
 
 ERROR = "GIT_HISTORY_ERROR"
 

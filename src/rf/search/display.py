@@ -5,8 +5,8 @@ import re
 from typing import NamedTuple
 
 from rf.contract.limits import MIB, TEXT_CHARS
-from rf.search.pattern import Span
-from rf.search.secrets import Mask
+from rf.matchers.pattern import Span
+from rf.secrets.masks import Mask
 
 MASKED = "[masked]"
 STRETCH = 16 * 1024  # of a long line, the stretch with the match and one on either side are looked at

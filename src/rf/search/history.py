@@ -7,22 +7,22 @@ from functools import cache
 from typing import IO, NamedTuple
 
 from rf.contract.limits import TEXT_CHARS, VCS_FOLDERS
-from rf.search import git
+from rf.git import repository as git
+from rf.git.checkout import borrows_history, git_dir, top_of
+from rf.git.timeline import Timeline
+from rf.matchers.pattern import Query
+from rf.model.findings import Hit, Past
+from rf.readings.reader import DEFERRED, LARGE, Limits, Reading
+from rf.readings.streams import RG_ARCHIVES
 from rf.search.blobs import ERROR, BlobScanner, Verdict, Version
-from rf.search.checkout import borrows_history, git_dir, top_of
-from rf.search.disk import is_within, resolved_operand
 from rf.search.display import Line, show
-from rf.search.hits import Hit, Past
-from rf.search.ignore import InForce, slashed
-from rf.search.locate import Locator
-from rf.search.pattern import Query
-from rf.search.readings import DEFERRED, LARGE, Limits, Reading
-from rf.search.scope import CLEAR, Judge, Scope
-from rf.search.secrets import Credentials
-from rf.search.streams import RG_ARCHIVES
-from rf.search.timeline import Timeline
-from rf.search.walk import Gap, prefix_of, printed, root_folder
-from rf.search.workers import Plan, Pool, Shift, Task, TimeUp
+from rf.secrets.masks import Credentials
+from rf.system.disk import is_within, resolved_operand
+from rf.workers.pool import Plan, Pool, Shift, Task, TimeUp
+from rf.workspace.ignore import InForce, slashed
+from rf.workspace.locate import Locator
+from rf.workspace.scope import CLEAR, Judge, Scope
+from rf.workspace.walk import Gap, prefix_of, printed, root_folder
 
 BLOBS_PER_TASK = 1500
 PARTIAL = "GIT_HISTORY_PARTIAL"

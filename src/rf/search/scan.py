@@ -5,15 +5,15 @@ from io import BytesIO
 from typing import NamedTuple
 
 from rf.contract.limits import BULKY_BYTES, READ_BYTES
-from rf.search import encodings, streams
-from rf.search.disk import READ
-from rf.search.hits import Hit
-from rf.search.own_output import OwnOutput
-from rf.search.pattern import Query
-from rf.search.readings import DEFERRED, MARKS, PLAIN, Content, Limits, Outcome, Reader
-from rf.search.scope import Scope
-from rf.search.walk import Folder, Gap, Visit, Walker
-from rf.search.workers import Shift
+from rf.matchers.pattern import Query
+from rf.model.findings import Hit
+from rf.readings import encodings, streams
+from rf.readings.reader import DEFERRED, MARKS, PLAIN, Content, Limits, Outcome, Reader
+from rf.system.disk import READ
+from rf.workers.pool import Shift
+from rf.workspace.own_output import OwnOutput
+from rf.workspace.scope import Scope
+from rf.workspace.walk import Folder, Gap, Visit, Walker
 
 SIEVE_BYTES = 120 * 1024  # stays in the processor's cache, and under the size at which malloc maps fresh pages
 MAPPED_PATHS = 10  # rg maps files into memory if it is given no more than this, and no folder

@@ -8,10 +8,10 @@ from jsonschema import Draft202012Validator
 
 from rf.contract.schemas import Schema
 from rf.contract.shapes import Flag, Verb
-from rf.failure import Failure, closest, quoted
-from rf.invocation import Json
-from rf.search.disk import is_within
+from rf.model.call import Json
+from rf.model.failure import Failure, closest, quoted
 from rf.server.tools import Tool, argument_name
+from rf.system.disk import is_within
 
 GIVE_CWD = "Give cwd, the absolute path of the project's folder; the server's own folder is seldom that."
 NOUNS = {"string": "a string", "boolean": "true or false", "integer": "a whole number", "number": "a number"}

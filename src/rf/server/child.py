@@ -10,8 +10,8 @@ import anyio
 import orjson
 from anyio.abc import Process
 
-from rf.failure import Failure, quoted
-from rf.invocation import Json
+from rf.model.call import Json
+from rf.model.failure import Failure, quoted
 
 AT_ONCE = 16  # each takes every core, so further calls wait their turn
 SECONDS_TO_END = 5

@@ -9,12 +9,12 @@ from mcp import types
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
-from rf import render
 from rf.answer import envelope
+from rf.answer import plain as render
 from rf.contract import TOOL_VERSION
 from rf.contract.verbs import GUESSES
-from rf.failure import Failure, closest, quoted
-from rf.invocation import Json, Result
+from rf.model.call import Json, Result
+from rf.model.failure import Failure, closest, quoted
 from rf.server import arguments, child, probe, tools
 from rf.totality import as_failure
 

@@ -6,7 +6,7 @@ from rf.contract import schemas
 from rf.contract.schemas import BOOLEAN, INTEGER, STRING, Schema, array
 from rf.contract.shapes import Arg, Flag, Kind, Verb
 from rf.contract.verbs import VERBS
-from rf.invocation import Json
+from rf.model.call import Json
 
 SEARCH_VERBS = ("content", "syntax", "files", "why")
 PROBE = "probe"

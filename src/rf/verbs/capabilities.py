@@ -1,13 +1,13 @@
 """`rf capabilities`: the machine contract, generated from the tables that rf runs on."""
 
-from rf import help
+from rf.answer.plain import Style
+from rf.cli import help
 from rf.contract import CONTRACT_VERSION, codes, flags, limits, schemas
 from rf.contract.filters import FILTERS
 from rf.contract.shapes import Arg, Flag, Verb
 from rf.contract.verbs import GUESSES, VERBS
-from rf.failure import Failure, closest, quoted
-from rf.invocation import Call, Json, Result
-from rf.render import Style
+from rf.model.call import Call, Json, Result
+from rf.model.failure import Failure, closest, quoted
 
 
 def run(call: Call) -> Result:

@@ -1,11 +1,11 @@
 """`rf conformance`: whether this installation keeps the contract."""
 
-from rf.answer.wording import counted, series
+from rf.answer.plain import Style, safe
 from rf.conformance.selfcheck import installation, runner
 from rf.conformance.selfcheck.runner import CHECKS, Outcome
-from rf.failure import Failure, closest, quoted
-from rf.invocation import Call, Json, Result
-from rf.render import Style, safe
+from rf.model.call import Call, Json, Result
+from rf.model.failure import Failure, closest, quoted
+from rf.model.wording import counted, series
 
 MARKS = {"pass": ("good", "pass"), "fail": ("bad", "FAIL"), "not_applicable": ("note", "n/a ")}
 NAMED = 3  # checks, in a message

@@ -1,12 +1,12 @@
 """`rf conformance grade`: whether an agent's transcript meets a list of assertions."""
 
-from rf.answer.wording import counted
+from rf.answer.plain import Style, safe
 from rf.conformance.grade import assertions, judge, rules
 from rf.conformance.grade.inputs import read_text
 from rf.conformance.grade.transcript import Transcript
-from rf.failure import Failure, quoted
-from rf.invocation import Call, Json, Result
-from rf.render import Style, safe
+from rf.model.call import Call, Json, Result
+from rf.model.failure import Failure, quoted
+from rf.model.wording import counted
 
 
 def run(call: Call) -> Result:

@@ -4,12 +4,12 @@ import os
 
 import orjson
 
-from rf.config import text_of
+from rf.answer.plain import Style, safe
 from rf.conformance.report import checks, shapes, store, wording
 from rf.contract.limits import MIB
-from rf.failure import Failure, closest, quoted
-from rf.invocation import Call, Json, Result
-from rf.render import Style, safe
+from rf.model.call import Call, Json, Result
+from rf.model.failure import Failure, closest, quoted
+from rf.request.config import text_of
 
 MAX_MESSAGE_BYTES = MIB
 SEND = 'Send one JSON message on stdin: {"action":"start"} or {"action":"record","observation":{"kind":...}}.'

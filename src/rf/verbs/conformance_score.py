@@ -2,14 +2,14 @@
 
 import os
 
-from rf import slips
-from rf.answer.wording import counted
+from rf.answer.plain import Style, safe
+from rf.cli import corrections as slips
 from rf.conformance.score import SPEC_VERSION, discovery, rules, tally, target
 from rf.contract.flags import FIXTURES
 from rf.contract.limits import SCORE_TIMEOUT_SECONDS
-from rf.failure import Failure, quoted
-from rf.invocation import Call, Json, Result
-from rf.render import Style, safe
+from rf.model.call import Call, Json, Result
+from rf.model.failure import Failure, quoted
+from rf.model.wording import counted
 
 
 def run(call: Call) -> Result:

@@ -1,9 +1,9 @@
 """`rf conformance summarize`: what a client report says, whoever wrote it."""
 
-from rf.answer.wording import counted
+from rf.answer.plain import Style, safe
 from rf.conformance.report import shapes, store, wording
-from rf.invocation import Call, Json, Result
-from rf.render import Style, safe
+from rf.model.call import Call, Json, Result
+from rf.model.wording import counted
 
 GROUPS = {"skills.": "Skills", "mcp.": "MCP", "filesystem.": "Filesystem", "": "Other"}
 

@@ -3,22 +3,22 @@
 from collections.abc import Iterator
 from functools import partial
 
-from rf import query as queries
-from rf import request as requests
 from rf.answer import commands, envelope
-from rf.answer.repairs import repairs
 from rf.contract.limits import MAX_COMMITS
-from rf.failure import Failure
-from rf.invocation import Call, Result
-from rf.paths import check_path
-from rf.search.hits import Hit
-from rf.search.lines import Excerpter
-from rf.search.pattern import Pattern, Query, Span, compile_query
-from rf.search.readings import LARGE, Limits
+from rf.matchers.pattern import Pattern, Query, Span, compile_query
+from rf.model.call import Call, Result
+from rf.model.failure import Failure
+from rf.model.findings import Hit
+from rf.readings.reader import LARGE, Limits
+from rf.request import build as requests
+from rf.request import patterns as queries
+from rf.request.paths import check_path
+from rf.search.excerpts import Excerpter
+from rf.search.pipeline import Listing
+from rf.search.repairs import repairs
 from rf.search.scan import Deferred, Scanner
-from rf.search.walk import Gap, Visit
-from rf.search.workers import Plan
-from rf.verbs.listing import Listing
+from rf.workers.pool import Plan
+from rf.workspace.walk import Gap, Visit
 
 
 def run(call: Call) -> Result:
@@ -40,7 +40,7 @@ def run(call: Call) -> Result:
             _search_history(listing, query, commits)
         rows = listing.arrange()
         if not rows.in_project and not pool.timed_out:
-            from rf.verbs import hints
+            from rf.search import hints
 
             listing.warnings += hints.for_content(listing, rows, query, mended, paths)
         if not paths and call.host.stdin_waiting():

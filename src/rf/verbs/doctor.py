@@ -8,15 +8,15 @@ import subprocess
 from importlib import import_module, metadata
 
 from rf.answer.envelope import warning
-from rf.answer.wording import counted, series
+from rf.answer.plain import Style, safe
 from rf.contract import TOOL_VERSION
-from rf.failure import Failure, quoted
-from rf.invocation import Call, Json, Result
-from rf.paths import check_path
-from rf.render import Style, safe
-from rf.search import ignore, walk
-from rf.search.checkout import read_small
-from rf.search.regex import ENGINES, engine
+from rf.git.checkout import read_small
+from rf.matchers.regex import ENGINES, engine
+from rf.model.call import Call, Json, Result
+from rf.model.failure import Failure, quoted
+from rf.model.wording import counted, series
+from rf.request.paths import check_path
+from rf.workspace import ignore, walk
 
 PROBE_SECONDS = 5
 
@@ -71,7 +71,7 @@ def _program_version(name: str) -> str | None:
 
 def _ast_grep_version() -> str | None:
     try:
-        import_module("rf.search.syntax")
+        import_module("rf.matchers.syntax")
         return metadata.version("ast-grep-py")
     except ImportError:
         return None

@@ -3,20 +3,20 @@
 import os
 from functools import partial
 
-from rf import query as queries
-from rf import request as requests
 from rf.answer import commands
 from rf.answer.envelope import valid, warning
-from rf.failure import Failure, quoted
-from rf.invocation import Call, Json, Result
-from rf.search.names import Name, NameScanner, for_utf8
-from rf.search.pattern import Query, compile_query, escape
-from rf.search.regex.tree import PatternError
-from rf.search.scope import Scope
-from rf.search.walk import printed
-from rf.search.workers import Plan
-from rf.verbs import hints
-from rf.verbs.listing import Listing
+from rf.matchers.names import Name, NameScanner, for_utf8
+from rf.matchers.pattern import Query, compile_query, escape
+from rf.matchers.regex.tree import PatternError
+from rf.model.call import Call, Json, Result
+from rf.model.failure import Failure, quoted
+from rf.request import build as requests
+from rf.request import patterns as queries
+from rf.search import hints
+from rf.search.pipeline import Listing
+from rf.workers.pool import Plan
+from rf.workspace.scope import Scope
+from rf.workspace.walk import printed
 
 
 def run(call: Call) -> Result:

@@ -3,12 +3,12 @@
 import os
 from collections.abc import Callable
 
-from rf import stdio
-from rf.answer.wording import counted
-from rf.failure import Failure, quoted
-from rf.invocation import Call, Json, Result
-from rf.paths import check_fence, fence
-from rf.render import Style
+from rf.answer.plain import Style
+from rf.cli import stdio
+from rf.model.call import Call, Json, Result
+from rf.model.failure import Failure, quoted
+from rf.model.wording import counted
+from rf.request.paths import check_fence, fence
 from rf.server import tools
 
 INSTALL = "In rf's own environment, run pip install 'rf-search[mcp]'; or in a clone of rf, pip install '.[mcp]'."

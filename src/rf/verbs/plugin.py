@@ -2,15 +2,15 @@
 
 import os
 
-from rf import cli
-from rf.answer.wording import counted, series
+from rf.answer.plain import Style, safe
+from rf.cli import parse as cli
 from rf.contract.verbs import VERBS
-from rf.failure import Failure, quoted
-from rf.invocation import Call, Json, Result
+from rf.model.call import Call, Json, Result
+from rf.model.failure import Failure, quoted
+from rf.model.wording import counted, series
 from rf.plugin import folder, package
-from rf.render import Style, safe
-from rf.search.walk import printed
 from rf.verbs import robot_docs
+from rf.workspace.walk import printed
 
 
 def run(call: Call) -> Result:

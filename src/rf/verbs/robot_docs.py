@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from rf.invocation import Call, Json, Result
-from rf.render import Style
+from rf.answer.plain import Style
+from rf.model.call import Call, Json, Result
 
 PACKAGE = Path(__file__).parent.parent
 # The build copies the guide into the package. In a checkout it is read where it stands.

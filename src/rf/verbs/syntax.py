@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from rf import request as requests
 from rf.answer import commands
 from rf.answer.envelope import valid, warning
-from rf.answer.wording import counted
-from rf.failure import Failure, closest, quoted
-from rf.invocation import Call, Result
-from rf.search.languages import LANGUAGES, NAMES
-from rf.search.workers import Plan
-from rf.verbs import hints
-from rf.verbs.listing import Listing
+from rf.matchers.languages import LANGUAGES, NAMES
+from rf.model.call import Call, Result
+from rf.model.failure import Failure, closest, quoted
+from rf.model.wording import counted
+from rf.request import build as requests
+from rf.search import hints
+from rf.search.pipeline import Listing
+from rf.workers.pool import Plan
 
 REMEDY = "Give one complete expression or statement, with $A for a node and $$$A for several. For text, use rf content."
 
@@ -41,7 +41,7 @@ def _language(call: Call) -> str:
 def _search(listing: Listing, pattern: str, language: str) -> Plan | None:
     """Adds what it finds to the listing, and gives the job that reads the rows' lines."""
     try:
-        from rf.search import syntax
+        from rf.matchers import syntax
     except ImportError:
         msg = "ast-grep is not installed, so nothing was searched. Run: pip install ast-grep-py"
         listing.warnings.append(warning("AST_GREP_ABSENT", msg, count=1))

@@ -3,30 +3,31 @@
 import os
 import stat
 
-from rf import query as queries
-from rf import request as requests
 from rf.answer import commands, notes, rows
 from rf.answer.envelope import warning
-from rf.answer.wording import reasons, series
+from rf.answer.plain import Style, safe
 from rf.contract.limits import VCS_FOLDERS, WARNING_FILES
-from rf.failure import Failure, quoted
-from rf.invocation import Call, Json, Result
-from rf.paths import check_fence, check_path, not_found
-from rf.render import Style, safe
-from rf.search import git, walk
-from rf.search.checkout import top_of
-from rf.search.disk import is_within, resolved_but_name
-from rf.search.hits import Hit
-from rf.search.locate import Locator
-from rf.search.names import NameScanner
-from rf.search.own_output import OwnOutput
-from rf.search.pattern import Query, escape
-from rf.search.readings import PLAIN, Limits
+from rf.git import repository as git
+from rf.git.checkout import top_of
+from rf.matchers.names import NameScanner
+from rf.matchers.pattern import Query, escape
+from rf.model.call import Call, Json, Result
+from rf.model.failure import Failure, quoted
+from rf.model.findings import Hit
+from rf.model.wording import reasons, series
+from rf.readings.reader import PLAIN, Limits
+from rf.request import build as requests
+from rf.request import patterns as queries
+from rf.request.paths import check_fence, check_path, not_found
 from rf.search.scan import Scanner
-from rf.search.scope import CLEAR, Judge, Scope
-from rf.search.walk import Folder, Gap, Visit
-from rf.search.workers import Plan, Pool, TimeUp
+from rf.system.disk import is_within, resolved_but_name
 from rf.verbs.files import name_query
+from rf.workers.pool import Plan, Pool, TimeUp
+from rf.workspace import walk
+from rf.workspace.locate import Locator
+from rf.workspace.own_output import OwnOutput
+from rf.workspace.scope import CLEAR, Judge, Scope
+from rf.workspace.walk import Folder, Gap, Visit
 
 
 def run(call: Call) -> Result:

@@ -1,8 +1,8 @@
 """The grader's two files, as text."""
 
 from rf.contract.limits import MIB
-from rf.failure import Failure, quoted
-from rf.search.encodings import utf16_of
+from rf.model.failure import Failure, quoted
+from rf.readings.encodings import utf16_of
 
 MAX_BYTES = 64 * MIB
 

@@ -11,8 +11,8 @@ from rf.conformance.grade.patterns import cited, encoded, excerpt
 from rf.conformance.grade.rules import Verdict
 from rf.conformance.grade.transcript import Transcript
 from rf.contract.limits import MIB
-from rf.failure import Failure, quoted
-from rf.invocation import Json
+from rf.model.call import Json
+from rf.model.failure import Failure, quoted
 
 TIMEOUT_SECONDS = 120
 REPLY_BYTES = 4 * MIB

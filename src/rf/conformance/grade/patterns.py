@@ -7,8 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from rf.conformance.grade.transcript import Line
-from rf.search.regex import Regex, engine, tree
-from rf.search.regex.parse import parse
+from rf.matchers.regex import Regex, engine, tree
+from rf.matchers.regex.parse import parse
 
 QUOTE_CHARS = 160
 LEAD_CHARS = 40

@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rf.answer.wording import series
 from rf.conformance.report.shapes import KINDS, SCHEMA_VERSION, key_of, tally
 from rf.contract import TOOL_VERSION
-from rf.failure import quoted
-from rf.invocation import Json
+from rf.model.call import Json
+from rf.model.failure import quoted
+from rf.model.wording import series
 from rf.plugin.planted import MARKERS, NAME, NESTED_SKILL, PAGE_MARKS, SERVER_ENV, SPEC_VERSION
 from rf.server.tools import SEARCH_VERBS
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from jsonschema import Draft202012Validator, ValidationError
 
 from rf.contract.schemas import BOOLEAN, OBJECT, STRING, Schema, array, nullable, record
-from rf.failure import closest, quoted
-from rf.invocation import Json
+from rf.model.call import Json
+from rf.model.failure import closest, quoted
 
 SCHEMA_VERSION = 1
 STATUSES = ("pass", "fail", "not_verified")

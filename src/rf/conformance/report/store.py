@@ -8,12 +8,12 @@ from typing import Any
 
 import orjson
 
-from rf import shell
-from rf.config import text_of
 from rf.conformance.report import checks, lock, shapes
 from rf.contract.limits import MIB
-from rf.failure import Failure, quoted
-from rf.invocation import Json
+from rf.model import shell
+from rf.model.call import Json
+from rf.model.failure import Failure, quoted
+from rf.request.config import text_of
 
 MAX_REPORT_BYTES = 16 * MIB
 

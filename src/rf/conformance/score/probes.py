@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from rf import shell
 from rf.conformance.process import Finished
 from rf.conformance.score import strict_json
 from rf.conformance.score.discovery import Command
 from rf.conformance.score.target import Target
+from rf.model import shell
 
 SENTINEL = "SENTINEL-SECRET-do-not-print-7Q2"
 CLAIMS = ("created ", "updated ", "deleted ", "removed ", "successfully")

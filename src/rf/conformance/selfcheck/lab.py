@@ -12,13 +12,13 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, TypeVar
 
-from rf import shell
 from rf.conformance import process
 from rf.conformance.process import Finished
 from rf.conformance.selfcheck import fixtures, installation
 from rf.conformance.selfcheck.fixtures import Search
 from rf.conformance.selfcheck.verdicts import Broken, NotApplicable, demand, shown
-from rf.invocation import Json
+from rf.model import shell
+from rf.model.call import Json
 
 T = TypeVar("T")
 RUN_SECONDS = 30

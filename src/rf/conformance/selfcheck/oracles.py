@@ -4,12 +4,12 @@ import os
 import shutil
 from importlib.util import find_spec
 
-from rf import shell
 from rf.conformance.selfcheck import fixtures, history
 from rf.conformance.selfcheck.fixtures import DSN, FILTERED, SYNTAX, call
 from rf.conformance.selfcheck.lab import Lab, files, incomplete
 from rf.conformance.selfcheck.verdicts import Checks, NotApplicable, demand, expect
-from rf.invocation import Json
+from rf.model import shell
+from rf.model.call import Json
 
 CHECKS = Checks()
 

@@ -11,7 +11,7 @@ from rf.conformance.selfcheck.lab import Lab, files
 from rf.conformance.selfcheck.verdicts import Broken, Checks, NotApplicable, demand, expect, shown
 from rf.contract.codes import EXITS
 from rf.contract.filters import FILTERS
-from rf.invocation import Json
+from rf.model.call import Json
 
 CHECKS = Checks()
 START = b'{"action": "start"}'

@@ -1,0 +1,97 @@
+"""Errors for mistyped verbs, flags and paths, each with the call that was probably meant."""
+
+import os
+
+from rf.contract import flags
+from rf.contract.shapes import Verb
+from rf.contract.verbs import GUESSES, VERBS
+from rf.model import shell
+from rf.model.failure import Failure, closest, quoted
+
+
+def help_command(verb: Verb) -> str:
+    return " ".join(["rf", *verb.name.split(), "--help"])
+
+
+def _command(words: list[str]) -> str:
+    """Like every rf command in an envelope, without -j."""
+    kept: list[str] = []
+    rest = iter(words)
+    for word in rest:
+        if word in ("--", "-e", "--regexp"):
+            kept += [word, *rest] if word == "--" else [word, next(rest, "")]
+        elif word in ("-j", "--threads"):
+            next(rest, None)
+        elif not word.startswith("--threads=") and not (word.startswith("-j") and word[2:].isdigit()):
+            kept.append(word)
+    return shell.join(["rf", *kept])
+
+
+def with_value(verb: Verb, words: list[str], old: str, new: str) -> str:
+    """The call with its last `old` replaced, be it a word or the end of one."""
+    at = max(index for index, word in enumerate(words) if word == old or (word.startswith("-") and word.endswith(old)))
+    return _command([*verb.name.split(), *words[:at], words[at].removesuffix(old) + new, *words[at + 1 :]])
+
+
+def unknown_verb(argv: list[str], at: int, group: str = "") -> Failure:
+    word = argv[at]
+    known = [name.removeprefix(group) for name in VERBS if name.startswith(group) and " " not in name[len(group) :]]
+    meant = (None if group else GUESSES.get(word.lower())) or closest(word.lower(), known, 0.7)
+    correction = None
+    if meant or not group:
+        # With no verb near it, the word is most likely a pattern, typed as for rg.
+        words = meant.split() if meant else ["content", word]
+        before, after = argv[:at], argv[at + 1 :]
+        correction = _command([*before, *words, *after] if group else [words[0], *before, *words[1:], *after])
+    return Failure(
+        "UNKNOWN_COMMAND", f"rf {group}has no verb {quoted(word)}.", f"The verbs are {', '.join(known)}.", correction
+    )
+
+
+def unknown_flag(verb: Verb, words: list[str], name: str) -> Failure:
+    message = f"{' '.join(['rf', *verb.name.split()])} has no flag {quoted(name)}."
+    instead: str | None
+    for spellings, remedy, instead in flags.FOREIGN if verb.name == "content" else ():  # noqa: B007
+        if name in spellings.split():
+            break
+    else:
+        known = [each for flag in flags.GLOBAL + verb.flags for each in flag.spellings if each.startswith("--")]
+        instead = closest(name, known, 0.75) if name.startswith("--") else None
+        remedy = f"Use {instead}." if instead else f"See: {help_command(verb)}"
+        if not instead and verb.name == "content":
+            remedy = f"If it is the pattern, put -e before it. {remedy}"
+    return Failure("UNKNOWN_FLAG", message, remedy, None if instead is None else _replaced(verb, words, name, instead))
+
+
+def _replaced(verb: Verb, words: list[str], name: str, instead: str) -> str | None:
+    takes_value = {each for flag in flags.GLOBAL + verb.flags if flag.takes_value for each in flag.spellings}
+    for at, word in enumerate(words):
+        if at and words[at - 1] in takes_value:
+            continue
+        if word.partition("=")[0] == name:
+            if name == "--engine" and word == name:  # its value would be left behind
+                return None
+            new = (instead + word[len(name) :]).split(" ", 1) if instead else []
+        elif len(name) == 2 and word.startswith("-") and not word.startswith("--") and name[1] in word:
+            new = [*instead.split(), word.replace(name[1], "", 1)]  # it is one of a cluster, such as -rnP
+        else:
+            continue
+        return _command([*verb.name.split(), *words[:at], *new, *words[at + 1 :]])
+    return None
+
+
+def nearest_path(path: str) -> str | None:
+    """An existing path that differs from `path` by a slip in some of its names."""
+    found = "/" if path.startswith("/") else ""
+    for name in filter(None, path.split("/")):
+        if not os.path.exists(os.path.join(found, name)):
+            try:
+                names = {each.lower(): each for each in sorted(os.listdir(found or "."))}
+            except OSError:
+                return None
+            near = closest(name.lower(), names)
+            if near is None:
+                return None
+            name = names[near]
+        found = os.path.join(found, name)
+    return found if found != path and os.path.exists(found) else None

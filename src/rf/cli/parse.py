@@ -1,0 +1,132 @@
+"""The Click adapter: words in, a Call out. Click never gets to print or exit."""
+
+from typing import Any
+
+import click
+
+from rf.cli import corrections as slips
+from rf.contract import flags
+from rf.contract.shapes import Flag, Verb
+from rf.contract.verbs import VERBS
+from rf.model.call import Call, Given, Host
+from rf.model.failure import Failure, closest, quoted
+from rf.request import config
+
+ROOT = Verb("", "", "Code search for programs: what ripgrep finds, what it would have missed, and why.")
+EXPECTED = {"integer": "a whole number", "seconds": "a number of seconds", "size": "a size such as 16000 or 50M"}
+
+
+class VerbCommand(click.Command):
+    """Built from a row of the verb table. It keeps the order of flags, which rg gives meaning to."""
+
+    def __init__(self, verb: Verb) -> None:
+        self.flags = {f"flag{index}": flag for index, flag in enumerate(flags.GLOBAL + verb.flags)}
+        options: list[click.Parameter] = [
+            click.Option([*flag.spellings, name], multiple=flag.takes_value, count=not flag.takes_value)
+            for name, flag in self.flags.items()
+        ]
+        super().__init__(verb.name, params=options, add_help_option=False)
+
+    def read(self, words: list[str]) -> tuple[list[tuple[Flag, str | None]], list[str]]:
+        values, args, order = self.make_parser(click.Context(self)).parse_args(list(words))
+        typed = [(self.flags[name], name) for name in (str(option.name) for option in order)]
+        return [(flag, values[name].pop(0) if flag.takes_value else None) for flag, name in typed], args
+
+
+def find_verb(argv: list[str]) -> tuple[Verb, list[str]]:
+    """The verb, and the words without it. Flags may come before it."""
+    at = _next_word(argv, 0)
+    if at is None:
+        return ROOT, argv
+    if argv[at] not in VERBS or " " in argv[at]:
+        raise slips.unknown_verb(argv, at)
+    verb, words = VERBS[argv[at]], argv[:at] + argv[at + 1 :]
+    inner = _next_word(words, at)
+    if inner is not None and any(name.startswith(verb.name + " ") for name in VERBS):
+        if f"{verb.name} {words[inner]}" not in VERBS:
+            raise slips.unknown_verb(argv, inner + 1, verb.name + " ")
+        return VERBS[f"{verb.name} {words[inner]}"], words[:inner] + words[inner + 1 :]
+    return verb, words
+
+
+def _next_word(argv: list[str], at: int) -> int | None:
+    while at < len(argv) and argv[at].startswith("-"):
+        every_flag = (flag for each in (flags.GLOBAL, *(verb.flags for verb in VERBS.values())) for flag in each)
+        at += 1 + (argv[at] != "--json" and any(flag.takes_value and argv[at] in flag.spellings for flag in every_flag))
+    return at if at < len(argv) else None
+
+
+def parse(verb: Verb, words: list[str], host: Host) -> Call:
+    try:
+        typed, args = VerbCommand(verb).read(words)
+    except click.NoSuchOption as error:
+        raise slips.unknown_flag(verb, words, error.option_name) from None
+    except click.UsageError as error:
+        code = "MISSING_ARGUMENT" if "requires" in error.message else "USAGE"
+        raise Failure(code, error.message, f"See: {slips.help_command(verb)}") from None
+    call = Call(verb, [], args, host)
+    for flag, text in typed:
+        if text and text.startswith("=") and flag.short and text not in words and f"--{flag.name}={text}" not in words:
+            text = text[1:]  # rg takes -C=2 for -C 2
+        call.given += _given(verb, words, flag, text)
+    if not call.has("help") and not call.has("version"):
+        _check_args(call, words)
+    return call
+
+
+def _given(verb: Verb, words: list[str], flag: Flag, text: str | None) -> list[Given]:
+    if text is None:
+        return [] if flag.role == "habit" else [Given(flag, True, None)]
+    if flag in flags.GREP_GLOBS:
+        glob = "/" + text[2:] if text.startswith("./") else text
+        glob = {"include": glob, "exclude": f"!{glob}", "exclude-dir": f"!{glob.rstrip('/')}/"}[flag.name]
+        return [Given(flags.SCOPE[0], glob, glob)]
+    if flag.choices and text not in flag.choices:
+        near = closest(text, flag.choices)
+        raise Failure(
+            "INVALID_INPUT",
+            f"--{flag.name} can't be {quoted(text)}.",
+            f"Use one of: {', '.join(flag.choices)}.",
+            near and slips.with_value(verb, words, text, near),
+        )
+    value = text if flag.kind == "text" else _number(flag, text)
+    return [] if flag.role == "habit" else [Given(flag, value, text)]
+
+
+def _number(flag: Flag, text: str) -> Any:
+    readers: dict[str, Any] = {"integer": int, "seconds": config.seconds, "size": config.size}
+    try:
+        value = readers[flag.kind](text)
+    except ValueError:
+        value = -1
+    if not flag.minimum <= value < 1 << 62:
+        remedy = f"Give {EXPECTED[flag.kind]}, {flag.minimum} or more."
+        raise Failure("INVALID_INPUT", f"--{flag.name} can't be {quoted(text)}.", remedy)
+    return value
+
+
+def _check_args(call: Call, words: list[str]) -> None:
+    verb, args = call.verb, call.args
+    if verb is ROOT:
+        raise Failure("USAGE", "No verb was given.", "Search with: rf content PATTERN [PATH...]", "rf --help")
+    usage = f"Usage: {verb.usage}"
+    # As with rg, -e and -f stand in for the pattern. grep's -E swallows it, which the verb explains.
+    stood_in = any(map(call.has, ("regexp", "file", "encoding")))
+    wanted = [arg for arg in verb.args if not (arg.name == "pattern" and stood_in)]
+    for at, arg in enumerate(wanted):
+        if arg.choices and (at >= len(args) or args[at] not in arg.choices):
+            choice = closest(args[at], arg.choices) if at < len(args) else None
+            fixed = call.command(args=[*args[:at], choice or arg.choices[0], *args[at + bool(choice) :]][: len(wanted)])
+            if at < len(args):
+                raise Failure("UNKNOWN_COMMAND", f"rf {verb.name} has no {quoted(args[at])}.", usage, fixed)
+            raise Failure("MISSING_ARGUMENT", f"{arg.usage} is missing.", usage, fixed)
+        if arg.required and at >= len(args):
+            raise Failure("MISSING_ARGUMENT", f"{arg.usage} is missing.", usage)
+    if len(args) > len(wanted) and not (wanted and wanted[-1].repeat):
+        raise Failure("USAGE", f"{quoted(args[len(wanted)])} is one argument too many.", usage)
+    for flag in verb.flags:
+        if flag.required and not call.has(flag.name):
+            # ast-grep spells --lang as -l, which here is rg's flag.
+            meant = flag.name == "lang" and "-l" in words[:-1]
+            correction = slips.with_value(verb, words, "-l", "--lang") if meant else None
+            raise Failure("MISSING_ARGUMENT", f"--{flag.name} is missing.", usage, correction)

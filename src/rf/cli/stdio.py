@@ -1,0 +1,87 @@
+"""The process's standard streams: what they are attached to, and writing to them."""
+
+import contextlib
+import os
+import stat
+import sys
+import time
+
+from rf.model.call import Host
+
+PROGRESS_AFTER, PROGRESS_EVERY = 1.0, 0.2  # seconds
+
+
+def _file_status(handle: int) -> os.stat_result | None:
+    try:
+        status = os.fstat(handle)
+    except OSError:
+        return None
+    return status if stat.S_ISREG(status.st_mode) else None
+
+
+def write_whole(handle: int, data: bytes) -> None:
+    """If it fails on a file, what was written is taken back, so that no half of an answer is left."""
+    before, rest = _file_status(handle), memoryview(data)
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.setmode(handle, os.O_BINARY)
+    try:
+        while rest:
+            try:
+                rest = rest[os.write(handle, rest) :]
+            except BlockingIOError:
+                time.sleep(0.005)
+    except BaseException:
+        if before and rest:
+            with contextlib.suppress(OSError):
+                os.ftruncate(handle, before.st_size)
+        raise
+
+
+def say(text: str) -> None:
+    with contextlib.suppress(OSError):
+        write_whole(2, text.encode(errors="replace"))
+
+
+def stdin_waiting() -> bool:
+    """Whether there are bytes to read, without reading any."""
+    try:
+        if status := _file_status(0):
+            return status.st_size > os.lseek(0, 0, os.SEEK_CUR)
+        if sys.platform == "win32" or stat.S_ISCHR(os.fstat(0).st_mode):
+            return False
+        import fcntl
+        import termios
+
+        return any(fcntl.ioctl(0, termios.FIONREAD, bytes(4)))
+    except OSError:
+        return False
+
+
+class Terminal:
+    """Describes the streams to a call, and shows a long search's progress where a person can see it."""
+
+    def __init__(self) -> None:
+        self.next_at = time.monotonic() + PROGRESS_AFTER
+        self.shown = False
+        stdout = _file_status(1)
+        self.host = Host(
+            json=False,
+            terminal=os.isatty(1),
+            stdout_file=stdout and (stdout.st_dev, stdout.st_ino),
+            stdin_waiting=stdin_waiting,
+            progress=self._progress if os.isatty(2) else None,
+        )
+
+    def _progress(self, files: int) -> None:
+        if time.monotonic() >= self.next_at:
+            self.next_at, self.shown = time.monotonic() + PROGRESS_EVERY, True
+            say(f"\rrf: searching, {files:,} files so far")
+
+    def __enter__(self) -> "Terminal":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self.shown:
+            say("\r" + " " * 50 + "\r")

@@ -1,0 +1,81 @@
+"""What a git checkout's own files say about it. Nothing here needs git."""
+
+import os
+import re
+
+from rf.system.disk import open_file
+
+
+def read_small(path: str) -> bytes:
+    """A settings file's bytes. One that is missing, unreadable or not a file counts as empty, as it does for rg."""
+    try:
+        with open_file(path) as file:
+            return file.read()
+    except (OSError, ValueError):
+        return b""
+
+
+def top_of(path: str) -> str | None:
+    """The root of the work tree that holds a resolved path."""
+    while not os.path.lexists(os.path.join(path, ".git")):
+        if os.path.dirname(path) == path:
+            return None
+        path = os.path.dirname(path)
+    return path
+
+
+def git_dir(root: str) -> str | None:
+    if os.path.isdir(root + ".git"):
+        return root + ".git"
+    pointer = read_small(root + ".git").partition(b"\n")[0].rstrip()
+    return os.path.join(root, os.fsdecode(pointer[8:])) if pointer.startswith(b"gitdir: ") else None
+
+
+def common_dir(root: str) -> str | None:
+    """The folder whose info/exclude rg reads for the repository at `root`. For a submodule there is none."""
+    own = git_dir(root)
+    if own is None or own == root + ".git":
+        return own
+    common = read_small(f"{own}/commondir").rstrip()
+    return os.path.normpath(os.path.join(own, os.fsdecode(common))) if common else None
+
+
+def borrows_history(root: str) -> bool:
+    """Whether .git at `root` leads to another checkout's repository. A linked worktree or a submodule is led back."""
+    own = git_dir(root)
+    if own is None or os.path.realpath(own) == os.path.join(os.path.realpath(root), ".git"):
+        return False
+    linked = os.path.dirname(read_small(f"{own}/gitdir").strip())
+    ways_back = [linked] * bool(linked) + re.findall(rb"(?im)^\s*worktree\s*=\s*(.*?)\s*$", read_small(f"{own}/config"))
+    return os.path.realpath(root) not in (os.path.realpath(os.path.join(own, os.fsdecode(way))) for way in ways_back)
+
+
+def _below(root: str, folder: str) -> bytes:
+    return os.fsencode(os.path.relpath(os.path.realpath(folder or "."), os.path.realpath(root or "."))).replace(
+        os.sep.encode(), b"/"
+    )
+
+
+def is_submodule(root: str, folder: str) -> bool:
+    paths = re.findall(rb'(?im)^\s*path\s*=\s*"?(.*?)/?"?\s*$', read_small(root + ".gitmodules"))
+    return bool(paths) and _below(root, folder) in paths
+
+
+def is_sparse(root: str, folder: str) -> bool:
+    """Whether a sparse checkout of the repository at `root` may leave out files below `folder`."""
+    own = git_dir(root)
+    patterns = read_small(f"{own}/info/sparse-checkout").splitlines() if own else []
+    if not patterns or patterns in ([b"/*"], [b"*"]):
+        return False
+    config = read_small(f"{common_dir(root) or own}/config") + b"\n" + read_small(f"{own}/config.worktree")
+    settings = re.findall(rb"(?im)^\s*sparsecheckout\s*=\s*(\w+)", config)
+    if not settings or settings[-1].lower() not in (b"true", b"yes", b"on", b"1"):
+        return False
+    path = b"/" + _below(root, folder) + b"/"
+    # A folder is whole if it is listed and no later line takes anything out of it.
+    whole = [
+        line
+        for at, line in enumerate(patterns)
+        if line.endswith(b"/") and not any(later.startswith(b"!" + line) for later in patterns[at:])
+    ]
+    return not path.startswith(tuple(whole))

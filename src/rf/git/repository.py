@@ -1,0 +1,221 @@
+"""The only caller of git. It never fetches, writes to the repository, or runs a program named in its config."""
+
+import contextlib
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterable, Iterator
+from typing import IO, NamedTuple, cast
+
+from rf.contract.limits import MIB
+from rf.workers.pool import TimeUp
+
+SETTINGS = (
+    "core.fsmonitor=false",
+    "protocol.allow=never",
+    "log.showSignature=false",
+    "i18n.logOutputEncoding=UTF-8",
+    # git would otherwise map whole packs and cache 96 MiB of deltas, so its memory would grow with the history.
+    "core.packedGitWindowSize=4m",
+    "core.packedGitLimit=32m",
+    "core.deltaBaseCacheLimit=24m",
+    "core.bigFileThreshold=8m",
+)
+ENVIRONMENT = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+IN_MEMORY = 4 * MIB  # a larger blob waits in a temporary file
+
+
+class GitError(OSError):
+    """git failed. The message is the first thing that it said."""
+
+
+class Commit(NamedTuple):
+    id: str
+    tree: str
+    time: int
+    parents: tuple[str, ...]
+
+
+class Change(NamedTuple):
+    step: int  # which pair of trees
+    path: bytes
+    blob: bytes | None  # None where the path is no longer a regular file
+
+
+def is_installed() -> bool:
+    import shutil
+
+    return shutil.which("git") is not None
+
+
+def _input(lines: Iterable[str]) -> IO[bytes]:
+    """A file and not a pipe, which would fill while git waits for its output to be read."""
+    file = tempfile.TemporaryFile()
+    file.writelines(f"{line}\n".encode() for line in lines)
+    file.seek(0)
+    return file
+
+
+@contextlib.contextmanager
+def _started(
+    top: str, args: Iterable[str], lines: Iterable[str], out: int | IO[bytes]
+) -> Iterator["subprocess.Popen[bytes]"]:
+    # A hook's GIT_DIR and the like would point git at another repository than the one being searched.
+    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_") or "CONFIG" in name}
+    env |= ENVIRONMENT | {"GIT_CEILING_DIRECTORIES": os.path.dirname(top)}
+    command = ["git", "--no-pager", *(word for setting in SETTINGS for word in ("-c", setting)), *args]
+    with _input(lines) as stdin, tempfile.TemporaryFile() as stderr:
+        process = subprocess.Popen(command, cwd=top, env=env, stdin=stdin, stdout=out, stderr=stderr)
+        try:
+            yield process
+            status = process.wait()
+            stderr.seek(0)
+            # diff-tree reports a missing tree, goes on without it, and exits with 0.
+            faults = [line for line in stderr.readlines(MIB) if line.startswith((b"error:", b"fatal:"))]
+            if status or faults:
+                said = b"".join(faults[:1]).decode(errors="replace").replace(top + os.sep, "")[:200].strip().rstrip(".")
+                raise GitError(said or f"git exited with {status}")
+        finally:
+            process.kill()
+            process.wait()
+            if process.stdout:
+                process.stdout.close()
+
+
+class Repository:
+    def __init__(self, top: str, deadline: float) -> None:
+        self.top = top
+        self.deadline = deadline
+
+    def _run(self, *args: str, lines: Iterable[str] = ()) -> IO[bytes]:
+        """git's output, in a temporary file."""
+        out = tempfile.TemporaryFile()
+        try:
+            with _started(self.top, args, lines, out) as process:
+                _wait(process, self.deadline)
+        except BaseException:
+            out.close()
+            raise
+        out.seek(0)
+        return out
+
+    def _lines(self, *args: str, lines: Iterable[str] = ()) -> list[str]:
+        with self._run(*args, lines=lines) as out:
+            return [line.rstrip(b"\n").decode(errors="replace") for line in out]
+
+    def _lines_if_any(self, *args: str) -> list[str]:
+        """For a question that git answers with failure when there is nothing to say."""
+        try:
+            return self._lines(*args)
+        except GitError:
+            return []
+
+    def is_shallow(self) -> bool:
+        return self._lines("rev-parse", "--is-shallow-repository") == ["true"]
+
+    def is_partial(self) -> bool:
+        settings = self._lines_if_any("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$")
+        return any(not line.endswith(" false") for line in settings)
+
+    def objects_present(self) -> set[str]:
+        return set(self._lines("cat-file", "--batch-all-objects", "--unordered", "--batch-check=%(objectname)"))
+
+    def tracks(self, path: str) -> bool:
+        return bool(self._lines("ls-files", "--", path))
+
+    def commits(self, most: int) -> list[Commit]:
+        """The newest commits that any ref, worktree or stash entry reaches, each before its parents."""
+        stashes = self._lines_if_any("rev-list", "--walk-reflogs", "refs/stash", "--")
+        options = ("--all", "--stdin", "--date-order", f"--max-count={min(most, 1 << 30)}", "--format=%H %T %ct %P")
+        return parse_commits(self._lines("rev-list", *options, "--", lines=stashes))
+
+    def subjects(self, commits: Iterable[str]) -> dict[str, str]:
+        lines = self._lines("rev-list", "--no-walk", "--stdin", "--format=%H %s", lines=commits)
+        return {commit: subject for commit, _, subject in (line.partition(" ") for line in lines)}
+
+    def diffs(self, trees: Iterable[tuple[str, str]], paths: list[str]) -> IO[bytes]:
+        """What changes between each pair of trees, for `parse_changes`."""
+        options = ("--stdin", "-r", "--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--no-textconv")
+        return self._run("diff-tree", *options, "--", *paths, lines=(" ".join(pair) for pair in trees))
+
+
+def _wait(process: "subprocess.Popen[bytes]", deadline: float) -> None:
+    pause = 0.0005  # Popen.wait's own pauses grow to 50 ms, which adds up over several commands
+    while process.poll() is None:
+        if time.monotonic() > deadline:
+            raise TimeUp
+        time.sleep(pause)
+        pause = min(2 * pause, 0.004)
+
+
+def parse_commits(lines: Iterable[str]) -> list[Commit]:
+    commits = []
+    for line in lines:
+        if not line.startswith("commit "):
+            fields = line.split(" ")
+            if len(fields) < 3:
+                raise GitError("git listed a commit in an unknown form")
+            seconds = int(fields[2]) if fields[2].isascii() and fields[2].isdigit() and len(fields[2]) < 20 else 0
+            commits.append(Commit(fields[0], fields[1], seconds, tuple(filter(None, fields[3:]))))
+    return commits
+
+
+def parse_changes(output: IO[bytes]) -> Iterator[Change]:
+    """Reads a line for each pair of trees, and after it `:mode mode old new status NUL path NUL` for each change."""
+    output.seek(0)
+    step, rest, blob, wants_path = -1, b"", None, False
+    while data := output.read(MIB):
+        *fields, rest = (rest + data).split(b"\0")
+        for field in fields:
+            if wants_path:
+                yield Change(step, field, blob)
+            else:
+                step += field.count(b"\n")
+                parts = field.rpartition(b"\n")[2].split(b" ")
+                if len(parts) != 5 or not parts[0].startswith(b":") or step < 0:
+                    raise GitError("git listed a change in an unknown form")
+                blob = parts[3] if parts[1].startswith(b"100") else None
+            wants_path = not wants_path
+    if wants_path or b":" in rest:
+        raise GitError("git's list of changes was cut short")
+
+
+def parse_blobs(output: IO[bytes], most: int) -> Iterator[tuple[int, IO[bytes] | None]]:
+    """Each blob's size and content. The size is -1 for a missing one, and the content None for one over `most`."""
+    from io import BytesIO
+
+    while header := output.readline(256).split():
+        if len(header) != 3 or not header[2].isdigit() or len(header[2]) > 18:
+            yield -1, None
+            continue
+        size = left = int(header[2])
+        with BytesIO() if size <= IN_MEMORY else tempfile.TemporaryFile() as content:
+            kept = not most or size <= most
+            while left:
+                data = output.read(min(left, IN_MEMORY))
+                if not data:
+                    raise GitError("git's output was cut short")
+                left -= len(data)
+                if kept:
+                    content.write(data)
+            output.read(1)
+            content.seek(0)
+            yield size, content if kept else None
+
+
+def blobs(top: str, ids: list[str], most: int) -> Iterator[tuple[int, IO[bytes] | None]]:
+    """As `parse_blobs`. Each content is valid until the next is asked for."""
+    with _started(top, ("cat-file", "--batch", "--buffer"), ids, subprocess.PIPE) as process:
+        yield from parse_blobs(cast(IO[bytes], process.stdout), most)
+
+
+def open_blob(top: str, blob: str) -> IO[bytes]:
+    return Repository(top, float("inf"))._run("cat-file", "blob", blob)

@@ -1,0 +1,1 @@
+"""The types that the packages share. Nothing here does I/O."""

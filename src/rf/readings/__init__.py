@@ -1,0 +1,1 @@
+"""Turns a file's bytes into the text that is searched."""

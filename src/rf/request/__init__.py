@@ -1,0 +1,1 @@
+"""Turns flags, config and environment into a checked Request."""

@@ -1,0 +1,87 @@
+"""The usual slips in a pattern, and the search that mends each."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rf.matchers.pattern import STRONG_NEEDLE, Query, escape
+from rf.matchers.regex import tree
+from rf.matchers.regex.parse import parse
+
+WORDS = r"[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+"
+MAX_PATTERNS = 8  # a longer list was generated, and not typed
+
+
+class Repair(NamedTuple):
+    how: str  # completes "The pattern matches 2 files ..."
+    query: Query
+    # Regexes of which a file must match one, in any case, for the repair to match it. Empty if none is cheap.
+    lures: tuple[str, ...]
+
+
+def repairs(query: Query) -> list[Repair]:
+    found = []
+    for how, mended, lures in _mended(query) if len(query.patterns) <= MAX_PATTERNS else ():
+        try:
+            if mended != query:
+                needles = _needles(mended)
+                found.append(Repair(how, mended, lures or needles))
+        except tree.PatternError:
+            continue
+    return found
+
+
+def _needles(query: Query) -> tuple[str, ...]:
+    texts = [escape(each) if query.fixed else each for each in query.patterns]
+    needles = tree.needles(
+        tree.Choice(tuple(parse(text, "um", within_line=not query.multiline).tree for text in texts))
+    )
+    return tuple(sorted(map(escape, needles))) if tree.strength(needles) >= STRONG_NEEDLE else ()
+
+
+def _mended(query: Query) -> Iterator[tuple[str, Query, tuple[str, ...]]]:
+    patterns = query.patterns
+    if not query.fixed:
+        # With a class such as \w, or a wildcard, the caller knew that it is a regex.
+        bare = [re.sub(r"\\\W", "", each) for each in patterns]
+        if any(re.search(r"[\[(*+?{^$|]", each) and not re.search(r"\\[^nt]|\.[*+]", each) for each in bare):
+            yield "as literal text", query._replace(fixed=True), ()
+            unescaped_once = tuple(re.sub(r"\\(\W)", r"\1", each) for each in patterns)
+            if unescaped_once != patterns:
+                yield "as literal text, less its backslashes", query._replace(patterns=unescaped_once, fixed=True), ()
+        if any("\\|" in each for each in patterns):
+            alternatives = tuple(each.replace("\\|", "|") for each in patterns)
+            yield r"with | for grep's \|", query._replace(patterns=alternatives), ()
+        if any(re.search(r"\\[|{+?]", each) for each in patterns):
+            swapped = tuple(re.sub(r"\\.|[|(){}+?]", _from_grep, each) for each in patterns)
+            yield "in grep's basic syntax", query._replace(patterns=swapped), ()
+    if any(re.search(r"&#?\w+;", each) for each in patterns):
+        import html
+
+        def unescaped(entity: re.Match[str]) -> str:
+            return html.unescape(entity[0]) if query.fixed else escape(html.unescape(entity[0]))
+
+        decoded = tuple(re.sub(r"&#?\w+;", unescaped, each) for each in patterns)
+        yield "with its HTML entities decoded", query._replace(patterns=decoded), ()
+    texts = [escape(each) if query.fixed else each for each in patterns]
+    if any(re.search(r"\S \s*\S|\S\\s[+*]\S", text) for text in texts):
+        spread = tuple(re.sub(r"\[(?:\\.|[^\]])*\]|\\.|(?<=\S) +(?=[^\s*+?{])", _any_space, text) for text in texts)
+        lures = (
+            spread if all(re.fullmatch(r"(?:\w|\\\W|[^\w\\.\[(|^$*+?{]|\\s\+){3,}", text) for text in spread) else ()
+        )
+        yield "across lines, or with other spacing", query._replace(patterns=spread, fixed=False, multiline=True), lures
+    names = [re.sub(r"^\\b|\\b$", "", each) for each in patterns]
+    if all(re.fullmatch(r"[A-Za-z][\w-]*", name, re.ASCII) for name in names):
+        styles = tuple("[-_]?".join(re.findall(WORDS, name)).lower() for name in names)
+        if any("?" in style for style in styles):
+            yield "in another identifier style", query._replace(patterns=styles, fixed=False, case="-i"), styles
+
+
+def _from_grep(token: re.Match[str]) -> str:
+    """In a basic regex these are operators with a backslash, and text without."""
+    text = token[0]
+    return "\\" + text if len(text) == 1 else text[1] if text[1] in "|(){}+?" else text
+
+
+def _any_space(token: re.Match[str]) -> str:
+    return r"\s+" if token[0].isspace() else token[0]

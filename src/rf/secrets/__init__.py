@@ -1,0 +1,1 @@
+"""Finds what must not be shown of a file's text."""

@@ -1,0 +1,1 @@
+"""Things that have bytes to search."""

@@ -1,0 +1,1 @@
+"""Small wrappers around the operating system."""

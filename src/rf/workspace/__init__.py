@@ -1,0 +1,1 @@
+"""Which files there are, and how rg would treat each."""
