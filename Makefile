@@ -26,10 +26,11 @@ lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check --quiet .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 # Rewrites every generated file: tests/golden/, contracts/capabilities.json and docs/reference.md.
 golden: .venv/.dev
-	RF_REWRITE_GOLDEN=1 $(BIN)/pytest --quiet tests/test_golden.py
+	RF_REWRITE_GOLDEN=1 $(BIN)/pytest --quiet tests/contract/test_golden.py
 
 # make bench TREE=linux-6.1 [REPO=a-git-repository] [WEB=a-web-project] [CASES='content small']
 bench: .venv/.dev setup

@@ -27,7 +27,7 @@ def verb_section(verb):
 
 
 def page():
-    warnings = [(f"`{code}`", "yes" * bool(row.gap), row.meaning) for code, row in codes.WARNINGS.items()]
+    warnings = [(f"`{code}`", "yes" if row.incomplete else "", row.meaning) for code, row in codes.WARNINGS.items()]
     published = [
         (f"`{name}`", f"{value:,}" if isinstance(value, int) else "; ".join(value), meaning)
         for name, (value, meaning) in limits.PUBLISHED.items()

@@ -63,7 +63,7 @@ def sets(clue, key, value):
 
 def limits(clue, name, value):
     def plant():
-        for module in ("rf.contract.limits", "rf.answer.order", "rf.answer.pages", "rf.answer.envelope"):
+        for module in ("rf.contract.limits", "rf.search.order", "rf.answer.pages", "rf.answer.envelope"):
             if hasattr(sys.modules.get(module), name):
                 setattr(sys.modules[module], name, value)
 

@@ -1,5 +1,6 @@
 """Real trees, and the real programs run on them."""
 
+import contextlib
 import json
 import os
 import shutil
@@ -8,6 +9,8 @@ import sys
 from pathlib import Path
 
 import rf
+from rf.cli.process import environment
+from rf.model.call import Host
 
 PROJECT = Path(__file__).parent.parent
 RF = str(Path(sys.executable).parent / "rf")
@@ -49,16 +52,27 @@ class Tree:
         return self.git("rev-parse", "HEAD")
 
 
+def host(**options):
+    return Host(environment(), **options)
+
+
+def from_elsewhere(args):
+    """A call on the current folder, made from another, so that any use of the process's own folder shows."""
+    folder = os.getcwd()
+    with contextlib.chdir("/"):
+        return rf.call(args, cwd=folder)
+
+
 def call(*args):
     """The envelope of a call that must succeed."""
-    envelope = rf.call(args)
+    envelope = from_elsewhere(args)
     assert envelope["ok"], envelope["errors"]
     return envelope
 
 
 def error(*args):
     """The error of a call that must fail."""
-    envelope = rf.call(args)
+    envelope = from_elsewhere(args)
     assert not envelope["ok"]
     return envelope["errors"][0]
 

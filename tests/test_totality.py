@@ -9,17 +9,17 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import jsonschema
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import FUZZ, RF, call, error, filters, processes_in, run, warnings
+from support import FUZZ, RF, call, error, filters, host, processes_in, run, warnings
 
 import rf
 from rf.contract import flags
 from rf.contract.verbs import VERBS
-from rf.model.call import Host
 from rf.totality import respond
 
 CONTRACT = rf.call(["capabilities"])["data"][0]
@@ -57,7 +57,7 @@ chunks = st.one_of(st.tuples(values), st.tuples(spellings), st.tuples(st.sampled
 def test_any_argv_gives_one_envelope_that_fits_the_published_schema(tree, verb, rest):
     tree.write({"a.py": "f(needle)\n", "src/.b": "needle\n"})
     words = [verb, *(word for chunk in rest for word in chunk)]
-    output = respond(["--json", *words], Host(json=False))
+    output = respond(["--json", *words], host(json=False))
     envelope = json.loads(output.stdout)
     ENVELOPE.validate(envelope)
     assert output.stdout.count(b"\n") == 1 and list(envelope) == CONTRACT["envelope_schema"]["required"]
@@ -68,7 +68,7 @@ def test_any_argv_gives_one_envelope_that_fits_the_published_schema(tree, verb, 
         jsonschema.Draft202012Validator(CONTRACT["verbs"][envelope["meta"]["verb"]]["output_schema"]).validate(row)
     canonical = json.dumps(envelope["data"], sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     assert envelope["meta"]["data_hash"] == hashlib.sha256(canonical.encode()).hexdigest()[:16]
-    assert respond(words, Host(json=False)).exit_code == output.exit_code
+    assert respond(words, host(json=False)).exit_code == output.exit_code
 
 
 @pytest.mark.parametrize("argv", [None, "content x", [1], ["content", "a\0"], ["content", "\ud800"], []])
@@ -89,6 +89,23 @@ def test_call_works_beside_other_threads(tree):
     thread.join()
     assert answers == [call("content", "needle")]
     assert processes_in(tree.root) == []
+
+
+def test_two_threads_search_two_folders_at_once(tree, tmp_path):
+    for name in ("one", "two"):
+        tree.write({f"{name}/.ignore": f"{name}-*\n"} | {f"{name}/{name}-{n}": "needle" for n in range(50)})
+    with ThreadPoolExecutor(2) as threads:
+        folders = ["one", tree.root / "two"] * 10
+        answers = list(threads.map(lambda folder: rf.call(["content", "needle"], cwd=folder), folders))
+    for name, answer in zip(["one", "two"] * 10, answers, strict=True):
+        assert filters(answer) == {f"{name}-{n}": ["ignore"] for n in range(50)}
+    assert os.getcwd() == str(tree.root)
+
+
+@pytest.mark.parametrize("cwd", ["absent", "a.txt", 3, "a\0"])
+def test_a_cwd_that_is_no_folder_is_an_error(tree, cwd):
+    tree.write({"a.txt": "x"})
+    assert rf.call(["content", "x"], cwd=cwd)["errors"][0]["code"] == "PATH_NOT_FOUND"
 
 
 def test_request_id_names_the_question_and_not_how_it_is_paged_or_typed(tree):
@@ -170,7 +187,7 @@ def test_a_closed_pipe_ends_rf_quietly(tree):
 
 def test_a_folder_that_was_deleted_is_exit_3(tree):
     os.rmdir(tree.root)
-    assert error("content", "x")["code"] == "ENVIRONMENT"
+    assert rf.call(["content", "x"])["errors"][0]["code"] == "ENVIRONMENT"
 
 
 def wait_for(condition):

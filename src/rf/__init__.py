@@ -5,17 +5,19 @@ from __future__ import annotations
 TYPE_CHECKING = False  # importing typing here would put off the moment from which Ctrl-C is quiet
 if TYPE_CHECKING:
     from collections.abc import Sequence
+    from os import PathLike
     from typing import Any
 
 __all__ = ["call"]
 
 
-def call(argv: Sequence[str]) -> dict[str, Any]:
-    """The envelope of `rf ARGV --json`, as a dict. A failure is an envelope too: this never raises or prints."""
+def call(argv: Sequence[str], cwd: str | PathLike[str] | None = None) -> dict[str, Any]:
+    """The envelope of `rf ARGV --json`, run in `cwd`. A failure is an envelope too: this never raises or prints."""
     import orjson
 
+    from rf.cli.process import environment
     from rf.model.call import Host
     from rf.totality import respond
 
-    envelope: dict[str, Any] = orjson.loads(respond(argv, Host()).stdout)
+    envelope: dict[str, Any] = orjson.loads(respond(argv, Host(environment(cwd))).stdout)
     return envelope

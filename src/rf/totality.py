@@ -3,20 +3,15 @@
 import os
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NamedTuple
 
 from rf.answer import envelope
 from rf.cli import parse as cli
 from rf.contract import TOOL_VERSION
-from rf.model.call import Call, Host, Json, Result
-from rf.model.failure import Failure
-from rf.request import config
-
-
-class Output(NamedTuple):
-    stdout: bytes
-    stderr: str
-    exit_code: int
+from rf.matchers import regex
+from rf.model.call import Call, Host, Json, Output, Result
+from rf.model.digests import fingerprint
+from rf.model.failure import Failure, as_failure
+from rf.request import config, paths
 
 
 def respond(argv: Sequence[str], host: Host) -> Output:
@@ -41,7 +36,9 @@ def respond(argv: Sequence[str], host: Host) -> Output:
         return _output(envelope.of_call(call, result), call.json)
     typed = [word for word in words if word != "--json"]
     wants_json = host.json or "--json" in words[: words.index("--") if "--" in words else None]
-    return _output(envelope.build((verb and verb.name) or None, envelope.fingerprint(typed), result), wants_json)
+    return _output(
+        envelope.build((verb and verb.name) or None, fingerprint(typed), result, host.environment), wants_json
+    )
 
 
 def _words(argv: Sequence[str], host: Host) -> list[str]:
@@ -63,27 +60,16 @@ def _run(call: Call) -> Result:
         return Result([], call.verb.summary, {"help": help.text(call.verb)})
     if call.has("version"):
         return Result([], f"rf {TOOL_VERSION}")
-    envelope.fixed_time()
-    call.config = config.load(call.value("config"))
-    if os.environ.get("RF_FAULT") in (call.verb.name, call.verb.name.split()[0]):
+    environment = call.environment
+    if environment.base:
+        paths.check_folder(environment)
+    envelope.fixed_time(environment)
+    regex.choose_engine(environment.get("RF_ENGINE"))
+    call.config = config.load(environment, call.value("config"))
+    if environment.get("RF_FAULT") in (call.verb.name, call.verb.name.split()[0]):
         raise RuntimeError("RF_FAULT names this verb")
     result: Result = import_module(f"rf.verbs.{call.verb.module}").run(call)
     return result
-
-
-def as_failure(error: BaseException) -> Failure:
-    if isinstance(error, Failure):
-        return error
-    if isinstance(error, MemoryError):
-        return Failure("ENVIRONMENT", "rf ran out of memory.", "Ask for less at once: pages, -c or -l, and not --all.")
-    if isinstance(error, OSError):
-        where = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
-        return Failure(
-            "ENVIRONMENT", f"{where}{error.strerror or error}.", "Check the folder, its rights and its disk."
-        )
-    # The text of a Unicode error quotes the content, which may be a secret.
-    detail = error.reason if isinstance(error, UnicodeError) and hasattr(error, "reason") else str(error)[:200]
-    return Failure("INTERNAL", f"rf failed: {type(error).__name__}: {detail}.", "Report this defect with the command.")
 
 
 def _output(answer: Json, as_json: bool, call: Call | None = None, result: Result | None = None) -> Output:
@@ -101,6 +87,6 @@ def _output(answer: Json, as_json: bool, call: Call | None = None, result: Resul
         paths, notes = render.bare_paths(answer, call.has("null"), call.host.terminal)
         return Output(paths, notes, code)
     when = call.value("color", "auto")
-    wanted = call.host.terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    wanted = call.host.terminal and not call.environment.get("NO_COLOR") and call.environment.get("TERM") != "dumb"
     style = render.Style(when == "always" or (when == "auto" and wanted), result.marks)
     return Output(envelope.valid(render.plain(answer, style)).encode(), cut + render.errors(answer), code)

@@ -8,9 +8,10 @@ import sys
 import time
 
 import pytest
-from support import PROJECT, RF, call, error, run
+from support import RF, call, error, run
 
 import rf
+from rf.cli.process import environment
 from rf.conformance.selfcheck import lab, runner
 from rf.contract.codes import ERRORS, EXITS, WARNINGS
 from rf.contract.filters import FILTERS
@@ -72,9 +73,11 @@ def test_every_verb_error_code_exit_code_and_filter_has_a_check():
     assert {int(name.split(".")[1]) for name in runner.CHECKS if name.startswith("exit.")} == set(EXITS)
 
 
-def test_every_warning_that_makes_an_answer_incomplete_has_a_check():
-    source = "".join(path.read_text() for path in (PROJECT / "src/rf/conformance/selfcheck").glob("*.py"))
-    assert [code for code, row in WARNINGS.items() if row.gap and f'"{code}"' not in source] == []
+def test_every_warning_that_makes_an_answer_incomplete_has_a_check(monkeypatch):
+    demanded, warning = set(), lab.warning
+    monkeypatch.setattr(lab, "warning", lambda answer, code: demanded.add(code) or warning(answer, code))
+    call("conformance", "--only", "envelope.incomplete.", "--only", "oracle.git.", "--only", "oracle.ast-grep.absent")
+    assert {code for code, row in WARNINGS.items() if row.incomplete} <= demanded
 
 
 def test_it_checks_the_executable_that_is_running(tmp_path):
@@ -144,17 +147,19 @@ def test_only_refuses_a_prefix_that_nothing_has():
     ],
 )
 def test_an_rf_that_talks_nonsense_gets_a_verdict(script, reason):
-    (outcome,) = runner.run(["envelope.totals"], ["/bin/sh", "-c", script])
+    (outcome,) = runner.run(["envelope.totals"], ["/bin/sh", "-c", script], environment())
     assert outcome.verdict == "fail" and reason in outcome.reason
 
 
 def test_no_check_passes_on_a_program_that_does_nothing(ripgrep):
-    assert {outcome.verdict for outcome in runner.run(list(runner.CHECKS), ["/bin/true"])} == {"fail"}
+    assert {outcome.verdict for outcome in runner.run(list(runner.CHECKS), ["/bin/true"], environment())} == {"fail"}
 
 
 def test_an_rf_that_hangs_is_not_waited_for_again_and_again(monkeypatch):
     monkeypatch.setattr(lab, "RUN_SECONDS", 0.2)
-    outcomes = runner.run([name for name in runner.CHECKS if name.startswith("exit.1.")], ["/bin/sh", "-c", "sleep 60"])
+    outcomes = runner.run(
+        [name for name in runner.CHECKS if name.startswith("exit.1.")], ["/bin/sh", "-c", "sleep 60"], environment()
+    )
     assert "timed out" in outcomes[0].reason
     assert outcomes[-1][1:] == ("fail", "not run, as an earlier run hung.")
 

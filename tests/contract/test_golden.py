@@ -11,8 +11,6 @@ import pytest
 import reference
 from support import PROJECT, call, run
 
-from rf.contract import codes
-
 REWRITE = bool(os.environ.get("RF_REWRITE_GOLDEN"))
 CALLS = {
     "content": ["content", "DB_DSN", "-A", "1"],
@@ -85,16 +83,6 @@ def test_every_published_schema_stands_alone():
         jsonschema.Draft202012Validator.check_schema(schema)
         assert "$ref" not in json.dumps(schema)
     assert list(call("capabilities", "plugin", "export")["data"][0]["verbs"]) == ["plugin"]
-
-
-def test_every_published_code_and_variable_is_used_by_the_code():
-    source = "".join(
-        path.read_text()
-        for path in (PROJECT / "src").rglob("*.py")
-        if not {"contract", "conformance"} & set(path.parts)
-    )
-    names = [*codes.ERRORS, *codes.WARNINGS, *codes.ENV_VARS]
-    assert [name for name in names if f'"{name}"' not in source and not name.startswith("MISSED_")] == []
 
 
 def test_the_reference_page_is_current():

@@ -107,7 +107,7 @@ def test_nothing_is_written_through_a_linked_folder(tree):
 @pytest.mark.parametrize("flag", ["--force", "--dry-run"])
 def test_a_file_for_a_folder_or_a_folder_for_a_file_is_refused(tree, obstacle, flag):
     tree.write({obstacle: "mine"})
-    found = error("plugin", "export", "a/out", flag)
+    (found,) = json.loads(run("plugin", "export", "a/out", flag, "--json").stdout)["errors"]
     assert found["code"] == "INVALID_INPUT" and f"'{obstacle.removesuffix('/kept')}'" in found["message"]
     assert contents(tree.root) == {obstacle: b"mine"}
 

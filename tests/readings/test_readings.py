@@ -8,8 +8,9 @@ import random
 import pytest
 from support import call, filters, follow, texts, warnings
 
-from rf.matchers.pattern import Query, compile_query
-from rf.readings.reader import Limits, Reader
+from rf.matchers.pattern import compile_query
+from rf.model.request import Limits, Query
+from rf.search.reader import Reader
 
 MIB = 1 << 20
 
@@ -66,8 +67,8 @@ def test_valid_utf8_is_never_read_in_a_code_page(tree):
 
 def test_a_reading_costs_nothing_where_it_cannot_matter():
     assert Reader(Query(("plain",)), Limits()).code_pages == ()
-    assert [variant.filters for variant in compile_query(Query(("plain",))).finders] == [(), ("case",)]
-    assert [variant.filters for variant in compile_query(Query(("1$",))).finders] == [(), ("crlf",)]
+    assert [variant.filters for variant in compile_query(Query(("plain",))).forms] == [(), ("case",)]
+    assert [variant.filters for variant in compile_query(Query(("1$",))).forms] == [(), ("crlf",)]
 
 
 def test_no_empty_line_is_invented_inside_a_cr_lf(tree):

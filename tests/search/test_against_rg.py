@@ -14,7 +14,7 @@ from support import FUZZ, call, filters, paths_in, rg, shell, warnings
 
 import rf
 from rf.workers import pool as workers
-from rf.workspace.scope import file_types
+from rf.workspace.filter import file_types
 
 pytestmark = pytest.mark.usefixtures("ripgrep")
 FLAG_OF = {
@@ -133,12 +133,13 @@ def test_a_regex_matches_the_lines_that_rg_prints(tree, engine, pattern, flags, 
 @given(
     st.lists(strategies.regexes | st.just(r"\n"), min_size=1, max_size=3),
     st.lists(strategies.lines_of_text, min_size=6, max_size=6),
+    strategies.some("--multiline-dotall", most=1),
 )
-def test_a_multiline_regex_lists_the_files_that_rg_lists(tree, engine, parts, contents):
+def test_a_multiline_regex_lists_the_files_that_rg_lists(tree, engine, parts, contents, flags):
     tree.write({f"{number}.txt": b"-\n" + content for number, content in enumerate(contents)})
-    listed = rg("-l", "-U", "-e", "".join(parts), ".")
+    listed = rg("-l", "-U", *flags, "-e", "".join(parts), ".")
     assume(listed is not None)
-    envelope = call("content", "-U", "--all", "-e", "".join(parts))
+    envelope = call("content", "-U", *flags, "--all", "-e", "".join(parts))
     assert defaults(envelope) == listed
     assert envelope["meta"]["complete"]
 
@@ -211,7 +212,7 @@ def test_files_agrees_with_rg_files(tree, files, flags, name, data):
     assert defaults(call("files", "--all", *flags, "", *paths)) == outside_git(rg("--files", *flags, *paths))
     envelope = call("files", "--all", *flags, name, *paths)
     assert_commands_show_the_recovered_rows(envelope)
-    if name in ("*.c", "a") and not filters(envelope).keys() & {"case"}:
+    if name in ("*.c", "a") and not any("case" in each for each in filters(envelope).values()):
         listed = outside_git(rg("--files", *flags, *paths))
         assert defaults(envelope) == {path for path in listed if Path(path).match(name if "*" in name else f"*{name}*")}
 

@@ -15,8 +15,7 @@ import pytest
 from support import call, filters, processes_in, run, texts, warnings
 
 from rf.readings import streams
-from rf.search import excerpts as lines
-from rf.search import scan
+from rf.search import excerpts, scanner
 
 MIB = 1 << 20
 
@@ -99,14 +98,14 @@ def test_a_loop_of_links(tree):
 
 def test_a_file_that_changes_between_the_two_passes_is_no_row(tree, monkeypatch):
     tree.write(dict.fromkeys(["gone", "edited", "stays"], "needle"))
-    begin = lines.Excerpter.__init__
+    begin = excerpts.Excerpter.__init__
 
     def after_the_scan(*args):
-        Path("gone").unlink(missing_ok=True)
-        Path("edited").write_text("other")
+        (tree.root / "gone").unlink(missing_ok=True)
+        (tree.root / "edited").write_text("other")
         begin(*args)
 
-    monkeypatch.setattr(lines.Excerpter, "__init__", after_the_scan)
+    monkeypatch.setattr(excerpts.Excerpter, "__init__", after_the_scan)
     envelope = call("content", "needle")
     assert (list(filters(envelope)), envelope["meta"]["matched_files"]) == (["stays"], 1)
     assert warnings(envelope)["UNREADABLE"]["files"] == ["edited", "gone"]
@@ -114,14 +113,14 @@ def test_a_file_that_changes_between_the_two_passes_is_no_row(tree, monkeypatch)
 
 def test_a_file_that_vanishes_after_its_folder_was_listed_is_simply_gone(tree, monkeypatch):
     tree.write(dict.fromkeys(["gone", "sub/a", "stays"], "needle"))
-    search = scan.Scanner.search
+    search = scanner.Scanner.search
 
     def after_the_listing(*args):
-        Path("gone").unlink(missing_ok=True)
-        shutil.rmtree("sub", ignore_errors=True)
+        (tree.root / "gone").unlink(missing_ok=True)
+        shutil.rmtree(tree.root / "sub", ignore_errors=True)
         search(*args)
 
-    monkeypatch.setattr(scan.Scanner, "search", after_the_listing)
+    monkeypatch.setattr(scanner.Scanner, "search", after_the_listing)
     envelope = call("content", "needle")
     assert (list(filters(envelope)), envelope["meta"]["complete"]) == (["stays"], True)
 

@@ -6,9 +6,8 @@ import os
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import FUZZ, call, texts
+from support import FUZZ, call, host, texts
 
-from rf.model.call import Host
 from rf.totality import respond
 
 SECRET = "Zq8Xw7Jv6Qz5Xj4W"
@@ -69,7 +68,7 @@ SAVED = {
 def test_a_planted_secret_reaches_neither_stream(tree, planted, saved, pattern, flags, named):
     name = planted[0] + saved * saved.startswith(".")
     tree.clear().write({".ignore": "local/\n", name: SAVED[saved](planted[1].replace("{}", "{0}").format(SECRET))})
-    output = respond(["content", *flags, "-e", pattern, name if named else "."], Host(json=False))
+    output = respond(["content", *flags, "-e", pattern, name if named else "."], host(json=False))
     assert output.exit_code == 0
     printed = output.stdout.decode() + output.stderr
     assert not any(SECRET[at : at + 3] in printed for at in range(len(SECRET) - 2))
@@ -126,7 +125,7 @@ def test_what_is_no_secret_is_not_masked(tree, name, line):
 def test_patterns_from_a_file_are_not_repeated(tree):
     tree.write({".env": f"A={SECRET}(b)\n", ".bad": f"{SECRET}(", "copy": f"A={SECRET}(b)"})
     for name in (".env", ".bad"):
-        assert SECRET.encode() not in respond(["content", "-f", name, "copy"], Host()).stdout
+        assert SECRET.encode() not in respond(["content", "-f", name, "copy"], host()).stdout
 
 
 def test_a_file_is_masked_under_the_name_of_a_link_and_from_inside_an_ignored_folder(tree):

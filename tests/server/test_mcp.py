@@ -298,7 +298,7 @@ def test_the_arguments_are_the_verbs_own_less_those_for_a_terminal_or_a_habit():
         assert set(tool["inputSchema"]["properties"]) - own == {"cwd"}
         left_out |= own - set(tool["inputSchema"]["properties"])
     habits = {flag.name.replace("-", "_") for flag in VERBS["content"].flags if flag.role == "habit"}
-    assert left_out == habits | {"reveal", "file", "null", "threads"}
+    assert left_out == habits | {"reveal", "file", "null", "threads", "binary"}
 
 
 def test_cwd_is_required_unless_there_is_a_root(tree, monkeypatch):

@@ -116,6 +116,15 @@ def test_a_multiline_match_shows_every_line_that_it_touches(tree):
     assert texts(call("content", "-U", "-m1", r"foo\([^)]*\)|last")) == ["foo(", "  1,", ")"]
 
 
+def test_multiline_dotall_reaches_the_matcher_and_the_rg_command(tree, ripgrep):
+    tree.write({".a": "begin\nend\n"})
+    assert (
+        call("content", "-U", "begin.end")["data"] == call("content", "--multiline-dotall", "begin.end")["data"] == []
+    )
+    envelope = call("content", "-U", "--multiline-dotall", "begin.end")
+    assert (texts(envelope), paths_in(shell(envelope["commands"][0]))) == (["begin", "end"], {".a"})
+
+
 def test_a_long_counted_class_matches_alike_in_ascii_and_in_other_text(tree):
     tree.write({"ascii": "a" * 40 + "\n" + "K" * 39 + "\n", "other": "é" * 40 + "\nshort\n", "short": "a" * 39})
     assert [(row["file"], row["count"]) for row in call("content", "-c", r"\w{40}")["data"]] == [

@@ -68,6 +68,15 @@ def test_ignored_and_hidden_files_are_recovered_masked_and_shown_by_their_comman
     ]
 
 
+@pytest.mark.parametrize(
+    ("codec", "hidden_by"), [("utf-16", []), ("utf-16-le", ["encoding"]), ("cp1252", ["encoding"])]
+)
+def test_a_file_is_read_as_content_reads_it(tree, codec, hidden_by):
+    tree.write({"a.py": "import os\nx = größe(1)\n".encode(codec)})
+    envelope = call("syntax", "größe($A)", "--lang", "python")
+    assert (filters(envelope), texts(envelope)) == ({"a.py": hidden_by}, ["x = größe(1)"])
+
+
 def test_many_matches_on_one_line_and_a_large_dependency(tree):
     tree.write(
         {"a.js": "[" + "é(1)," * 300 + "]", ".ignore": "deps/\n", "deps/big.js": "é(1)\n" + "// padding\n" * 300_000}

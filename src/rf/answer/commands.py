@@ -1,132 +1,130 @@
-"""The rg, ast-grep and git commands that show what was recovered."""
+"""The rg and ast-grep commands that show what was recovered."""
 
 from collections.abc import Callable, Hashable, Iterable
-from typing import NamedTuple
+from typing import Any
 
-from rf.answer.order import Rows
-from rf.matchers.pattern import Form, Query, respelled
+from rf.contract import flags
+from rf.contract.limits import VCS_FOLDERS
+from rf.contract.shapes import Flag
+from rf.matchers.pattern import respelled
 from rf.model import shell
-from rf.model.findings import Hit
-from rf.workspace.scope import Scope
+from rf.model.findings import Form, Hit
+from rf.model.request import Query, Request, Scope
+from rf.search.order import Rows
 
-Writer = Callable[["Needs"], str]
-
-
-class Needs(NamedTuple):
-    """What a command must add to the caller's own flags to list some files."""
-
-    no_ignore: bool = False
-    hidden: bool = False
-    text: bool = False
-    fold: bool = False
-    crlf: bool = False
-    unzip: bool = False
-    form: Form | None = None
-    encoding: str | None = None
-    follow: bool = False
+# Given the request with its filters lifted, the accent form to use, and the folders to stay out of.
+Writer = Callable[[Request, Form | None, list[str]], str]
 
 
-def needs(hits: list[Hit]) -> Needs:
-    """For hits that are read alike."""
-    reading, no_ignore = hits[0].reading, any(hit.veil.rule for hit in hits)
-    return Needs(
-        no_ignore,
-        any(hit.veil.dot or (no_ignore and hit.veil.unhidden) for hit in hits),
-        any(hit.reading.past_nul for hit in hits),
-        reading.variant.case,
-        reading.variant.crlf,
-        "compressed" in reading.filters,
-        reading.variant.form,
-        reading.encoding,
+def lifted(request: Request, hits: list[Hit]) -> Request:
+    """The request as plain rg must be given it to list these hits, which are read alike."""
+    scope, query, read_as = request.scope, request.query, hits[0].read_as
+    no_ignore = any(hit.hidden_by.rule for hit in hits)
+    hidden = any(hit.hidden_by.dot or (no_ignore and hit.hidden_by.unhidden) for hit in hits)
+    return request._replace(
+        scope=scope._replace(no_ignore=scope.no_ignore or no_ignore, hidden=scope.hidden or hidden),
+        query=query._replace(
+            nul="text" if any(hit.read_as.past_nul for hit in hits) else query.nul,
+            case="insensitive" if read_as.variant.case else query.case,
+            crlf=query.crlf or read_as.variant.crlf,
+            unzip=query.unzip or "compressed" in read_as.filters,
+            encoding=read_as.encoding or query.encoding,
+        ),
     )
 
 
-def _grouped(hits: Iterable[Hit], key: Callable[[Hit], Hashable], write: Writer) -> list[str]:
-    groups: dict[Hashable, list[Hit]] = {}
-    for hit in hits:
-        if not hit.past:
-            groups.setdefault((key(hit), hit.reading.encoding, hit.reading.variant), []).append(hit)
-    return list(dict.fromkeys(write(needs(group)) for group in groups.values()))
+class Commands:
+    def __init__(self, request: Request, write: Writer, vcs_folders: Iterable[str] = ()) -> None:
+        self.request = request
+        self.write = write
+        self.vcs_folders = [name for name in VCS_FOLDERS if name == ".git" or name in vcs_folders]
+
+    def for_rows(self, rows: Rows) -> list[str]:
+        return self._grouped(rows.recovered, lambda hit: hit.filters)
+
+    def for_other_case(self, rows: Rows) -> list[str]:
+        """One entry, though files in several encodings take an rg each."""
+        each = self._grouped(rows.other_case, lambda hit: "compressed" in hit.read_as.filters)
+        return ["; ".join(each)] if each else []
+
+    def for_hits(self, hits: list[Hit], follow: bool = False) -> str:
+        request = lifted(self.request, hits)
+        if follow:
+            request = request._replace(scope=request.scope._replace(follow=True))
+        enters_them = request.scope.hidden or _opens_dot_folders(request.scope)
+        return self.write(request, hits[0].read_as.variant.form, self.vcs_folders if enters_them else [])
+
+    def _grouped(self, hits: Iterable[Hit], key: Callable[[Hit], Hashable]) -> list[str]:
+        groups: dict[Hashable, list[Hit]] = {}
+        for hit in hits:
+            if hit.source.path is not None:
+                groups.setdefault((key(hit), hit.read_as.encoding, hit.read_as.variant), []).append(hit)
+        return list(dict.fromkeys(map(self.for_hits, groups.values())))
 
 
-def for_rows(rows: Rows, write: Writer) -> list[str]:
-    return _grouped(rows.recovered, lambda hit: hit.filters, write)
-
-
-def for_other_case(rows: Rows, write: Writer) -> list[str]:
-    """One entry, though files in several encodings take an rg each."""
-    each = _grouped(rows.other_case, lambda hit: "compressed" in hit.reading.filters, write)
-    return ["; ".join(each)] * bool(each)
-
-
-def walk_flags(scope: Scope, added: Needs, vcs_folders: list[str]) -> list[str]:
-    hidden = scope.hidden or added.hidden
-    flags = ["--no-ignore"] * (scope.no_ignore or added.no_ignore) + ["--hidden"] * hidden
-    flags += ["-L"] * (scope.follow or added.follow) + ["-d", str(scope.max_depth)] * (scope.max_depth is not None)
-    for name, wanted in scope.types:
-        flags += ["-t" if wanted else "-T", name]
-    for glob in scope.globs:
-        flags += ["-g", glob]
-    for glob in scope.caseless_globs:
-        flags += ["--iglob", glob]
-    for name in vcs_folders if hidden or opens_dot_folders(scope) else ():
-        flags += ["--iglob" if scope.caseless_globs else "-g", f"!{name}/"]  # the last glob wins, and --iglob is last
-    return flags
-
-
-def opens_dot_folders(scope: Scope) -> bool:
+def _opens_dot_folders(scope: Scope) -> bool:
     """Whether a glob such as '*' could lead rg into .git without --hidden."""
     names = (glob.rstrip("/").rpartition("/")[2] for glob in scope.globs + scope.caseless_globs if glob[:1] != "!")
     return any(name.strip("*?.gitshvnj") == "" or "[" in name or "{" in name for name in names)
 
 
-def _operands(scope: Scope) -> list[str]:
-    return ["--", *scope.paths]
+def rg_flags(settings: Scope | Query, rows: Iterable[Flag]) -> list[str]:
+    """The flags that give rg these settings, each spelled by its row."""
+    by_field: dict[str, list[Flag]] = {}
+    for flag in rows:
+        if flag.rg:
+            by_field.setdefault(flag.field.partition(".")[2], []).append(flag)
+    words: list[str] = []
+    for field, setters in by_field.items():
+        value = getattr(settings, field)
+        if value != settings._field_defaults[field]:
+            for each in value if setters[0].repeat else [value]:
+                words += _spelled(each, setters)
+    return words
 
 
-def rg(scope: Scope, query: Query, pattern_words: list[str], vcs_folders: list[str], added: Needs) -> str:
-    encoding = added.encoding or query.encoding
-    flags = [
-        "-a" if added.text else query.nul,
-        "-z" * (query.unzip or added.unzip),
-        "--crlf" * (query.crlf or added.crlf),
-        *["-E", encoding] * bool(encoding),
-        "-i" if added.fold else query.case,
-        "-F" * query.fixed,
-        query.boundary,
-        "-U" * query.multiline,
-    ]
-    if added.form:
-        pattern_words = [word for pattern in respelled(query, added.form) for word in ("-e", pattern)]
-    words = [*walk_flags(scope, added, vcs_folders), *filter(None, flags), "-l", *pattern_words, *_operands(scope)]
-    return shell.join(["rg", "--no-config", *words])
+def _spelled(value: Any, setters: list[Flag]) -> list[str]:
+    for flag in reversed(setters):  # the row with a prefix comes after the one without
+        if not flag.takes_value:
+            if flag.sets == value:
+                return [flag.spellings[0] if flag.short.isalpha() else f"--{flag.name}"]
+        elif str(value).startswith(flag.prefix):
+            return [flag.spellings[0], str(value).removeprefix(flag.prefix)]
+    return []
 
 
-def rg_files(scope: Scope, names: Query | None, vcs_folders: list[str], added: Needs) -> str:
-    listing = shell.join(["rg", "--no-config", "--files", *walk_flags(scope, added, vcs_folders), *_operands(scope)])
-    if names is None:
+def _walk_flags(scope: Scope, vcs_folders: list[str]) -> list[str]:
+    last_glob = "--iglob" if scope.caseless_globs else "-g"  # the last glob wins, and to rg --iglob is last
+    return rg_flags(scope, flags.SCOPE) + [word for name in vcs_folders for word in (last_glob, f"!{name}/")]
+
+
+def rg(pattern_words: list[str], request: Request, form: Form | None, vcs_folders: list[str]) -> str:
+    if form:
+        pattern_words = [word for pattern in respelled(request.query, form) for word in ("-e", pattern)]
+    words = [*_walk_flags(request.scope, vcs_folders), *rg_flags(request.query, flags.MATCHING), "-l", *pattern_words]
+    return shell.join(["rg", "--no-config", *words, "--", *request.scope.paths])
+
+
+def rg_files(regex: str | None, request: Request, form: Form | None, vcs_folders: list[str]) -> str:
+    """`regex` matches the paths that rg prints."""
+    scope = request.scope
+    listing = shell.join(["rg", "--no-config", "--files", *_walk_flags(scope, vcs_folders), "--", *scope.paths])
+    if regex is None:
         return listing
-    case = "-i" if added.fold else names.case
-    return f"{listing} | " + shell.join(
-        ["rg", "--no-config", *[case] * bool(case), "-e", *respelled(names, added.form)]
-    )
+    case = rg_flags(request.query, flags.CASE)
+    return f"{listing} | " + shell.join(["rg", "--no-config", *case, "-e", *respelled(Query((regex,)), form)])
 
 
-def ast_grep(scope: Scope, pattern: str, language: str, vcs_folders: list[str], added: Needs) -> str:
+def ast_grep(request: Request, form: Form | None, vcs_folders: list[str]) -> str:
     """ast-grep has no -t, -d or --iglob, so with those it lists more than the rows."""
-    hidden = scope.hidden or added.hidden
-    lifted = ["dot", "exclude", "global", "parent", "vcs"] * (scope.no_ignore or added.no_ignore) + ["hidden"] * hidden
+    scope, (pattern,) = request.scope, request.query.patterns
+    words = ["-l", request.query.language, *([f"--pattern={pattern}"] if pattern.startswith("-") else ["-p", pattern])]
+    if scope.no_ignore:
+        words += [f"--no-ignore={kind}" for kind in ("dot", "exclude", "global", "parent", "vcs")]
+    if scope.hidden:
+        words.append("--no-ignore=hidden")
     globs = [] if scope.caseless_globs else list(scope.globs)
-    globs += [f"!{name}/" for name in vcs_folders if hidden or opens_dot_folders(scope)]
-    flags = [f"--no-ignore={kind}" for kind in lifted] + [f"--globs={glob}" for glob in globs]
-    flags += ["--follow"] * (scope.follow or added.follow)
-    words = ["-l", language, *([f"--pattern={pattern}"] if pattern.startswith("-") else ["-p", pattern]), *flags]
-    return shell.join(["ast-grep", "run", *words, "--files-with-matches", *_operands(scope)])
-
-
-def git_show(hit: Hit, printable: bool) -> str:
-    assert hit.past
-    past = hit.past
-    brief = "--format=%H %cI" if past.secret_subject else "--oneline"
-    words = ["show", f"{past.commit}:{past.path}"] if printable else ["log", "-1", brief, past.commit]
-    return shell.join(["git", *["-C", past.reached_by] * bool(past.reached_by), *words])
+    words += [f"--globs={glob}" for glob in globs + [f"!{name}/" for name in vcs_folders]]
+    if scope.follow:
+        words.append("--follow")
+    return shell.join(["ast-grep", "run", *words, "--files-with-matches", "--", *scope.paths])

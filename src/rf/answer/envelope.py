@@ -1,10 +1,7 @@
 """The envelope that every answer comes in."""
 
-import os
-import sys
 import time
 from collections.abc import Iterable
-from importlib import import_module
 from typing import Any
 
 import orjson
@@ -13,12 +10,9 @@ from rf.contract import CONTRACT_VERSION, TOOL_VERSION
 from rf.contract.codes import ERRORS, WARNINGS
 from rf.contract.limits import WARNING_FILES
 from rf.model.call import Call, Json, Result
+from rf.model.digests import digest, fingerprint
+from rf.model.environment import Environment
 from rf.model.failure import Failure, quoted
-
-try:  # hashlib loads OpenSSL, which takes a twentieth of a small search
-    sha256 = import_module("_sha2" if sys.version_info >= (3, 12) else "_sha256").sha256
-except ImportError:
-    sha256 = import_module("hashlib").sha256
 
 LAST_SECOND = 253402300799  # of the year 9999
 
@@ -48,21 +42,12 @@ def _valid_throughout(value: Any) -> Any:
     return valid(value) if isinstance(value, str) else value
 
 
-def digest(data: bytes) -> str:
-    return str(sha256(data).hexdigest()[:16])
-
-
-def fingerprint(*parts: object) -> str:
-    """For plain values, of which `ascii` gives the same text in every run."""
-    return digest(ascii(parts).encode())
-
-
 def iso(seconds: float) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(min(max(seconds, 0), LAST_SECOND)))
 
 
-def fixed_time() -> str | None:
-    text = os.environ.get("SOURCE_DATE_EPOCH")
+def fixed_time(environment: Environment) -> str | None:
+    text = environment.get("SOURCE_DATE_EPOCH")
     if text and not (text.isascii() and text.isdigit() and len(text) < 13 and int(text) <= LAST_SECOND):
         raise Failure("INVALID_INPUT", f"SOURCE_DATE_EPOCH is {quoted(text)}.", "Set it to whole seconds since 1970.")
     return iso(int(text)) if text else None
@@ -91,7 +76,12 @@ def of_call(call: Call, result: Result) -> Json:
         )
         result = result._replace(warnings=[*result.warnings, missing])
     asked = sorted((flag.name, text or "") for flag, _, text in call.given if flag.role == "question")
-    envelope = build(call.verb.name or None, call.request_id or fingerprint(call.verb.name, call.args, asked), result)
+    envelope = build(
+        call.verb.name or None,
+        call.request_id or fingerprint(call.verb.name, call.args, asked),
+        result,
+        call.environment,
+    )
     if call.has("stats"):
         meta = envelope["meta"]
         meta["ts_iso"] = meta["ts_iso"] or iso(time.time())
@@ -99,7 +89,7 @@ def of_call(call: Call, result: Result) -> Json:
     return envelope
 
 
-def build(verb: str | None, request_id: str, result: Result) -> Json:
+def build(verb: str | None, request_id: str, result: Result, environment: Environment) -> Json:
     errors, commands = [], list(result.commands)
     if failure := result.failure:
         errors.append(
@@ -113,7 +103,7 @@ def build(verb: str | None, request_id: str, result: Result) -> Json:
         )
         commands = [failure.did_you_mean] if failure.did_you_mean else commands
     try:
-        ts_iso = fixed_time()
+        ts_iso = fixed_time(environment)
     except Failure:  # this may be the envelope that reports it
         ts_iso = None
     meta = {

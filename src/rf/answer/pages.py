@@ -6,20 +6,13 @@ from typing import NamedTuple
 
 from rf.answer import rows
 from rf.answer.envelope import dumps
-from rf.contract.limits import DEPENDENCY_ROWS, PAGE_BYTES, PAGE_ROWS
+from rf.contract.limits import DEPENDENCY_ROWS, PAGE_ROWS
 from rf.model.findings import Hit
-from rf.search.excerpts import Match
+from rf.model.lines import Match
+from rf.model.request import Paging
 
 LEAST_LINE_BYTES = len(dumps({"line": 1, "column": 1, "text": ""})) + 1
 MASKED_BYTES = len(',"masked":true')
-
-
-class Paging(NamedTuple):
-    max_bytes: int = PAGE_BYTES
-    limit: int | None = None
-    everything: bool = False
-    offset: int = 0
-    snapshot: str | None = None  # of the cursor
 
 
 class Window(NamedTuple):
@@ -29,16 +22,16 @@ class Window(NamedTuple):
     one_line: int  # from this row on, each gets one line at most
 
 
-def window(hits: list[Hit], paging: Paging, missed_only: bool) -> Window:
+def window(hits: list[Hit], paging: Paging, offset: int, missed_only: bool) -> Window:
     if paging.limit or paging.everything:
-        chosen = hits[paging.offset : paging.limit and paging.offset + paging.limit]
+        chosen = hits[offset : paging.limit and offset + paging.limit]
         return Window(chosen, len(chosen))
-    chosen = hits[paging.offset : paging.offset + PAGE_ROWS]
+    chosen = hits[offset : offset + PAGE_ROWS]
     # Rows inside ignored folders come last, so there are too many of them if this one is such a row.
-    many = len(hits) > DEPENDENCY_ROWS and hits[-DEPENDENCY_ROWS - 1].veil.ignored_folder
-    if paging.offset or missed_only or not many:
+    many = len(hits) > DEPENDENCY_ROWS and hits[-DEPENDENCY_ROWS - 1].hidden_by.ignored_folder
+    if offset or missed_only or not many:
         return Window(chosen, len(chosen))
-    outside = sum(not hit.veil.ignored_folder for hit in chosen)
+    outside = sum(not hit.hidden_by.ignored_folder for hit in chosen)
     return Window(chosen[: outside + DEPENDENCY_ROWS], outside)
 
 

@@ -5,7 +5,7 @@ import os
 from rf.answer.envelope import iso, valid
 from rf.model.call import Json
 from rf.model.findings import Hit
-from rf.search.excerpts import Match
+from rf.model.lines import Match
 
 
 def named(path: str) -> Json:
@@ -25,20 +25,20 @@ def hidden_by(hit: Hit) -> list[Json]:
 
 
 def _details(hit: Hit, name: str) -> Json:
-    rule, past = hit.veil.rule, hit.past
+    rule, past = hit.hidden_by.rule, hit.source.version
     if name == "ignore" and rule:
         return {"rule": rule.text, "source": rule.source, "line": rule.line}
     if name == "hidden":
-        return {"rule": hit.veil.dot}
+        return {"rule": hit.hidden_by.dot}
     if name == "encoding":
-        return {"encoding": hit.reading.encoding}
+        return {"encoding": hit.read_as.encoding}
     if name == "history" and past:
         return {"commit": past.commit, "removed_in": past.removed_in, "date": iso(past.time), "subject": past.subject}
     return {}
 
 
 def row(hit: Hit, count: int | None = None, matches: list[Match] | None = None) -> Json:
-    result = named(hit.path) | {"surfaced_by": surfaced_by(hit), "hidden_by": hidden_by(hit)}
+    result = named(hit.name) | {"surfaced_by": surfaced_by(hit), "hidden_by": hidden_by(hit)}
     if count is not None:
         result["count"] = count
     if matches is not None:
@@ -54,6 +54,8 @@ def is_masked(match: Match) -> bool:
 
 def line(match: Match) -> Json:
     result: Json = {"line": match.line, "column": match.shown.column, "text": match.shown.text}
+    if match.member is not None:
+        result["member"] = match.member
     if match.end_line is not None:
         result["end_line"] = match.end_line
     if match.shown.text_column is not None:

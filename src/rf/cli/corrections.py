@@ -1,7 +1,5 @@
 """Errors for mistyped verbs, flags and paths, each with the call that was probably meant."""
 
-import os
-
 from rf.contract import flags
 from rf.contract.shapes import Verb
 from rf.contract.verbs import GUESSES, VERBS
@@ -78,20 +76,3 @@ def _replaced(verb: Verb, words: list[str], name: str, instead: str) -> str | No
             continue
         return _command([*verb.name.split(), *words[:at], *new, *words[at + 1 :]])
     return None
-
-
-def nearest_path(path: str) -> str | None:
-    """An existing path that differs from `path` by a slip in some of its names."""
-    found = "/" if path.startswith("/") else ""
-    for name in filter(None, path.split("/")):
-        if not os.path.exists(os.path.join(found, name)):
-            try:
-                names = {each.lower(): each for each in sorted(os.listdir(found or "."))}
-            except OSError:
-                return None
-            near = closest(name.lower(), names)
-            if near is None:
-                return None
-            name = names[near]
-        found = os.path.join(found, name)
-    return found if found != path and os.path.exists(found) else None

@@ -16,7 +16,7 @@ def text(verb: Verb) -> str:
         "Verbs": [(each.name, each.summary) for each in below],
         "Arguments": [(arg.usage.strip("[]"), arg.help) for arg in verb.args],
         "Flags": [_entry(flag) for flag in verb.flags if flag not in habits],
-        "Flags typed by habit": [_entry(flag) for flag in habits],
+        "Flags from grep and rg": [_entry(flag) for flag in habits],
         "Flags of every verb": [_entry(flag) for flag in flags.GLOBAL],
     }
     for title, entries in sections.items():
@@ -36,7 +36,7 @@ def spelled(flag: Flag) -> str:
 
 def described(flag: Flag) -> str:
     choices = f" One of: {', '.join(flag.choices)}." if len(flag.choices) > 1 else ""
-    return flag.help + choices + " Repeatable." * flag.repeat
+    return flag.help + choices + (" Repeatable." if flag.repeat else "")
 
 
 def _entry(flag: Flag) -> tuple[str, str]:

@@ -4,15 +4,14 @@ from typing import Any
 
 import click
 
-from rf.cli import corrections as slips
+from rf.cli import corrections
 from rf.contract import flags
 from rf.contract.shapes import Flag, Verb
-from rf.contract.verbs import VERBS
+from rf.contract.verbs import ROOT, VERBS
 from rf.model.call import Call, Given, Host
 from rf.model.failure import Failure, closest, quoted
 from rf.request import config
 
-ROOT = Verb("", "", "Code search for programs: what ripgrep finds, what it would have missed, and why.")
 EXPECTED = {"integer": "a whole number", "seconds": "a number of seconds", "size": "a size such as 16000 or 50M"}
 
 
@@ -39,31 +38,35 @@ def find_verb(argv: list[str]) -> tuple[Verb, list[str]]:
     if at is None:
         return ROOT, argv
     if argv[at] not in VERBS or " " in argv[at]:
-        raise slips.unknown_verb(argv, at)
+        raise corrections.unknown_verb(argv, at)
     verb, words = VERBS[argv[at]], argv[:at] + argv[at + 1 :]
     inner = _next_word(words, at)
     if inner is not None and any(name.startswith(verb.name + " ") for name in VERBS):
         if f"{verb.name} {words[inner]}" not in VERBS:
-            raise slips.unknown_verb(argv, inner + 1, verb.name + " ")
+            raise corrections.unknown_verb(argv, inner + 1, verb.name + " ")
         return VERBS[f"{verb.name} {words[inner]}"], words[:inner] + words[inner + 1 :]
     return verb, words
 
 
 def _next_word(argv: list[str], at: int) -> int | None:
     while at < len(argv) and argv[at].startswith("-"):
-        every_flag = (flag for each in (flags.GLOBAL, *(verb.flags for verb in VERBS.values())) for flag in each)
-        at += 1 + (argv[at] != "--json" and any(flag.takes_value and argv[at] in flag.spellings for flag in every_flag))
+        at += 2 if argv[at] != "--json" and _takes_value(argv[at]) else 1
     return at if at < len(argv) else None
+
+
+def _takes_value(spelling: str) -> bool:
+    every_flag = (flag for each in (flags.GLOBAL, *(verb.flags for verb in VERBS.values())) for flag in each)
+    return any(flag.takes_value and spelling in flag.spellings for flag in every_flag)
 
 
 def parse(verb: Verb, words: list[str], host: Host) -> Call:
     try:
         typed, args = VerbCommand(verb).read(words)
     except click.NoSuchOption as error:
-        raise slips.unknown_flag(verb, words, error.option_name) from None
+        raise corrections.unknown_flag(verb, words, error.option_name) from None
     except click.UsageError as error:
         code = "MISSING_ARGUMENT" if "requires" in error.message else "USAGE"
-        raise Failure(code, error.message, f"See: {slips.help_command(verb)}") from None
+        raise Failure(code, error.message, f"See: {corrections.help_command(verb)}") from None
     call = Call(verb, [], args, host)
     for flag, text in typed:
         if text and text.startswith("=") and flag.short and text not in words and f"--{flag.name}={text}" not in words:
@@ -80,14 +83,14 @@ def _given(verb: Verb, words: list[str], flag: Flag, text: str | None) -> list[G
     if flag in flags.GREP_GLOBS:
         glob = "/" + text[2:] if text.startswith("./") else text
         glob = {"include": glob, "exclude": f"!{glob}", "exclude-dir": f"!{glob.rstrip('/')}/"}[flag.name]
-        return [Given(flags.SCOPE[0], glob, glob)]
+        return [Given(flags.GLOB, glob, glob)]
     if flag.choices and text not in flag.choices:
         near = closest(text, flag.choices)
         raise Failure(
             "INVALID_INPUT",
             f"--{flag.name} can't be {quoted(text)}.",
             f"Use one of: {', '.join(flag.choices)}.",
-            near and slips.with_value(verb, words, text, near),
+            near and corrections.with_value(verb, words, text, near),
         )
     value = text if flag.kind == "text" else _number(flag, text)
     return [] if flag.role == "habit" else [Given(flag, value, text)]
@@ -128,5 +131,5 @@ def _check_args(call: Call, words: list[str]) -> None:
         if flag.required and not call.has(flag.name):
             # ast-grep spells --lang as -l, which here is rg's flag.
             meant = flag.name == "lang" and "-l" in words[:-1]
-            correction = slips.with_value(verb, words, "-l", "--lang") if meant else None
+            correction = corrections.with_value(verb, words, "-l", "--lang") if meant else None
             raise Failure("MISSING_ARGUMENT", f"--{flag.name} is missing.", usage, correction)

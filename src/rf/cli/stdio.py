@@ -6,6 +6,7 @@ import stat
 import sys
 import time
 
+from rf.cli.process import environment
 from rf.model.call import Host
 
 PROGRESS_AFTER, PROGRESS_EVERY = 1.0, 0.2  # seconds
@@ -67,6 +68,7 @@ class Terminal:
         self.shown = False
         stdout = _file_status(1)
         self.host = Host(
+            environment(),
             json=False,
             terminal=os.isatty(1),
             stdout_file=stdout and (stdout.st_dev, stdout.st_ino),

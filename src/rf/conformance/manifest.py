@@ -1,10 +1,9 @@
 """rf's own rungrad manifest, generated from the tables that it runs on."""
 
-from rf.cli.parse import ROOT
 from rf.conformance.score import MANIFEST_VERSION, SPEC_VERSION
 from rf.contract import TOOL_VERSION, flags
 from rf.contract.shapes import Flag, Verb
-from rf.contract.verbs import VERBS
+from rf.contract.verbs import ROOT, VERBS
 from rf.model.call import Json
 
 # The format uses the type names of Go's pflag. A value with a unit, such as 30s or 50M, is a string.

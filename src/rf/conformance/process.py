@@ -90,7 +90,7 @@ def _supervised(
     except OSError as error:
         # A script whose interpreter is absent is itself reported as absent.
         script = error.errno in (errno.ENOENT, errno.ENOEXEC) and os.path.isfile(error.filename or "")
-        cause = f"{error.strerror}{' (check its #! line)' * script}"
+        cause = f"{error.strerror} (check its #! line)" if script else error.strerror
         return Finished(-1, b"", b"", f"could not be started: {cause}", started=False)
     assert process.stdin and process.stdout and process.stderr
     try:

@@ -17,7 +17,7 @@ class ErrorCode(NamedTuple):
 
 class WarningCode(NamedTuple):
     meaning: str
-    gap: str = ""  # for a warning that makes the answer incomplete: how the headline puts it
+    incomplete: str = ""  # for a warning that makes the answer incomplete: how the headline puts it
 
 
 EXITS = {

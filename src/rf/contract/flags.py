@@ -3,6 +3,8 @@
 from rf.contract.filters import FILTERS
 from rf.contract.shapes import Flag
 
+NO_EFFECT = "Accepted for compatibility; has no effect."
+
 GLOBAL = (
     Flag("json", "", "Print the envelope: one line of JSON.", role="terminal"),
     Flag("stats", "", "Add timings and counts as meta.stats.", role="terminal"),
@@ -15,78 +17,117 @@ GLOBAL = (
     Flag("version", "V", "Show the version.", role="terminal"),
 )
 
-REGEXP = Flag("regexp", "e", "A pattern; any may match.", "text", "PATTERN", repeat=True)
+REGEXP = Flag("regexp", "e", "A pattern; any may match.", "text", "PATTERN", repeat=True, field="query.patterns")
 CASE = (
-    Flag("ignore-case", "i", "Match any letter case."),
-    Flag("smart-case", "S", "-i unless there is a capital."),
-    Flag("case-sensitive", "s", "Never try another case."),
+    Flag("ignore-case", "i", "Match any letter case.", field="query.case", sets="insensitive", rg=True),
+    Flag("smart-case", "S", "-i unless there is a capital.", field="query.case", sets="smart", rg=True),
+    Flag("case-sensitive", "s", "Never try another case.", field="query.case", sets="sensitive", rg=True),
 )
+BINARY = Flag("binary", "", "Search binary files, a NUL ending a line.", field="query.nul", sets="split", rg=True)
 MATCHING = (
-    Flag("fixed-strings", "F", "The pattern is literal text."),
+    Flag("text", "a", "Treat binary files as text.", field="query.nul", sets="text", rg=True),
+    BINARY._replace(role="terminal"),
+    Flag("search-zip", "z", "Treat .gz and the like as text.", field="query.unzip", rg=True),
+    Flag("crlf", "", "Treat CR LF as a line end.", field="query.crlf", rg=True),
+    Flag("encoding", "E", "Read files in this encoding.", "text", "NAME", field="query.encoding", rg=True),
     *CASE,
-    Flag("word-regexp", "w", "Match whole words."),
-    Flag("line-regexp", "x", "Match whole lines."),
-    Flag("multiline", "U", "Let a match span lines."),
-    Flag("text", "a", "Baseline reads binary files."),
-    Flag("search-zip", "z", "Baseline reads archives."),
-    Flag("encoding", "E", "Baseline's text encoding.", "text", "NAME"),
-    Flag("crlf", "", "Baseline ends lines at CR LF."),
+    Flag("fixed-strings", "F", "The pattern is literal text.", field="query.fixed", rg=True),
+    Flag("word-regexp", "w", "Match whole words.", field="query.boundary", sets="word", rg=True),
+    Flag("line-regexp", "x", "Match whole lines.", field="query.boundary", sets="line", rg=True),
+    Flag("multiline", "U", "Let a match span lines.", field="query.multiline", rg=True),
+    Flag("multiline-dotall", "", "With -U, let . match a line end.", field="query.dotall", rg=True),
 )
+NO_IGNORE = Flag("no-ignore", "", "Treat ignored files as ordinary.", field="scope.no_ignore", rg=True)
+HIDDEN = Flag("hidden", ".", "Treat dotfiles as ordinary files.", field="scope.hidden", rg=True)
+GLOB = Flag("glob", "g", "Only these paths; !GLOB excludes.", "text", "GLOB", repeat=True, field="scope.globs", rg=True)
+UNRESTRICTED = Flag("unrestricted", "u", "--no-ignore; twice, --hidden; thrice, --binary.", "count")
 SCOPE = (
-    Flag("glob", "g", "Only these paths; !GLOB excludes.", "text", "GLOB", repeat=True),
-    Flag("iglob", "", "-g in any letter case.", "text", "GLOB", repeat=True),
-    Flag("type", "t", "Only this rg file type.", "text", "TYPE", repeat=True),
-    Flag("type-not", "T", "Not this rg file type.", "text", "TYPE", repeat=True),
-    Flag("max-depth", "d", "Levels to descend.", "integer", "N", aliases=("--maxdepth",)),
-    Flag("follow", "L", "Follow links."),
-    Flag("hidden", ".", "Baseline lists dotfiles."),
-    Flag("no-ignore", "", "Baseline lists ignored files."),
-    Flag("unrestricted", "u", "--no-ignore; twice, --hidden; thrice, binaries.", "count"),
+    NO_IGNORE,
+    HIDDEN,
+    UNRESTRICTED,
+    Flag("follow", "L", "Follow links.", field="scope.follow", rg=True),
+    Flag(
+        "max-depth",
+        "d",
+        "Levels to descend.",
+        "integer",
+        "N",
+        aliases=("--maxdepth",),
+        field="scope.max_depth",
+        rg=True,
+    ),
+    Flag("type", "t", "Only this rg file type.", "text", "TYPE", repeat=True, field="scope.types", rg=True),
+    Flag(
+        "type-not", "T", "Not this rg file type.", "text", "TYPE", repeat=True, field="scope.types", prefix="!", rg=True
+    ),
+    GLOB,
+    Flag("iglob", "", "As -g, in any letter case.", "text", "GLOB", repeat=True, field="scope.caseless_globs", rg=True),
 )
-TIMEOUT = Flag("timeout", "", "Time limit; 0 for none.", "seconds", "SECONDS", "paging")
+TIMEOUT = Flag("timeout", "", "Time limit; 0 for none.", "seconds", "SECONDS", "paging", field="run.timeout")
 ROWS = (
-    Flag("missed", "", "Only the rows that rg misses."),
-    Flag("skip", "", "Don't recover through this filter.", "text", "FILTER", repeat=True, choices=tuple(FILTERS)),
-    Flag("files-with-matches", "l", "Paths only."),
-    Flag("null", "0", "End each path of -l with NUL.", role="terminal"),
-    Flag("limit", "", "This many rows, whatever their size.", "integer", "N", "paging", minimum=1),
-    Flag("all", "", "Every row and line.", role="paging"),
-    Flag("max-bytes", "", "Byte budget of a page.", "size", "SIZE", "paging", minimum=1),
-    Flag("cursor", "", "Where the last page ended.", "text", "CURSOR", "paging"),
+    Flag("missed", "", "Only the files that rg misses.", field="rows.missed_only"),
+    Flag(
+        "skip",
+        "",
+        "Skip what this filter hides.",
+        "text",
+        "FILTER",
+        repeat=True,
+        choices=tuple(FILTERS),
+        field="scope.skip",
+    ),
+    Flag("files-with-matches", "l", "Paths only.", field="rows.files_only"),
+    Flag("null", "0", "End each path of -l with NUL.", role="terminal", field="run.null"),
+    Flag(
+        "limit", "", "This many files, whatever their size.", "integer", "N", "paging", minimum=1, field="paging.limit"
+    ),
+    Flag("all", "", "Every file and line.", role="paging", field="paging.everything"),
+    Flag("max-bytes", "", "Largest size of a page.", "size", "SIZE", "paging", minimum=1, field="paging.max_bytes"),
+    Flag("cursor", "", "Where the last page ended.", "text", "CURSOR", "paging", field="paging.cursor"),
     TIMEOUT,
-    Flag("threads", "j", "Workers; 0 for one a core.", "integer", "N", "terminal"),
+    Flag("threads", "j", "Worker processes; 0 for one a core.", "integer", "N", "terminal", field="run.threads"),
 )
 LINES = (
-    Flag("count", "c", "Counts, without lines."),
-    Flag("max-count", "m", "Lines shown of each file.", "integer", "N", minimum=1),
-    Flag("reveal", "", "Don't mask credentials."),
-    Flag("max-filesize", "", "Size limit beyond the baseline; 0 for none.", "size", "SIZE"),
+    Flag("count", "c", "Counts, without lines.", field="rows.counts"),
+    Flag("max-count", "m", "Lines shown of each file.", "integer", "N", minimum=1, field="lines.max_lines"),
+    Flag("reveal", "", "Don't mask credentials.", field="lines.reveal"),
+    Flag(
+        "max-filesize",
+        "",
+        "Limit for files rg skips; 0 for none.",
+        "size",
+        "SIZE",
+        field="limits.max_filesize",
+    ),
+)
+CONTEXT = (
+    Flag("after-context", "A", "Lines after a match.", "integer", "N", field="lines.after"),
+    Flag("before-context", "B", "Lines before a match.", "integer", "N", field="lines.before"),
+    Flag("context", "C", "Lines around a match.", "integer", "N"),
 )
 CONTENT = (
     REGEXP,
-    Flag("file", "f", "Patterns, one a line.", "text", "FILE", "terminal", repeat=True),
+    Flag("file", "f", "Read patterns from this file, one a line.", "text", "FILE", "terminal", repeat=True),
     *MATCHING,
-    Flag("after-context", "A", "Lines after a match.", "integer", "N"),
-    Flag("before-context", "B", "Lines before a match.", "integer", "N"),
-    Flag("context", "C", "Lines around a match.", "integer", "N"),
-    Flag("only-matching", "o", "Each occurrence, without its line."),
-    Flag("history", "", "Search git history too."),
-    Flag("max-commits", "", "Commits for --history.", "integer", "N", minimum=1),
+    *CONTEXT,
+    Flag("only-matching", "o", "Each occurrence, without its line.", field="lines.only"),
+    Flag("history", "", "Search git history too.", field="limits.history"),
+    Flag("max-commits", "", "Commits that --history reads.", "integer", "N", minimum=1, field="limits.max_commits"),
 )
 GREP_GLOBS = (
     Flag("include", "", "As -g GLOB.", "text", "GLOB", "habit", repeat=True),
     Flag("exclude", "", "As -g '!GLOB'.", "text", "GLOB", "habit", repeat=True),
     Flag("exclude-dir", "", "As -g '!GLOB/'.", "text", "GLOB", "habit", repeat=True),
 )
-DROPPED = (
-    Flag("line-number", "n", "Dropped.", role="habit"),
-    Flag("recursive", "r", "Dropped.", role="habit", aliases=("-R",)),
-    Flag("with-filename", "H", "Dropped.", role="habit"),
-    Flag("max-columns", "M", "Dropped.", "integer", "N", "habit"),
-    Flag("column", "", "Dropped.", role="habit"),
-    Flag("no-heading", "", "Dropped.", role="habit"),
-    Flag("no-messages", "", "Dropped.", role="habit"),
-    Flag("sort", "", "Dropped.", "text", "path", "habit", choices=("path",)),
+WITHOUT_EFFECT = (
+    Flag("line-number", "n", NO_EFFECT, role="habit"),
+    Flag("recursive", "r", NO_EFFECT, role="habit", aliases=("-R",)),
+    Flag("with-filename", "H", NO_EFFECT, role="habit"),
+    Flag("max-columns", "M", NO_EFFECT, "integer", "N", "habit"),
+    Flag("column", "", NO_EFFECT, role="habit"),
+    Flag("no-heading", "", NO_EFFECT, role="habit"),
+    Flag("no-messages", "", NO_EFFECT, role="habit"),
+    Flag("sort", "", NO_EFFECT, "text", "path", "habit", choices=("path",)),
 )
 
 # The flags of `conformance score` that give a command of the target, and what that command must be.
@@ -111,7 +152,6 @@ FOREIGN: tuple[tuple[str, str, str | None], ...] = (
     ("-P --pcre2 --perl-regexp --engine", "Drop it. For look-around or backreferences, use rg -P.", ""),
     ("-q --quiet --silent", "No match is exit 0 too, so use -l, or test meta.matched_files under --json.", "-l"),
     ("-G --basic-regexp --extended-regexp", "Drop it: patterns are always extended regexes.", ""),
-    ("--binary", "Drop it: binary files are searched anyway. -a makes them default rows.", ""),
     ("-I", "To leave out binary files, use --skip binary. File names are always shown.", "--skip binary"),
     ("--binary-files", "Use -a, or --skip binary to leave binary files out.", None),
     ("--count-matches", "Use -c for matching lines, or -o for each occurrence.", "-c"),
@@ -122,7 +162,6 @@ FOREIGN: tuple[tuple[str, str, str | None], ...] = (
     ("--type-list", "The types are those of ripgrep 15: see rg --type-list.", None),
     ("--type-add --type-clear --ignore-file --exclude-from", "Use -g GLOB, or -g '!GLOB' to exclude.", None),
     ("--glob-case-insensitive", "Use --iglob.", None),
-    ("--multiline-dotall", "Use -U, and begin the pattern with (?s).", None),
     ("--no-unicode", "Begin the pattern with (?-u).", None),
     ("--replace", "rf doesn't rewrite text. Use -o, or rg --replace.", None),
     ("--colour", "Use --color.", "--color"),

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 Kind = Literal["switch", "count", "text", "integer", "seconds", "size"]
 # A flag's role decides where it counts. Only `question` flags enter request_id. MCP offers `question` and
-# `paging` flags. A `habit` is accepted, and then dropped or read as another flag.
+# `paging` flags. A `habit` is accepted for those who type it, and has no effect or stands for another flag.
 Role = Literal["question", "paging", "terminal", "habit"]
 
 
@@ -20,6 +20,10 @@ class Flag(NamedTuple):
     choices: tuple[str, ...] = ()
     minimum: int = 0
     aliases: tuple[str, ...] = ()
+    field: str = ""  # of the Request, as in "query.case"; without one, the verb reads the flag by its name
+    sets: object = True  # what a switch sets its field to
+    prefix: str = ""  # put before each value, where two flags fill one list
+    rg: bool = False  # rg has the same flag, and the rg commands in an answer need it
 
     @property
     def takes_value(self) -> bool:
@@ -27,7 +31,9 @@ class Flag(NamedTuple):
 
     @property
     def spellings(self) -> tuple[str, ...]:
-        return (f"-{self.short}",) * bool(self.short) + (f"--{self.name}", *self.aliases)
+        """The shortest first."""
+        long = (f"--{self.name}", *self.aliases)
+        return (f"-{self.short}", *long) if self.short else long
 
 
 class Arg(NamedTuple):

@@ -13,7 +13,7 @@ _ROWS = (
         "content",
         "Which files hold this regex, and which of them would rg have missed?",
         (Arg("pattern", "A regex in ripgrep's dialect, unless -e or -f gives one."), PATHS),
-        flags.CONTENT + flags.SCOPE + flags.LINES + flags.ROWS + flags.GREP_GLOBS + flags.DROPPED,
+        flags.CONTENT + flags.SCOPE + flags.LINES + flags.ROWS + flags.GREP_GLOBS + flags.WITHOUT_EFFECT,
         ("rf content DB_DSN . --json", "rf content -F 'connect(' -t py -C 2", "rf content --history legacy_flag"),
         ("rf why", "rf files", "rf syntax"),
     ),
@@ -23,7 +23,7 @@ _ROWS = (
         "Which files hold this ast-grep pattern, hidden and ignored ones included?",
         (Arg("pattern", "Code with $A for one node and $$$A for any number."), PATHS),
         (
-            Flag("lang", "", "The pattern's language.", "text", "LANG", required=True),
+            Flag("lang", "", "The pattern's language.", "text", "LANG", required=True, field="query.language"),
             *flags.SCOPE,
             *flags.LINES,
             *flags.ROWS,
@@ -156,6 +156,7 @@ _ROWS = (
     ),
 )
 
+ROOT = Verb("", "", "Code search for programs: what ripgrep finds, what it would have missed, and why.")
 VERBS = {verb.name: verb for verb in _ROWS}
 
 # What callers will guess, and the words that they mean.

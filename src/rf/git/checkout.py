@@ -3,16 +3,7 @@
 import os
 import re
 
-from rf.system.disk import open_file
-
-
-def read_small(path: str) -> bytes:
-    """A settings file's bytes. One that is missing, unreadable or not a file counts as empty, as it does for rg."""
-    try:
-        with open_file(path) as file:
-            return file.read()
-    except (OSError, ValueError):
-        return b""
+from rf.system.disk import read_small
 
 
 def top_of(path: str) -> str | None:
@@ -45,8 +36,9 @@ def borrows_history(root: str) -> bool:
     own = git_dir(root)
     if own is None or os.path.realpath(own) == os.path.join(os.path.realpath(root), ".git"):
         return False
-    linked = os.path.dirname(read_small(f"{own}/gitdir").strip())
-    ways_back = [linked] * bool(linked) + re.findall(rb"(?im)^\s*worktree\s*=\s*(.*?)\s*$", read_small(f"{own}/config"))
+    ways_back = re.findall(rb"(?im)^\s*worktree\s*=\s*(.*?)\s*$", read_small(f"{own}/config"))
+    if linked := os.path.dirname(read_small(f"{own}/gitdir").strip()):
+        ways_back.append(linked)
     return os.path.realpath(root) not in (os.path.realpath(os.path.join(own, os.fsdecode(way))) for way in ways_back)
 
 

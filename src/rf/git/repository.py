@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 from typing import IO, NamedTuple, cast
 
 from rf.contract.limits import MIB
-from rf.workers.pool import TimeUp
+from rf.model.environment import Environment
+from rf.model.progress import TimeUp
+from rf.system import programs
 
 SETTINGS = (
     "core.fsmonitor=false",
@@ -50,12 +52,6 @@ class Change(NamedTuple):
     blob: bytes | None  # None where the path is no longer a regular file
 
 
-def is_installed() -> bool:
-    import shutil
-
-    return shutil.which("git") is not None
-
-
 def _input(lines: Iterable[str]) -> IO[bytes]:
     """A file and not a pipe, which would fill while git waits for its output to be read."""
     file = tempfile.TemporaryFile()
@@ -66,12 +62,16 @@ def _input(lines: Iterable[str]) -> IO[bytes]:
 
 @contextlib.contextmanager
 def _started(
-    top: str, args: Iterable[str], lines: Iterable[str], out: int | IO[bytes]
+    repository: "Repository", args: Iterable[str], lines: Iterable[str], out: int | IO[bytes]
 ) -> Iterator["subprocess.Popen[bytes]"]:
+    top, variables = repository.top, repository.environment.variables
+    program = programs.find("git", repository.environment)
+    if program is None:
+        raise GitError("git is not installed")
     # A hook's GIT_DIR and the like would point git at another repository than the one being searched.
-    env = {name: value for name, value in os.environ.items() if not name.startswith("GIT_") or "CONFIG" in name}
+    env = {name: value for name, value in variables.items() if not name.startswith("GIT_") or "CONFIG" in name}
     env |= ENVIRONMENT | {"GIT_CEILING_DIRECTORIES": os.path.dirname(top)}
-    command = ["git", "--no-pager", *(word for setting in SETTINGS for word in ("-c", setting)), *args]
+    command = [program, "--no-pager", *(word for setting in SETTINGS for word in ("-c", setting)), *args]
     with _input(lines) as stdin, tempfile.TemporaryFile() as stderr:
         process = subprocess.Popen(command, cwd=top, env=env, stdin=stdin, stdout=out, stderr=stderr)
         try:
@@ -91,15 +91,16 @@ def _started(
 
 
 class Repository:
-    def __init__(self, top: str, deadline: float) -> None:
+    def __init__(self, top: str, environment: Environment, deadline: float = float("inf")) -> None:
         self.top = top
+        self.environment = environment
         self.deadline = deadline
 
     def _run(self, *args: str, lines: Iterable[str] = ()) -> IO[bytes]:
         """git's output, in a temporary file."""
         out = tempfile.TemporaryFile()
         try:
-            with _started(self.top, args, lines, out) as process:
+            with _started(self, args, lines, out) as process:
                 _wait(process, self.deadline)
         except BaseException:
             out.close()
@@ -145,6 +146,14 @@ class Repository:
         """What changes between each pair of trees, for `parse_changes`."""
         options = ("--stdin", "-r", "--raw", "-z", "--no-renames", "--no-abbrev", "--no-ext-diff", "--no-textconv")
         return self._run("diff-tree", *options, "--", *paths, lines=(" ".join(pair) for pair in trees))
+
+    def blobs(self, ids: list[str], most: int) -> Iterator[tuple[int, IO[bytes] | None]]:
+        """As `parse_blobs`. Each content is valid until the next is asked for."""
+        with _started(self, ("cat-file", "--batch", "--buffer"), ids, subprocess.PIPE) as process:
+            yield from parse_blobs(cast(IO[bytes], process.stdout), most)
+
+    def open_blob(self, blob: str) -> IO[bytes]:
+        return self._run("cat-file", "blob", blob)
 
 
 def _wait(process: "subprocess.Popen[bytes]", deadline: float) -> None:
@@ -209,13 +218,3 @@ def parse_blobs(output: IO[bytes], most: int) -> Iterator[tuple[int, IO[bytes] |
             output.read(1)
             content.seek(0)
             yield size, content if kept else None
-
-
-def blobs(top: str, ids: list[str], most: int) -> Iterator[tuple[int, IO[bytes] | None]]:
-    """As `parse_blobs`. Each content is valid until the next is asked for."""
-    with _started(top, ("cat-file", "--batch", "--buffer"), ids, subprocess.PIPE) as process:
-        yield from parse_blobs(cast(IO[bytes], process.stdout), most)
-
-
-def open_blob(top: str, blob: str) -> IO[bytes]:
-    return Repository(top, float("inf"))._run("cat-file", "blob", blob)

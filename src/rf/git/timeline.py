@@ -54,7 +54,8 @@ class Timeline:
             for path in _bits(lost_by_all):
                 removals.setdefault(path, []).append(number)
             holds[number] = held
-            tips += [number] * (not children[number])
+            if not children[number]:
+                tips.append(number)
         unseen = -1
         for tip in reversed(tips):
             for path in _bits(holds[tip] & unseen):

@@ -1,18 +1,12 @@
-"""Searches file names."""
+"""A file name or a glob, as a regex."""
 
-import os
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from rf.matchers.pattern import Query, compile_query, escape
-from rf.matchers.prefilter import sieve_for
-from rf.model.findings import Hit
-from rf.readings.reader import Reading
-from rf.system.disk import open_file
-from rf.workers.pool import Shift
-from rf.workspace.globs import GlobError, translate
-from rf.workspace.own_output import OwnOutput
-from rf.workspace.scope import Scope
-from rf.workspace.walk import Folder, Visit, Walker, printed
+from rf.matchers.globs import GlobError, translate
+from rf.matchers.pattern import escape, fault_in
+from rf.model.environment import printed
+from rf.model.failure import Failure, quoted
+from rf.model.request import Query
 
 ANY_NAME_BYTES = "(?-u:[^/])*"  # a name needn't be UTF-8
 ANY_FOLDERS_BYTES = "(?s-u:.)+/"
@@ -53,40 +47,12 @@ class Name(NamedTuple):
         return f"{glob}|{piece}" if set("[{").intersection(self.piece) else glob
 
 
-class NameScanner(Walker):
-    batch = 2000
-
-    def __init__(self, scope: Scope, own: OwnOutput, query: Query, on_path: bool) -> None:
-        super().__init__(scope, own)
-        pattern = compile_query(query)
-        self.passes = sieve_for(pattern).passes
-        self.readings = [(finder, Reading(variant.filters, variant)) for variant, finder in pattern.finders.items()]
-        self.cuts = [len(printed(path).rstrip("/")) for path in scope.paths] if on_path else None
-
-    def _reading(self, folder: Folder, name: str) -> Reading | None:
-        if self.cuts is not None:
-            name = (folder.path[self.cuts[folder.root] :] if folder.depth else folder.path).lstrip("/") + name
-        subject = os.fsencode(name)
-        if not self.passes(subject):
-            return None
-        return next((reading for finder, reading in self.readings if finder.regex.is_match(subject)), None)
-
-    def wants(self, folder: Folder, name: str) -> bool:
-        return self._reading(folder, name) is not None
-
-    def search(self, visit: Visit, handle: int | None, heavy: bool, shift: Shift) -> None:
-        folder = visit.folder
-        for name in visit.names or ():
-            reading = self._reading(folder, name)
-            if reading and (veil := self.veil(folder, name)) and not self._is_saved_answer(folder, name):
-                shift.found.append(Hit(folder.path + name, folder.root, veil, reading))
-
-    def _is_saved_answer(self, folder: Folder, name: str) -> bool:
-        """Opening every file would make a listing as slow as a search, so only JSON files are looked into."""
-        if not folder.depth or not name.endswith(".json"):
-            return False
-        try:
-            with open_file(folder.path + name) as file:
-                return self.own.is_saved_answer(file.read(2048))
-        except OSError:
-            return False
+def name_query(query: Query, regex: str, text: str) -> Query:
+    """`regex` is made from `text`, and matched against a file's path if that has a slash, else against its name."""
+    # A name that isn't UTF-8 comes as stand-ins, which are matched as the bytes that they stand for.
+    regex = "".join(f"(?-u:\\x{ord(char) - 0xDC00:02x})" if "\udc80" <= char <= "\udcff" else char for char in regex)
+    kind: Literal["path", "name"] = "path" if "/" in text else "name"
+    query = query._replace(patterns=(regex,), kind=kind, multiline=True, skip=(*query.skip, "crlf"))
+    if cause := fault_in(query):
+        raise Failure("BAD_PATTERN", f"The name {quoted(text)} can't be matched: {cause}.", "Simplify it.")
+    return query

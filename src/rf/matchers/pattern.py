@@ -3,47 +3,17 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from itertools import product
-from typing import Literal, NamedTuple
 
+from rf.matchers.matcher import Finder, Matcher, Prefilter
+from rf.matchers.prefilter import prefilter_of
 from rf.matchers.regex import Regex, engine, tree
 from rf.matchers.regex.parse import Parsed, parse
-from rf.matchers.regex.tree import Choice, Look, Node, OneOf, PatternError, Sequence, Text
+from rf.matchers.regex.tree import STRONG_NEEDLE, Choice, Look, Node, OneOf, PatternError, Sequence, Text, any_of
+from rf.model.findings import EXACT, Form, Span, Variant
+from rf.model.request import Query
 
-Span = tuple[int, int]
-Form = Literal["NFC", "NFD"]
 FORMS: tuple[Form, ...] = ("NFC", "NFD")
-STRONG_NEEDLE = 3  # bytes; anything shorter is on most lines
 NEEDLE_TRIES = 16  # lines that hold a needle and no match, before the engine gets the rest of the block
-
-
-class Query(NamedTuple):
-    """What to look for, and how the baseline reads a file."""
-
-    patterns: tuple[str, ...]
-    fixed: bool = False
-    case: str = ""  # rg's flag for it: "", "-i", "-S" or "-s"
-    boundary: str = ""  # "", "-w" or "-x"
-    multiline: bool = False
-    crlf: bool = False
-    nul: str = ""  # "" ends the file at a NUL, "--binary" takes it for a line end, "-a" for text
-    unzip: bool = False
-    encoding: str = ""
-    skip: frozenset[str] = frozenset()
-
-
-class Variant(NamedTuple):
-    """How a form of the pattern departs from the caller's."""
-
-    case: bool = False
-    crlf: bool = False
-    form: Form | None = None
-
-    @property
-    def filters(self) -> tuple[str, ...]:
-        return ("case",) * self.case + ("crlf",) * self.crlf + ("normalization",) * bool(self.form)
-
-
-EXACT = Variant()
 
 
 def escape(text: str) -> str:
@@ -74,26 +44,28 @@ def respelled(query: Query, form: Form | None) -> tuple[str, ...]:
 
 
 def _parse_all(query: Query, patterns: tuple[str, ...], fold: bool, crlf: bool) -> list[Parsed]:
-    flags = "um" + "i" * fold + "R" * crlf
+    wanted = {"u": True, "m": True, "i": fold, "R": crlf, "s": query.multiline and query.dotall}
+    flags = "".join(letter for letter, on in wanted.items() if on)
     return [parse(escape(each) if query.fixed else each, flags, within_line=not query.multiline) for each in patterns]
 
 
 def _joined(query: Query, parsed: list[Parsed], crlf: bool) -> Node:
     node = parsed[0].tree if len(parsed) == 1 else Choice(tuple(each.tree for each in parsed))
-    if query.boundary == "-w":
+    if query.boundary == "word":
         return Sequence((Look(r"\b{start-half}"), node, Look(r"\b{end-half}")))
-    if query.boundary == "-x":
+    if query.boundary == "line":
         return Sequence((Look("^", crlf=crlf), node, Look("$", crlf=crlf)))
     return node
 
 
-class Finder:
-    """One form of the pattern."""
-
+class RegexFinder(Finder):
     def __init__(self, node: Node, multiline: bool) -> None:
         self.tree = node
         self.multiline = multiline
         self.needles = tree.needles(node)
+        self.has_assertions = any(isinstance(part, Look) for part in tree.leaves(node))
+        self.longest = tree.longest(node)
+        self.can_be_empty = tree.can_be_empty(node)
 
     @cached_property
     def regex(self) -> Regex:
@@ -113,7 +85,6 @@ class Finder:
         return engine().line_counter(self.tree)
 
     def find(self, data: bytes, start: int = 0) -> Span | None:
-        """The first match at or after `start`."""
         for _ in range(NEEDLE_TRIES if self._needle else 0):
             near = self._needle and self._needle.search(data, start, len(data))
             if not near:
@@ -135,19 +106,13 @@ class Finder:
         return (found.span() for found in self.regex.finditer(data, start, end))
 
     def count_occurrences(self, data: bytes, start: int) -> int:
-        """For a pattern that can't match the empty string."""
         return engine().count(self.regex, data, start)
 
     def count_lines(self, data: bytes, start: int) -> int:
-        """The number of matching lines from `start` on, counted inside the engine."""
         return self._line_counter(data if data.endswith(b"\n") else data + b"\n", start)
 
 
-def any_of(strings: frozenset[str], fold: bool) -> Node:
-    return Choice(tuple(Text(string, fold) for string in sorted(strings)))
-
-
-class Pattern:
+class Pattern(Matcher):
     """The forms of a query's pattern that can differ from one another, the preferred ones first."""
 
     def __init__(self, query: Query) -> None:
@@ -155,21 +120,21 @@ class Pattern:
         parsed = _parse_all(query, query.patterns, False, query.crlf)
         characters = "".join(each.characters for each in parsed)
         self.foreign = frozenset(char for char in characters if not char.isascii())
-        smart = query.case == "-S" and bool(characters) and not any(char.isupper() for char in characters)
-        self.folded = query.case == "-i" or smart
+        smart = query.case == "smart" and bool(characters) and not any(char.isupper() for char in characters)
+        self.folded = query.case == "insensitive" or smart
         parts = list(tree.leaves(_joined(query, parsed, query.crlf)))
         anchored = any(isinstance(part, Look) and part.kind in tree.ANCHORS for part in parts)
         # Under -U, rg takes the file in one piece if a line end can matter to the pattern.
-        self.spans_lines = query.multiline and (anchored or any(map(tree.can_match_lf, parts)))
+        self.whole_file = query.multiline and (anchored or any(map(tree.can_match_lf, parts)))
         cased = characters.lower() != characters.upper() or any(isinstance(part, OneOf) for part in parts)
-        cases = cased and not self.folded and query.case != "-s" and "case" not in query.skip
+        cases = cased and not self.folded and query.case != "sensitive" and "case" not in query.skip
         crlfs = anchored and not query.crlf and "crlf" not in query.skip
         forms = FORMS if self.foreign and "normalization" not in query.skip else ()
 
-        self.finders: dict[Variant, Finder] = {}
+        self.forms: dict[Variant, RegexFinder] = {}
         spellings = {form: respelled(query, form) for form in (None, *forms)}
-        variants = map(Variant._make, product((False, True)[: 1 + cases], (False, True)[: 1 + crlfs], spellings))
-        for variant in sorted(variants, key=lambda each: (each.case, len(each.filters), bool(each.form))):
+        variants = map(Variant._make, product({False, cases}, {False, crlfs}, spellings))
+        for variant in sorted(variants, key=lambda each: (each.case, len(each.filters), each.form or "")):
             if variant.form and spellings[variant.form] == query.patterns:
                 continue
             crlf = query.crlf or variant.crlf
@@ -177,8 +142,17 @@ class Pattern:
                 parsed = _parse_all(query, spellings[variant.form], self.folded or variant.case, crlf)
             except PatternError:  # it spells out a CR, which rg refuses under --crlf
                 continue
-            self.finders[variant] = Finder(_joined(query, parsed, crlf), self.spans_lines)
-        self.exact = self.finders[EXACT]
+            self.forms[variant] = RegexFinder(_joined(query, parsed, crlf), self.whole_file)
+        self.exact = self.forms[EXACT]
+        self._prefilters: dict[tuple[str, ...], Prefilter] = {}
+
+    def finders(self, name: str, optional: bool = False) -> dict[Variant, RegexFinder]:
+        return self.forms
+
+    def prefilter(self, hint_literals: tuple[str, ...] = ()) -> Prefilter:
+        if hint_literals not in self._prefilters:
+            self._prefilters[hint_literals] = prefilter_of([each.tree for each in self.forms.values()], hint_literals)
+        return self._prefilters[hint_literals]
 
 
 @lru_cache(maxsize=16)
@@ -191,3 +165,12 @@ def _compiled(query: Query, engine_name: str) -> Pattern:
 def compile_query(query: Query) -> Pattern:
     """Raises PatternError."""
     return _compiled(query, engine().NAME)
+
+
+def fault_in(query: Query) -> str | None:
+    """Why the query doesn't compile."""
+    try:
+        compile_query(query)
+    except PatternError as error:
+        return str(error)
+    return None

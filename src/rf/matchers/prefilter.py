@@ -1,55 +1,42 @@
-"""The cheap test that nearly every file fails, and so is read no further. It may only over-match."""
+"""The prefilter of a regex: the literals that every match holds, or else the regex without its assertions."""
 
-from functools import lru_cache
-
-from rf.matchers.pattern import STRONG_NEEDLE, Pattern, any_of
+from rf.matchers.matcher import Prefilter
 from rf.matchers.regex import engine, tree
 from rf.matchers.regex.parse import parse
-from rf.matchers.regex.tree import Choice, Node, PatternError, Text
+from rf.matchers.regex.tree import STRONG_NEEDLE, Choice, Node, PatternError, Text, any_of
 
 # The Kelvin sign and the long s match ASCII letters when case is folded.
 FOLD_TO_ASCII = dict.fromkeys((0x212A, 0x17F), "k")
+LEAST_OVERLAP = 256
 
 
-class Sieve:
-    def __init__(self, pattern: Pattern, lures: tuple[str, ...]) -> None:
-        """`lures` are further regexes, without assertions, whose files the caller wants to hear of, in any case."""
-        finders = pattern.finders.values()
-        lure_trees = [parse(lure, "umi", within_line=False).tree for lure in lures]
-        # Then a file that is all ASCII needs no regex at all.
-        self.needs_non_ascii = all(map(_needs_non_ascii, [*lure_trees, *(finder.tree for finder in finders)]))
-        # With needles, a file can be sieved in pieces that overlap by this many bytes. Without, it takes whole lines.
-        self.overlap = 0
-        try:
-            if all(tree.strength(finder.needles) >= STRONG_NEEDLE for finder in finders):
-                needles = frozenset().union(*(finder.needles for finder in finders))
-                parts = (part for finder in finders for part in tree.leaves(finder.tree))
-                nodes = _fewest(needles, any(part.fold for part in parts if isinstance(part, Text)), lure_trees)
-                self.overlap = max(256, 4 * max(map(len, needles)))
-            else:
-                nodes = [tree.without_looks(finder.tree, keep=tree.ANCHORS) for finder in finders] + lure_trees
-            self.passes = engine().compile_tree(Choice(tuple(nodes))).is_match
-        except PatternError:  # the forms are too big together, so each file gets the full reading
-            self.passes = engine().compile_tree(tree.EMPTY).is_match
-            self.overlap = 0
+def prefilter_of(forms: list[Node], hint_literals: tuple[str, ...]) -> Prefilter:
+    hints = [parse(each, "umi", within_line=False).tree for each in hint_literals]
+    needs_non_ascii = all(map(_needs_non_ascii, [*hints, *forms]))
+    needles_by_form = [tree.needles(form) for form in forms]
+    try:
+        if all(tree.strength(each) >= STRONG_NEEDLE for each in needles_by_form):
+            needles = frozenset().union(*needles_by_form)
+            fold = any(part.fold for form in forms for part in tree.leaves(form) if isinstance(part, Text))
+            nodes, overlap = _fewest(needles, fold, hints), max(LEAST_OVERLAP, 4 * max(map(len, needles)))
+        else:
+            nodes, overlap = [tree.without_looks(form, keep=tree.ANCHORS) for form in forms] + hints, 0
+        return Prefilter(engine().compile_tree(Choice(tuple(nodes))).is_match, overlap, needs_non_ascii)
+    except PatternError:  # the forms are too big together, so each file gets the full reading
+        return Prefilter(engine().compile_tree(tree.EMPTY).is_match, 0, needs_non_ascii)
 
 
-def _fewest(needles: frozenset[str], fold: bool, lures: list[Node]) -> list[Node]:
+def _fewest(needles: frozenset[str], fold: bool, hints: list[Node]) -> list[Node]:
     """Leaves out each alternative that another covers: one too many can cost the engine its vector search."""
-    if not lures:
+    if not hints:
         return [any_of(needles, fold)]
     holds_needle = engine().compile_tree(any_of(needles, fold)).is_match
-    lures = [lure for lure in lures if not (fold and isinstance(lure, Text) and holds_needle(lure.text.encode()))]
-    holds_lure = engine().compile_tree(Choice(tuple(lures))).is_match
-    needles = frozenset(needle for needle in needles if not holds_lure(needle.encode()))
-    return [any_of(needles, fold)] * bool(needles) + lures
+    hints = [hint for hint in hints if not (fold and isinstance(hint, Text) and holds_needle(hint.text.encode()))]
+    holds_hint = engine().compile_tree(Choice(tuple(hints))).is_match
+    needles = frozenset(needle for needle in needles if not holds_hint(needle.encode()))
+    return [any_of(needles, fold), *hints] if needles else hints
 
 
 def _needs_non_ascii(node: Node) -> bool:
     needles = tree.needles(node)
     return bool(needles) and not any(needle.translate(FOLD_TO_ASCII).isascii() for needle in needles)
-
-
-@lru_cache(maxsize=16)
-def sieve_for(pattern: Pattern, lures: tuple[str, ...] = ()) -> Sieve:
-    return Sieve(pattern, lures)

@@ -1,25 +1,36 @@
-"""A parsed call, and what a verb answers to it."""
+"""A command line as it was typed, and what a verb answers to it."""
 
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from rf.contract import limits
 from rf.contract.shapes import Flag, Verb
 from rf.model import shell
+from rf.model.environment import Environment
 from rf.model.failure import Failure
-from rf.request.config import Config
 
 Json = dict[str, Any]
 
 
 class Host(NamedTuple):
-    """The process around a call. The defaults are those of `rf.call`, which has no terminal and no pipes."""
+    """What surrounds a call. The defaults are those of `rf.call`, which has no terminal and no pipes."""
 
+    environment: Environment
     json: bool = True  # whether the envelope is wanted even without --json
     terminal: bool = False  # stdout is one
     stdout_file: tuple[int, int] | None = None  # device and inode
     stdin_waiting: Callable[[], bool] = bool
     progress: Callable[[int], None] | None = None
+
+
+class Config(NamedTuple):
+    timeout: float = limits.TIMEOUT_SECONDS
+    max_bytes: int = limits.PAGE_BYTES
+    max_filesize: int = limits.MAX_FILESIZE
+    skip: tuple[str, ...] = ()
+    sensitive: tuple[str, ...] = ()
+    missing: str | None = None  # the file that was named, if it doesn't exist
 
 
 class Given(NamedTuple):
@@ -29,14 +40,17 @@ class Given(NamedTuple):
 
 
 class Call:
+    """A search reads its Request, and needs this only to word the commands that follow it up."""
+
     def __init__(self, verb: Verb, given: list[Given], args: list[str], host: Host) -> None:
         self.verb = verb
         self.given = given  # in the caller's order
         self.args = args
         self.host = host
+        self.environment = host.environment
         self.config = Config()
         self.started = time.monotonic()
-        self.request_id: str | None = None  # a verb that resolves its arguments further sets this
+        self.request_id: str | None = None  # a verb that builds a Request sets this
 
     @property
     def json(self) -> bool:
@@ -50,11 +64,8 @@ class Call:
 
     def value(self, name: str, default: Any = None) -> Any:
         """The last value of a flag."""
-        return [default, *self.values(name)][-1]
-
-    def last_of(self, *names: str) -> str:
-        """The short spelling of whichever of these flags came last, or ''."""
-        return ["", *(f"-{each.flag.short}" for each in self.given if each.flag.name in names)][-1]
+        values = self.values(name)
+        return values[-1] if values else default
 
     def command(
         self,
@@ -68,11 +79,20 @@ class Call:
         flags: list[str] = []
         for flag, _, text in self.given if given is None else given:
             if flag.name not in drop and flag.name not in ("json", "threads"):
-                flags += [f"-{flag.short}" if flag.short else f"--{flag.name}", *([] if text is None else [text])]
-        flags += [*add, *["--json"] * self.json]
+                flags += [flag.spellings[0]] if text is None else [flag.spellings[0], text]
+        flags += add
+        if self.json:
+            flags.append("--json")
         args = self.args if args is None else args
         words = [*flags, "--", *args] if any(arg.startswith("-") for arg in args) else [*args, *flags]
         return shell.join(["rf", *self.verb.name.split(), *words])
+
+    def with_flag_value(self, old: str, new: str) -> str:
+        """This call as a command, with a flag's value corrected."""
+        given = [
+            each._replace(text=new) if each.text == old and each.flag.name != "regexp" else each for each in self.given
+        ]
+        return self.command(given=given)
 
 
 class Result(NamedTuple):
@@ -84,3 +104,9 @@ class Result(NamedTuple):
     failure: Failure | None = None  # with `data`, a failed check
     stats: Json | None = None
     marks: Callable[[str], Iterable[tuple[int, int]]] | None = None  # where a line's text matches, for colour
+
+
+class Output(NamedTuple):
+    stdout: bytes
+    stderr: str
+    exit_code: int

@@ -1,5 +1,6 @@
-"""The one exception for failures that rf expects."""
+"""The failures that rf expects: of a call, and of one file."""
 
+import os
 from collections.abc import Iterable
 
 
@@ -14,8 +15,36 @@ class Failure(Exception):
         self.did_you_mean = did_you_mean
 
 
+class Unreadable(Exception):
+    """One file can't be read to its end, which costs the answer that file alone. The message says why."""
+
+
+class Damaged(Unreadable):
+    def __str__(self) -> str:
+        return "a broken archive"
+
+
+class TooLarge(Exception):
+    """One file is past a limit that the caller can lift."""
+
+
+def as_failure(error: BaseException) -> Failure:
+    if isinstance(error, Failure):
+        return error
+    if isinstance(error, MemoryError):
+        return Failure("ENVIRONMENT", "rf ran out of memory.", "Ask for less at once: pages, -c or -l, and not --all.")
+    if isinstance(error, OSError):
+        where = f"{os.fsdecode(error.filename)}: " if isinstance(error.filename, str | bytes) else ""
+        return Failure(
+            "ENVIRONMENT", f"{where}{error.strerror or error}.", "Check the folder, its rights and its disk."
+        )
+    # The text of a Unicode error quotes the content, which may be a secret.
+    detail = error.reason if isinstance(error, UnicodeError) and hasattr(error, "reason") else str(error)[:200]
+    return Failure("INTERNAL", f"rf failed: {type(error).__name__}: {detail}.", "Report this defect with the command.")
+
+
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    """The known word that `word` is probably a slip for."""
+    """The known word that `word` is probably a typo for."""
     import difflib
 
     near = difflib.get_close_matches(word[:200], sorted(known), n=1, cutoff=cutoff)

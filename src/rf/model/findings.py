@@ -1,34 +1,108 @@
-"""A file that matches, and how."""
+"""What a search found, and what it couldn't read."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from rf.readings.reader import PLAIN, Reading
-from rf.workspace.scope import CLEAR, Veil
+from rf.model.source import Source
 
-
-class Past(NamedTuple):
-    """Where in git's history a version of a file is."""
-
-    repository: str
-    reached_by: str  # the repository's path from the caller's folder; empty if that folder is in it
-    path: str  # from the repository's root
-    blob: str
-    commit: str
-    removed_in: str | None
-    time: int
-    subject: str
-    secret_subject: bool = False  # that of `commit` has something to mask
+Span = tuple[int, int]
+Form = Literal["NFC", "NFD"]
 
 
-class Hit(NamedTuple):
-    path: str
-    root: int
-    veil: Veil = CLEAR
-    reading: Reading = PLAIN
-    past: Past | None = None
+class Rule(NamedTuple):
+    """A line of an ignore file."""
+
+    text: str
+    source: str
+    line: int
+    negated: bool
+
+
+class HiddenBy(NamedTuple):
+    """What keeps rg's walk from an entry."""
+
+    rule: Rule | None = None  # the topmost rule that ignores it
+    ignored_folder: str | None = None
+    dot: str | None = None  # the topmost hidden name
+    unhidden: bool = False  # a `!` rule lets a dot name through, which --no-ignore would undo
 
     @property
     def filters(self) -> tuple[str, ...]:
-        if self.veil == CLEAR and not self.past:
-            return self.reading.filters
-        return self.veil.filters + self.reading.filters + ("history",) * bool(self.past)
+        if self.rule:
+            return ("ignore", "hidden") if self.dot else ("ignore",)
+        return ("hidden",) if self.dot else ()
+
+
+NOT_HIDDEN = HiddenBy()
+
+
+class Variant(NamedTuple):
+    """How a form of the pattern departs from the caller's."""
+
+    case: bool = False
+    crlf: bool = False
+    form: Form | None = None
+
+    @property
+    def filters(self) -> tuple[str, ...]:
+        return tuple(name for name, departs in zip(("case", "crlf", "normalization"), self, strict=True) if departs)
+
+
+EXACT = Variant()
+
+
+class ReadAs(NamedTuple):
+    """How a file must be read for the pattern to match it."""
+
+    filters: tuple[str, ...] = ()
+    variant: Variant = EXACT
+    container: str | None = None  # a row of readings.table.CONTAINERS
+    encoding: str | None = None  # where it isn't the caller's
+    past_nul: bool = False  # rg needs -a, even if the NULs belong to an encoding
+    split: bool = False  # each NUL counts as a line end
+
+
+PLAIN = ReadAs()
+
+
+class Nodes(NamedTuple):
+    """Where a syntax pattern matches, kept so that the file seldom has to be parsed again for its lines."""
+
+    size: int  # of the text that was parsed
+    total: int
+    spans: tuple[Span, ...]  # the first ones
+
+
+class Hit(NamedTuple):
+    """A file that matches."""
+
+    source: Source
+    root: int  # which PATH it was reached through
+    hidden_by: HiddenBy = NOT_HIDDEN
+    read_as: ReadAs = PLAIN
+    nodes: Nodes | None = None
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def filters(self) -> tuple[str, ...]:
+        """Each reason for which rg misses it."""
+        filters = self.hidden_by.filters + self.read_as.filters
+        return (*filters, "history") if self.source.version else filters
+
+
+class Unread(NamedTuple):
+    """Something that was not searched."""
+
+    code: str  # of the warning
+    path: str
+    cause: str = ""
+    hidden_by: HiddenBy = NOT_HIDDEN
+
+
+class Findings(NamedTuple):
+    hits: list[Hit]  # one a file, in no particular order
+    unread: list[Unread]
+    timed_out: bool = False
+    vcs_folders: frozenset[str] = frozenset()  # such as .hg: they were passed over, so commands must stay out too

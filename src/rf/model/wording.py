@@ -1,10 +1,13 @@
 """Phrases that headlines, warnings and the plain view share."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from rf.contract.filters import FILTERS
 from rf.model.call import Json
 from rf.model.failure import quoted
+
+DETAILS = 3  # rules, encodings or causes that one message names
 
 
 def counted(number: int, one: str, many: str = "") -> str:
@@ -13,6 +16,11 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 def series(words: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def commonest(details: list[str]) -> str:
+    ranked = [detail for detail, _ in Counter(details).most_common()]
+    return ", ".join(ranked[:DETAILS]) + (f" and {len(ranked) - DETAILS} more" if len(ranked) > DETAILS else "")
 
 
 def rule_at(source: str, line: int, rule: str) -> str:

@@ -1,27 +1,16 @@
-"""A file's bytes as rg would see them: decompressed, decoded, and in blocks of whole lines."""
+"""A file's bytes as rg would see them: decoded, and in blocks of whole lines."""
 
 from collections.abc import Callable, Iterator
-from typing import IO, NamedTuple, cast
+from typing import NamedTuple
 
 from rf.contract.limits import LINE_BYTES, MIB, MULTILINE_BYTES, READ_BYTES
+from rf.model.failure import Unreadable
 from rf.readings import encodings
+from rf.readings.shapes import Read
 
-MAGIC = {"gzip": b"\x1f\x8b", "bz2": b"BZh", "lzma": b"\xfd7zXZ\0"}
-ARCHIVES = {".gz": "gzip", ".tgz": "gzip", ".bz2": "bz2", ".tbz2": "bz2", ".xz": "lzma", ".txz": "lzma"}
-RG_ARCHIVES = (*ARCHIVES, ".lz4", ".lzma", ".br", ".zst", ".zstd", ".Z")
 DECODED_READ = 8192  # rg decodes this many bytes at a time
 PIECE_OVERLAP = 64 * 1024
 EDGE = 4  # bytes at the edge of a piece that only tell an assertion what lies beside it
-
-Read = Callable[[int], bytes]
-
-
-class Unreadable(Exception):
-    """The content can't be read to its end. The message says why."""
-
-
-class TooLarge(Exception):
-    """An archive expands past the limit."""
 
 
 class Block(NamedTuple):
@@ -37,34 +26,6 @@ def line_bounds(data: bytes, first: int, last: int) -> tuple[int, int]:
     """From the start of the line at offset `first` to the end of the one at `last`, without its line end."""
     end = data.find(b"\n", last)
     return data.rfind(b"\n", 0, first) + 1, len(data) if end < 0 else end
-
-
-def archive_of(name: str, head: bytes) -> str | None:
-    codec = ARCHIVES.get(name[name.rfind(".") :])
-    return codec if codec and head.startswith(MAGIC[codec]) else None
-
-
-def unpacked(file: IO[bytes], codec: str, limit: int) -> Read:
-    import zlib
-    from importlib import import_module
-
-    try:
-        module = import_module(codec)
-    except ImportError:
-        raise Unreadable(f"this Python has no {codec} module") from None
-    stream = module.open(file, "rb")
-    faults = (EOFError, OSError, zlib.error, getattr(module, "LZMAError", OSError))
-
-    def read(size: int) -> bytes:
-        try:
-            data = cast(bytes, stream.read1(size))  # read() would lose what precedes the damage
-        except faults:
-            raise Unreadable("a broken archive") from None
-        if limit and stream.tell() > limit:
-            raise TooLarge
-        return data
-
-    return read
 
 
 def decoded(read: Read, encoding: str) -> Read:
@@ -137,7 +98,7 @@ def whole(read: Read, check: Callable[[], None]) -> Iterator[Block]:
         parts.append(data)
         size += len(data)
         if size > MULTILINE_BYTES:
-            raise Unreadable(f"over {MULTILINE_BYTES // MIB} MiB, too large for -U")
+            raise Unreadable(f"over {MULTILINE_BYTES // MIB} MiB, too large to search in one piece")
     data = b"".join(parts)
     del parts
     yield Block(data, data.find(b"\0", 0, READ_BYTES) >= 0)

@@ -1,114 +1,85 @@
-"""Flags, config and environment, checked and settled into the one value that a search reads."""
+"""Flags, config and environment, checked and settled into a Request."""
 
-import os
-import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any
 
-from rf.answer import cursor
-from rf.answer.envelope import fingerprint
-from rf.answer.pages import Paging
-from rf.contract.limits import MAX_WORKERS
-from rf.model.call import Call
+from rf.contract import flags
+from rf.matchers.globs import GlobError, read_glob
+from rf.model.call import Call, Given
+from rf.model.digests import fingerprint
 from rf.model.failure import Failure, closest, quoted
-from rf.request.paths import fence
-from rf.search.excerpts import NO_LIMIT, Wanted
-from rf.workers import pool as workers
-from rf.workspace.globs import GlobError, read_glob
-from rf.workspace.own_output import OwnOutput
-from rf.workspace.scope import Scope, file_types
+from rf.model.request import Limits, LineOptions, Paging, Query, Request, RowOptions, RunOptions, Scope
+from rf.request import paths as checked_paths
+from rf.workspace.filter import file_types
+
+UNRESTRICTED = (flags.NO_IGNORE, flags.HIDDEN, flags.BINARY)  # what each further -u stands for
 
 
-class Request(NamedTuple):
-    scope: Scope
-    wanted: Wanted
-    detail: str  # what a row has: "file", "count" or "matches"
-    missed_only: bool
-    max_filesize: int
-    paging: Paging
-    own: OwnOutput
-
-
-def settle(call: Call, paths: Sequence[str], question: tuple[object, ...]) -> Request:
-    """`question` is whatever else the verb's answer depends on. This also settles the call's request_id."""
+def from_flags(call: Call, paths: Sequence[str]) -> Request:
+    """Each flag sets the field that its row names. The verb then settles the query, and calls `finish`."""
+    checked_paths.check_folder(call.environment)
+    _check_globs_and_types(call)
     config, context = call.config, call.value("context", 0)
-    scope = scope_of(call, paths)
-    wanted = Wanted(
-        call.value("before-context", context),
-        call.value("after-context", context),
-        call.has("only-matching"),
-        call.value("max-count", NO_LIMIT),
-        call.has("reveal"),
-        config.sensitive,
-    )
-    detail = "file" if call.has("files-with-matches") or call.verb.name == "files" else "matches"
-    detail = "count" if call.has("count") and detail != "file" else detail
-    missed_only, max_filesize = call.has("missed"), call.value("max-filesize", config.max_filesize)
-    asked = (*scope._replace(skip=frozenset(), fence=None), *sorted(scope.skip), *wanted, missed_only, max_filesize)
-    call.request_id = fingerprint(call.verb.name, question, asked, detail)
-    paging = Paging(call.value("max-bytes", config.max_bytes), call.value("limit"), call.has("all"))
-    if call.has("cursor"):
-        place = cursor.read(call.request_id, call.value("cursor"))
-        if place is None:
-            message = "The cursor is damaged, or from another request."
-            raise Failure("INVALID_INPUT", message, "Run next_command as it stands, or start again.", restart(call))
-        paging = paging._replace(offset=place[0], snapshot=place[1])
+    parts: dict[str, dict[str, Any]] = {
+        "query": {},
+        "scope": {},
+        "limits": {"max_filesize": config.max_filesize},
+        "lines": {"before": context, "after": context, "sensitive": config.sensitive},
+        "rows": {},
+        "paging": {"max_bytes": config.max_bytes},
+        "run": {"timeout": config.timeout, "stdout_file": call.host.stdout_file},
+    }
+    for flag, value, _ in _expanded(call.given):
+        if flag.field:
+            part, _, field = flag.field.partition(".")
+            if flag.repeat:
+                value = (*parts[part].get(field, ()), flag.prefix + value)
+            parts[part][field] = value if flag.takes_value else flag.sets
+    skip = tuple(sorted(set(parts["scope"].pop("skip", config.skip))))
+    confined_to = checked_paths.root_of(call.environment)
     return Request(
-        scope, wanted, detail, missed_only, max_filesize, paging, OwnOutput(call.request_id, call.host.stdout_file)
+        environment=call.environment,
+        query=Query(**parts["query"], skip=skip),
+        scope=Scope(**parts["scope"], paths=tuple(paths) or (".",), skip=skip, confined_to=confined_to),
+        limits=Limits(**parts["limits"]),
+        lines=LineOptions(**parts["lines"]),
+        rows=RowOptions(**parts["rows"]),
+        paging=Paging(**parts["paging"]),
+        run=RunOptions(**parts["run"]),
     )
 
 
-def restart(call: Call) -> str:
-    return call.command(drop=("cursor",))
+def finish(call: Call, request: Request, query: Query) -> Request:
+    """With its query, its paths checked, and the id that names its question, which the call gets too."""
+    question = query, request.scope._replace(confined_to=None), request.limits, request.lines, request.rows
+    call.request_id = fingerprint(call.verb.name, question)
+    checked_paths.check_paths(call, request.scope.paths, may_be_gone=request.limits.history)
+    return request._replace(query=query, id=call.request_id)
 
 
-def pool_for(call: Call) -> workers.Pool:
-    timeout = call.value("timeout", call.config.timeout)
-    size = min(call.value("threads") or workers.cores(), MAX_WORKERS)
-    return workers.Pool(size, time.monotonic() + timeout if timeout else float("inf"), call.host.progress)
+def _expanded(given: list[Given]) -> list[Given]:
+    """With each -u as the flag that it stands for."""
+    further = iter(UNRESTRICTED)
+    return [
+        each._replace(flag=next(further, flags.BINARY)) if each.flag is flags.UNRESTRICTED else each for each in given
+    ]
 
 
-def scope_of(call: Call, paths: Sequence[str]) -> Scope:
-    try:
-        os.getcwd()
-    except OSError:
-        raise Failure("ENVIRONMENT", "The current folder no longer exists.", "Change to one that does.") from None
+def _check_globs_and_types(call: Call) -> None:
     for glob in call.values("glob") + call.values("iglob"):
         try:
             read_glob(glob)
         except GlobError as error:
             remedy = "Put a backslash before a character that is meant literally."
             raise Failure("INVALID_INPUT", f"The glob {quoted(glob)} is malformed: {error}.", remedy) from None
-    types = tuple(
-        (each.value, each.flag.name == "type") for each in call.given if each.flag.name in ("type", "type-not")
-    )
-    for name, _ in types:
+    for name in call.values("type") + call.values("type-not"):
         if name not in file_types():
             raise _unknown_type(call, name)
-    unrestricted = len(call.values("unrestricted"))
-    return Scope(
-        tuple(paths) or (".",),
-        tuple(call.values("glob")),
-        tuple(call.values("iglob")),
-        types,
-        call.value("max-depth"),
-        call.has("follow"),
-        call.has("no-ignore") or unrestricted >= 1,
-        call.has("hidden") or unrestricted >= 2,
-        frozenset(call.values("skip") or call.config.skip),
-        fence(),
-    )
-
-
-def with_flag_value(call: Call, old: str, new: str | None) -> str | None:
-    given = (
-        each._replace(text=new) if each.text == old and each.flag.name != "regexp" else each for each in call.given
-    )
-    return new and call.command(given=given)
 
 
 def _unknown_type(call: Call, name: str) -> Failure:
     by_extension = [each for each, globs in file_types().items() if f"*.{name.lstrip('.')}" in globs and each != "all"]
     near = min(by_extension, key=len) if by_extension else closest(name.lower(), file_types())
     remedy = f"Use {near}, or a glob with -g." if near else "Use a type of rg --type-list, or a glob with -g."
-    return Failure("INVALID_INPUT", f"There is no file type {quoted(name)}.", remedy, with_flag_value(call, name, near))
+    correction = near and call.with_flag_value(name, near)
+    return Failure("INVALID_INPUT", f"There is no file type {quoted(name)}.", remedy, correction)

@@ -1,24 +1,17 @@
 """The config file, and the values that it shares with flags."""
 
-import os
 import re
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from rf.contract import limits
 from rf.contract.filters import FILTERS
+from rf.model.call import Config
+from rf.model.environment import Environment
 from rf.model.failure import Failure, closest, quoted
+from rf.system.text_files import text_of
 
 MAX_CONFIG_BYTES = limits.MIB
-
-
-class Config(NamedTuple):
-    timeout: float = limits.TIMEOUT_SECONDS
-    max_bytes: int = limits.PAGE_BYTES
-    max_filesize: int = limits.MAX_FILESIZE
-    skip: tuple[str, ...] = ()
-    sensitive: tuple[str, ...] = ()
-    missing: str | None = None  # the file that was named, if it doesn't exist
 
 
 def size(text: str) -> int:
@@ -64,15 +57,15 @@ KEYS: dict[str, tuple[Callable[[Any], Any], str]] = {
 }
 
 
-def load(named: str | None) -> Config:
+def load(environment: Environment, named: str | None) -> Config:
     """Reads the file of --config or RF_CONFIG. None is ever discovered, so a searched tree can't steer rf."""
-    path = os.environ.get("RF_CONFIG") if named is None else named
+    path = environment.get("RF_CONFIG") if named is None else named
     if not path:
         return Config()
     import tomllib
 
     try:
-        with open(path, "rb") as file:
+        with open(environment.path(path), "rb") as file:
             content = file.read(MAX_CONFIG_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
         return Config(missing=path)
@@ -87,16 +80,10 @@ def load(named: str | None) -> Config:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         cause = str(error).replace("at end of document", f"at line {text.rstrip().count(chr(10)) + 1}")
-        raise _malformed(path, cause, "Correct that line: the file must be TOML.") from None
+        raise _malformed(
+            path, cause, "Correct that line: the file must be TOML, in UTF-8 unless it has a byte order mark."
+        ) from None
     return Config(**{key: _setting(path, key, value) for key, value in table.items()})
-
-
-def text_of(content: bytes) -> str:
-    """A text file that a person saved, whatever its byte order mark and line ends."""
-    from rf.readings.encodings import utf16_of
-
-    text = content.decode(utf16_of(content) or "utf-8", "replace")
-    return re.sub("\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a\0"))
 
 
 def _setting(path: str, key: str, value: Any) -> Any:

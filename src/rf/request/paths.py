@@ -2,54 +2,94 @@
 
 import os
 import stat
+from collections.abc import Iterable
 
-from rf.cli import corrections as slips
 from rf.model.call import Call
-from rf.model.failure import Failure, quoted
+from rf.model.environment import Environment
+from rf.model.failure import Failure, closest, quoted
 from rf.system.disk import is_within, open_path
 
 
-def fence() -> str | None:
-    root = os.environ.get("RF_ROOT")
-    return os.path.realpath(root) if root else None
+def root_of(environment: Environment) -> str | None:
+    """The resolved folder that searches are confined to, if there is one."""
+    root = environment.get("RF_ROOT")
+    return os.path.realpath(environment.path(root)) if root else None
 
 
-def check_fence(path: str) -> None:
-    root = fence()
-    if root and not is_within(os.path.realpath(path), root):
+def check_folder(environment: Environment) -> None:
+    if environment.base and not os.path.isdir(environment.base):
+        raise Failure("PATH_NOT_FOUND", f"cwd {quoted(environment.base)} is no folder that exists.", "Name one.")
+    if not environment.folder:
+        raise Failure("ENVIRONMENT", "The current folder no longer exists.", "Change to one that does.")
+
+
+def check_inside_root(environment: Environment, path: str) -> None:
+    root = root_of(environment)
+    if root and not is_within(os.path.realpath(environment.path(path)), root):
         raise Failure("INVALID_INPUT", f"{quoted(path)} is outside the root, {root}.", "Name a path inside the root.")
 
 
-def not_found(call: Call, path: str) -> Failure:
-    at = max((index for index, arg in enumerate(call.args) if arg == path), default=None)
-    near = slips.nearest_path(path) if at is not None and not fence() else None
-    remedy = "Paths are relative to the current folder."
-    correction = call.command(args=[*call.args[:at], near, *call.args[at + 1 :]]) if near and at is not None else None
-    if any(char in path for char in "*?{") and at and any(flag.name == "glob" for flag in call.verb.flags):
-        remedy, correction = (
-            "Give a glob with -g.",
-            call.command(args=call.args[:at] + call.args[at + 1 :], add=("-g", path)),
-        )
-    elif not near and at == 1 and "/" not in path and call.verb.name == "content":
-        remedy += " Quote a pattern that has spaces."
-    return Failure("PATH_NOT_FOUND", f"{quoted(path)} doesn't exist.", remedy, correction)
+def check_paths(call: Call, paths: Iterable[str], may_be_gone: bool) -> None:
+    """With `may_be_gone`, a path that doesn't exist is left for history to find."""
+    for path in paths:
+        if may_be_gone and path not in ("", "-") and not os.path.lexists(call.environment.path(path)):
+            check_inside_root(call.environment, path)
+        else:
+            check_path(call, path)
 
 
 def check_path(call: Call, path: str) -> int:
     """Fails unless a named path can be searched. Returns its mode."""
     if path == "-":
         raise Failure("INVALID_INPUT", "rf never reads stdin.", "Save the text to a file and name that, or use rg.")
-    check_fence(path)
+    if not path:
+        raise not_found(call, path)
+    check_inside_root(call.environment, path)
+    place = call.environment.path(path)
     try:
-        mode = os.stat(path).st_mode
+        mode = os.stat(place).st_mode
         if stat.S_ISDIR(mode):
-            os.scandir(os.path.join(path, ".")).close()
+            os.scandir(os.path.join(place, ".")).close()
         elif stat.S_ISREG(mode):
-            os.close(open_path(path))
+            os.close(open_path(place))
     except PermissionError as error:
-        raise Failure(
-            "ENVIRONMENT", f"Can't read {quoted(path)}: {error.strerror}.", "Check its permissions."
-        ) from None
+        raise unreadable(path, error) from None
     except OSError:
         raise not_found(call, path) from None
     return mode
+
+
+def unreadable(path: str, error: OSError) -> Failure:
+    return Failure("ENVIRONMENT", f"Can't read {quoted(path)}: {error.strerror}.", "Check its permissions.")
+
+
+def not_found(call: Call, path: str) -> Failure:
+    message, remedy = f"{quoted(path)} doesn't exist.", "Paths are relative to the current folder."
+    at = max((index for index, arg in enumerate(call.args) if arg == path), default=None)
+    if at is None:
+        return Failure("PATH_NOT_FOUND", message, remedy)
+    before, after = call.args[:at], call.args[at + 1 :]
+    if any(char in path for char in "*?{") and at and any(flag.name == "glob" for flag in call.verb.flags):
+        correction = call.command(args=before + after, add=("-g", path))
+        return Failure("PATH_NOT_FOUND", message, "Give a glob with -g.", correction)
+    near = None if root_of(call.environment) else nearest_path(call.environment, path)
+    if not near and at == 1 and "/" not in path and call.verb.name == "content":
+        remedy += " Quote a pattern that has spaces."
+    return Failure("PATH_NOT_FOUND", message, remedy, near and call.command(args=[*before, near, *after]))
+
+
+def nearest_path(environment: Environment, path: str) -> str | None:
+    """An existing path that differs from `path` by a typo in some of its names."""
+    found = "/" if path.startswith("/") else ""
+    for name in filter(None, path.split("/")):
+        if not os.path.exists(environment.path(os.path.join(found, name))):
+            try:
+                names = {each.lower(): each for each in sorted(os.listdir(environment.path(found)))}
+            except OSError:
+                return None
+            near = closest(name.lower(), names)
+            if near is None:
+                return None
+            name = names[near]
+        found = os.path.join(found, name)
+    return found if found not in ("", path) and os.path.exists(environment.path(found)) else None

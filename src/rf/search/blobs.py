@@ -2,15 +2,16 @@
 
 from typing import IO, NamedTuple
 
-from rf.git import repository as git
-from rf.matchers.pattern import Query
-from rf.readings.reader import LARGE, Content, Limits, Reader, Reading
-from rf.workers.pool import Shift, Task
+from rf.git.repository import Repository
+from rf.model.findings import ReadAs
+from rf.model.request import Request
+from rf.search.reader import LARGE, Content, Reader
+from rf.workers.pool import Task, TaskContext
 
 ERROR = "GIT_HISTORY_ERROR"
 
 
-class Version(NamedTuple):
+class BlobKey(NamedTuple):
     """A blob, with the part of its name on which its reading depends."""
 
     blob: str
@@ -18,36 +19,37 @@ class Version(NamedTuple):
 
 
 class Verdict(NamedTuple):
-    version: Version
-    reading: Reading | None
-    gap: str | None = None
+    key: BlobKey
+    read_as: ReadAs | None
+    unread: str | None = None  # a warning's code
     cause: str = ""
 
 
 class BlobScanner:
-    def __init__(self, top: str, query: Query, limits: Limits) -> None:
-        self.top = top
-        self.reader = Reader(query, limits)
+    def __init__(self, request: Request, top: str) -> None:
+        self.repository = Repository(top, request.environment)
+        self.reader = Reader(request.query, request.limits)
 
-    def step(self, task: Task, shift: Shift) -> None:
-        versions: list[Version] = task.work
+    def step(self, task: Task, context: TaskContext[Verdict]) -> None:
+        keys: list[BlobKey] = task.work
         done = 0
         try:
-            for size, file in git.blobs(self.top, [each.blob for each in versions], self.reader.limits.max_filesize):
-                shift.check()
-                shift.found += self._verdict(versions[done], size, file, shift)
+            for size, file in self.repository.blobs([each.blob for each in keys], self.reader.limits.max_filesize):
+                context.check()
+                context.found += self._verdict(keys[done], size, file, context)
                 done += 1
         except OSError as error:  # git stops at a damaged object, so go on after it
-            shift.found += [Verdict(each, None, ERROR, str(error)) for each in versions[done : done + 1]]
-            shift.tasks += [Task(versions[done + 1 :], heavy=True)] * (done + 1 < len(versions))
-        shift.files += done
+            context.found += [Verdict(each, None, ERROR, str(error)) for each in keys[done : done + 1]]
+            if rest := keys[done + 1 :]:
+                context.tasks.append(Task(rest, heavy=True))
+        context.files += done
 
-    def _verdict(self, version: Version, size: int, file: IO[bytes] | None, shift: Shift) -> list[Verdict]:
+    def _verdict(self, key: BlobKey, size: int, file: IO[bytes] | None, context: TaskContext[Verdict]) -> list[Verdict]:
         if file is None:
-            return [
-                Verdict(version, None, ERROR, "an object is missing") if size < 0 else Verdict(version, None, LARGE)
-            ]
-        if not version.suffix and self.reader.rules_out(file, size):
+            return [Verdict(key, None, ERROR, "an object is missing") if size < 0 else Verdict(key, None, LARGE)]
+        if not key.suffix and self.reader.rules_out(file, size):
             return []
-        outcome = self.reader.examine(Content(file, version.suffix, size, False, self.reader.query.nul), shift.check)
-        return [Verdict(version, outcome.reading, outcome.gap, outcome.cause)] if outcome.reading or outcome.gap else []
+        outcome = self.reader.examine(Content(file, key.suffix, size, False, self.reader.query.nul, context.check))
+        if not outcome.read_as and not outcome.unread:
+            return []
+        return [Verdict(key, outcome.read_as, outcome.unread, outcome.cause)]

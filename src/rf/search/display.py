@@ -5,7 +5,8 @@ import re
 from typing import NamedTuple
 
 from rf.contract.limits import MIB, TEXT_CHARS
-from rf.matchers.pattern import Span
+from rf.model.findings import Span
+from rf.model.lines import Shown
 from rf.secrets.masks import Mask
 
 MASKED = "[masked]"
@@ -18,13 +19,6 @@ class Line(NamedTuple):
     number: int
     binary: bool = False
     skipped: int = 0  # characters of the line before `data`
-
-
-class Shown(NamedTuple):
-    text: str
-    column: int = 1
-    text_column: int | None = None  # where the text was clipped
-    masked: bool = False
 
 
 def characters(data: bytes, end: int) -> int:
@@ -53,10 +47,14 @@ def show(line: Line, span: Span | None, mask: Mask | None, only: bool = False) -
     secrets = [(max(a, first), min(b, last)) for a, b in secrets if a < last and b > first]
 
     # Masking comes before clipping, so that a window can't open on the middle of a value.
-    shown, origins, at = "", [], first
+    shown, at = "", first
+    origins: list[int] = []  # of each character shown, in the text
     for a, b in [*secrets, (last, last)]:
-        origins += [*range(at, a), *[a] * len(MASKED) * (b > a)]
-        shown += text[at:a] + MASKED * (b > a)
+        origins += range(at, a)
+        shown += text[at:a]
+        if b > a:
+            origins += [a] * len(MASKED)
+            shown += MASKED
         at = b
     if len(shown) <= TEXT_CHARS and (only or line.binary or (not skipped and high >= len(data))):
         return Shown(shown, skipped + start + 1, None, bool(secrets))

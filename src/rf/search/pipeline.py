@@ -1,79 +1,121 @@
-"""What the search verbs share: the walk's start, the findings of its scans, and their answer."""
+"""What every search verb runs: walk and scan, then large files and history if they are needed."""
 
 import os
-import stat
-from collections.abc import Iterable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
 
-from rf.answer import commands, order
-from rf.answer.page import Findings, Page
-from rf.contract.limits import VCS_FOLDERS
-from rf.model.call import Call, Json, Result
-from rf.model.findings import Hit
-from rf.request.build import Request
-from rf.request.paths import check_fence, check_path
+from rf.matchers.regex import choose_engine
+from rf.model.call import Host
+from rf.model.environment import printed
+from rf.model.findings import Findings, Hit, Unread
+from rf.model.progress import Progress
+from rf.model.request import Request
+from rf.search.reader import LARGE
+from rf.search.walking import Deferred, Found, Near
 from rf.system.disk import resolved_operand
-from rf.workers.pool import Plan, Pool, Task
-from rf.workspace import walk
-from rf.workspace.walk import Gap, VcsFolder
+from rf.workers.pool import Job, Plan, Task
+from rf.workspace.walk import VcsFolder, Visit
+from rf.workspace.workspace import Workspace
 
 T = TypeVar("T")
 
 
-class Listing:
-    def __init__(self, call: Call, request: Request, pool: Pool, may_be_gone: bool = False) -> None:
-        """Checks each PATH. With `may_be_gone`, one that doesn't exist is left for history to find."""
-        self.call = call
+class Search:
+    """One call's use of a workspace."""
+
+    def __init__(self, request: Request, workspace: Workspace, progress: Progress) -> None:
         self.request = request
-        self.pool = pool
-        self.found: list[Any] = []
-        self.warnings: list[Json] = []
-        searched = []
-        for path in request.scope.paths:
-            if may_be_gone and path and path != "-" and not os.path.lexists(path):
-                check_fence(path)
-            elif stat.S_IFMT(check_path(self.call, path)) in (stat.S_IFREG, stat.S_IFDIR):
-                searched.append(path)
-            elif path != os.devnull:
-                self.found.append(Gap("UNREADABLE", path, "a device, socket or FIFO"))
-        self.on_disk = request.scope._replace(paths=tuple(searched))
+        self.workspace = workspace
+        self.progress = progress
+        self.near: list[Near] = []  # the files that a repaired pattern could match
+        self.paths_in_history: set[str] = set()
 
-    def starts(self) -> list[Task]:
-        """The tasks that begin a walk."""
-        return walk.starts(self.request.scope, frozenset(self.on_disk.paths))
+    def run(self, hint_literals: tuple[str, ...] = ()) -> Findings:
+        request = self.request
+        found = self.scan(request, hint_literals=hint_literals)
+        self.near = [each for each in found if type(each) is Near]
+        found = self._with_deferred(found) + _special_files(request)
+        if request.limits.history and "history" not in request.query.skip:
+            from rf.search.history import History
 
-    def of_kind(self, kind: type[T]) -> list[T]:
-        return [each for each in self.found if type(each) is kind]
+            history = History(self, bulky=not _has_exact(found))
+            found += history.run()
+            self.paths_in_history = history.paths_met
+        return self.findings(found)
 
-    def drop_hits(self, paths: set[str]) -> None:
-        self.found = [each for each in self.found if not (type(each) is Hit and each.path in paths)]
+    def scan(
+        self, request: Request, tasks: Iterable[Task] | None = None, hint_literals: tuple[str, ...] = ()
+    ) -> list[Found]:
+        """Without `tasks`, of all the files in the request's scope."""
+        tasks = self.workspace.files(request, hint_literals) if tasks is None else tasks
+        if request.query.kind in ("name", "path"):
+            from rf.search.name_scanner import NameScanner
 
-    @property
-    def vcs_folders(self) -> list[str]:
-        seen = {".git", *(each.name for each in self.of_kind(VcsFolder))}
-        return [name for name in VCS_FOLDERS if name in seen]
+            return self.run_job(NameScanner, request, tasks)
+        from rf.search.scanner import Scanner
 
-    def arrange(self, hits: Iterable[Hit] | None = None) -> order.Rows:
-        """One row a file, however many PATHs reach it, and whether on disk or in history."""
-        hits = self.of_kind(Hit) if hits is None else list(hits)
-        paths = self.request.scope.paths
-        if len(paths) == 1 and not any(hit.past for hit in hits):
-            return order.arrange(hits)
-        cuts = [len(walk.printed(path).rstrip("/")) for path in paths]
-        places = [resolved_operand(path) for path in paths]
-        best: dict[str, Hit] = {}
-        for hit in sorted(hits, key=lambda hit: (hit.reading.variant.case, bool(hit.past), len(hit.filters), hit.root)):
-            best.setdefault(os.path.normpath(f"{places[hit.root]}/{hit.path[cuts[hit.root] :]}"), hit)
-        return order.arrange(list(best.values()))
+        return self.run_job(Scanner, request, tasks, hint_literals)
 
-    def answer(self, write: commands.Writer, lines: Plan | None, arranged: order.Rows | None = None) -> Result:
-        """`write` makes a recovery's command, and `lines` is the job that reads a row's lines."""
-        while True:
-            rows, gaps = arranged or self.arrange(), self.of_kind(Gap)
-            page = Page(self.call, self.request, self.pool, lines, Findings(rows, gaps, self.warnings, write))
-            gone = page.read()
-            if not gone:
-                return page.fitted()
-            self.drop_hits(gone)
-            self.found += [Gap("UNREADABLE", path, "changed during the search") for path in gone]
-            arranged = None
+    def run_job(self, job: Callable[..., Job[T]], request: Request, tasks: Iterable[Task], *more: object) -> list[T]:
+        return self.workspace.pool.run(Plan(_build, (job, request, *more)), tasks, self.progress)
+
+    def findings(self, found: list[Found]) -> Findings:
+        return Findings(
+            hits=_one_a_file(self.request, [each for each in found if type(each) is Hit]),
+            unread=[each for each in found if type(each) is Unread],
+            timed_out=self.progress.timed_out,
+            vcs_folders=frozenset(each.name for each in found if type(each) is VcsFolder),
+        )
+
+    def _with_deferred(self, found: list[Found]) -> list[Found]:
+        """Large binaries and archives are read only to keep an empty answer true."""
+        deferred = [each for each in found if type(each) is Deferred]
+        if not deferred:
+            return found
+        if self.progress.timed_out or _has_exact(found):
+            return [*found, *(Unread(LARGE, folder.path + name, "", folder.hidden_by) for folder, name in deferred)]
+        request = self.request._replace(limits=self.request.limits._replace(bulky=True))
+        again = {folder.path + name for folder, name in deferred}
+        kept = [each for each in found if not (type(each) is Hit and each.name in again)]
+        return kept + self.scan(request, [Visit(folder, [name]).task(heavy=True) for folder, name in deferred])
+
+
+@contextmanager
+def searching(request: Request, host: Host) -> Iterator[Search]:
+    """No worker outlives the `with` block."""
+    with Workspace.for_one(request) as workspace:
+        yield Search(request, workspace, Progress(request.run.timeout, host.progress))
+
+
+def _build(job: Callable[..., Job[T]], request: Request, *more: object) -> Job[T]:
+    choose_engine(request.environment.get("RF_ENGINE"))
+    return job(request, *more)
+
+
+def _has_exact(found: list[Found]) -> bool:
+    return any(type(each) is Hit and not each.read_as.variant.case for each in found)
+
+
+def _special_files(request: Request) -> list[Found]:
+    found: list[Found] = []
+    for path in request.scope.paths:
+        place = request.environment.path(path)
+        if not os.path.isdir(place) and not os.path.isfile(place) and os.path.exists(place) and path != os.devnull:
+            found.append(Unread("UNREADABLE", path, "a device, socket or FIFO"))
+    return found
+
+
+def _one_a_file(request: Request, hits: list[Hit]) -> list[Hit]:
+    """However many PATHs reach it, and whether on disk or in history."""
+    paths = request.scope.paths
+    if len(paths) == 1 and not request.limits.history:
+        return hits
+    cuts = [len(printed(path).rstrip("/")) for path in paths]
+    places = [resolved_operand(request.environment.path(path)) for path in paths]
+    best: dict[str, Hit] = {}
+    for hit in sorted(
+        hits, key=lambda hit: (hit.read_as.variant.case, "history" in hit.filters, len(hit.filters), hit.root)
+    ):
+        best.setdefault(os.path.normpath(f"{places[hit.root]}/{hit.name[cuts[hit.root] :]}"), hit)
+    return list(best.values())

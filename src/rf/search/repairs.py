@@ -1,12 +1,13 @@
-"""The usual slips in a pattern, and the search that mends each."""
+"""The usual mistakes in a pattern, and the search that mends each."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rf.matchers.pattern import STRONG_NEEDLE, Query, escape
+from rf.matchers.pattern import escape
 from rf.matchers.regex import tree
 from rf.matchers.regex.parse import parse
+from rf.model.request import Query
 
 WORDS = r"[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+"
 MAX_PATTERNS = 8  # a longer list was generated, and not typed
@@ -16,16 +17,16 @@ class Repair(NamedTuple):
     how: str  # completes "The pattern matches 2 files ..."
     query: Query
     # Regexes of which a file must match one, in any case, for the repair to match it. Empty if none is cheap.
-    lures: tuple[str, ...]
+    literals: tuple[str, ...]
 
 
 def repairs(query: Query) -> list[Repair]:
     found = []
-    for how, mended, lures in _mended(query) if len(query.patterns) <= MAX_PATTERNS else ():
+    for how, mended, literals in _mended(query) if len(query.patterns) <= MAX_PATTERNS else ():
         try:
             if mended != query:
                 needles = _needles(mended)
-                found.append(Repair(how, mended, lures or needles))
+                found.append(Repair(how, mended, literals or needles))
         except tree.PatternError:
             continue
     return found
@@ -36,7 +37,7 @@ def _needles(query: Query) -> tuple[str, ...]:
     needles = tree.needles(
         tree.Choice(tuple(parse(text, "um", within_line=not query.multiline).tree for text in texts))
     )
-    return tuple(sorted(map(escape, needles))) if tree.strength(needles) >= STRONG_NEEDLE else ()
+    return tuple(sorted(map(escape, needles))) if tree.strength(needles) >= tree.STRONG_NEEDLE else ()
 
 
 def _mended(query: Query) -> Iterator[tuple[str, Query, tuple[str, ...]]]:
@@ -66,15 +67,23 @@ def _mended(query: Query) -> Iterator[tuple[str, Query, tuple[str, ...]]]:
     texts = [escape(each) if query.fixed else each for each in patterns]
     if any(re.search(r"\S \s*\S|\S\\s[+*]\S", text) for text in texts):
         spread = tuple(re.sub(r"\[(?:\\.|[^\]])*\]|\\.|(?<=\S) +(?=[^\s*+?{])", _any_space, text) for text in texts)
-        lures = (
+        literals = (
             spread if all(re.fullmatch(r"(?:\w|\\\W|[^\w\\.\[(|^$*+?{]|\\s\+){3,}", text) for text in spread) else ()
         )
-        yield "across lines, or with other spacing", query._replace(patterns=spread, fixed=False, multiline=True), lures
+        yield (
+            "across lines, or with other spacing",
+            query._replace(patterns=spread, fixed=False, multiline=True),
+            literals,
+        )
     names = [re.sub(r"^\\b|\\b$", "", each) for each in patterns]
     if all(re.fullmatch(r"[A-Za-z][\w-]*", name, re.ASCII) for name in names):
         styles = tuple("[-_]?".join(re.findall(WORDS, name)).lower() for name in names)
         if any("?" in style for style in styles):
-            yield "in another identifier style", query._replace(patterns=styles, fixed=False, case="-i"), styles
+            yield (
+                "in another identifier style",
+                query._replace(patterns=styles, fixed=False, case="insensitive"),
+                styles,
+            )
 
 
 def _from_grep(token: re.Match[str]) -> str:

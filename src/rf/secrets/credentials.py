@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from rf.matchers.pattern import Span
+from rf.model.findings import Span
 
 # A name such as DB_PASSWORD, dbPass or tokenForCi, but not tokenizer, token_url, bypass, or "pass" in a sentence.
 SECRET_WORD = (

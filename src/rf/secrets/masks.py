@@ -4,7 +4,7 @@ import re
 from fnmatch import fnmatchcase
 from functools import cache
 
-from rf.matchers.pattern import Span
+from rf.model.findings import Span
 from rf.secrets.credentials import credentials_in, is_value, secret_names, without_references
 
 KEY_FILES = ("id_rsa", "id_dsa", "id_ecdsa*", "id_ed25519*", "id_rsa_*", "ssh_host_*_key", "*.pem", "*.key", "*.ppk")

@@ -35,7 +35,8 @@ def check(tool: Tool, arguments: Json) -> None:
         if any(isinstance(each, str) and "\0" in each for each in _each(value)):
             raise Failure("INVALID_INPUT", f"{name} holds a NUL.", r"Leave it out. In a regex, write \x00.")
     required = list(tool.input_schema.get("required", ()))
-    required += ["pattern"] * ("pattern" in properties and not arguments.get("regexp"))
+    if "pattern" in properties and not arguments.get("regexp"):
+        required.append("pattern")
     for name in required:
         if name not in arguments:
             remedy = GIVE_CWD if name == "cwd" else f"Give {name}. {properties[name]['description']}"

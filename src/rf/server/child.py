@@ -5,12 +5,14 @@ import errno
 import os
 import subprocess
 import sys
+import tempfile
+from typing import IO
 
 import anyio
 import orjson
 from anyio.abc import Process
 
-from rf.model.call import Json
+from rf.model.call import Json, Output
 from rf.model.failure import Failure, quoted
 
 AT_ONCE = 16  # each takes every core, so further calls wait their turn
@@ -33,35 +35,40 @@ class Children:
         self.running: set[Process] = set()
         self.turns = anyio.Semaphore(AT_ONCE)
 
-    async def envelope(self, words: list[str], cwd: str) -> Json:
-        """If this is cancelled, the process has ended before it returns."""
+    async def run(self, words: list[str], cwd: str, variables: dict[str, str] | None = None) -> Output:
+        """What `rf WORDS` prints in that folder. If this is cancelled, the process has ended before it returns."""
         async with self.turns:
-            with anyio.CancelScope(shield=True):
-                process = await self._start(words, cwd)
-            self.running.add(process)
-            try:
-                assert process.stdout
-                output = b"".join([chunk async for chunk in process.stdout])
-                await process.wait()
-            finally:
+            with tempfile.TemporaryFile() as stderr:
                 with anyio.CancelScope(shield=True):
-                    await _end(process)
-                self.running.discard(process)
+                    process = await self._start(words, cwd, variables or {}, stderr)
+                self.running.add(process)
+                try:
+                    assert process.stdout
+                    stdout = b"".join([chunk async for chunk in process.stdout])
+                    code = await process.wait()
+                finally:
+                    with anyio.CancelScope(shield=True):
+                        await _end(process)
+                    self.running.discard(process)
+                stderr.seek(0)
+                return Output(stdout, stderr.read().decode(errors="replace"), code)
+
+    async def envelope(self, words: list[str], cwd: str) -> Json:
+        stdout, _, code = await self.run(words, cwd)
         try:
-            answer: Json = orjson.loads(output)
+            answer: Json = orjson.loads(stdout)
         except orjson.JSONDecodeError:
-            code = process.returncode or 0
             how = f"was killed by signal {-code}" if code < 0 else f"ended with exit {code} and no answer"
             remedy = "Memory may have run out, or rf's installation changed. Try again, or run rf doctor."
             raise Failure("ENVIRONMENT", f"The search {how}.", remedy) from None
         return answer
 
-    async def _start(self, words: list[str], cwd: str) -> Process:
+    async def _start(self, words: list[str], cwd: str, variables: dict[str, str], stderr: IO[bytes]) -> Process:
         # Without -P, a file such as click.py in the searched folder would be imported.
         command = [sys.executable, "-P", "-m", "rf", *words]
         try:
             return await anyio.open_process(
-                command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=cwd, env=self.env
+                command, stdin=subprocess.DEVNULL, stderr=stderr, cwd=cwd, env=self.env | variables
             )
         except OSError as error:
             if error.errno == errno.E2BIG:

@@ -5,10 +5,10 @@ import tempfile
 
 import orjson
 
-from rf.git.checkout import read_small
 from rf.model.call import Json
 from rf.model.failure import Failure
 from rf.plugin import planted
+from rf.system.disk import read_small
 
 # Only these: the rest of the environment may hold credentials.
 VARIABLES = ("PLUGIN_ROOT", "PLUGIN_DATA", *planted.SERVER_ENV)

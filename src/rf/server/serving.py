@@ -11,12 +11,13 @@ from mcp.server.stdio import stdio_server
 
 from rf.answer import envelope
 from rf.answer import plain as render
+from rf.cli.process import environment
 from rf.contract import TOOL_VERSION
 from rf.contract.verbs import GUESSES
 from rf.model.call import Json, Result
-from rf.model.failure import Failure, closest, quoted
+from rf.model.digests import fingerprint
+from rf.model.failure import Failure, as_failure, closest, quoted
 from rf.server import arguments, child, probe, tools
-from rf.totality import as_failure
 
 SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
@@ -83,8 +84,8 @@ class Session:
 
     def _envelope(self, name: str, given: Json, result: Result) -> Json:
         """For an answer that no child gave. The round trip makes any path in it valid text."""
-        request_id = envelope.fingerprint(name, sorted(given.items()))
-        built = envelope.build(name if name in self.tools else None, request_id, result)
+        request_id = fingerprint(name, sorted(given.items()))
+        built = envelope.build(name if name in self.tools else None, request_id, result, environment())
         answer: Json = orjson.loads(envelope.dumps(built))
         return answer
 

@@ -86,7 +86,7 @@ def _tool(verb: Verb, settings: Settings) -> Tool:
         required.remove("pattern")
         properties["pattern"] = STRING | {"description": "A regex in ripgrep's dialect; needed unless regexp is given."}
     description = verb.summary + (f" Other arguments as in {first.name}." if said else "")
-    return Tool(verb.name, description, _closed(properties, ["cwd"] * (not settings.root) + required), verb)
+    return Tool(verb.name, description, _closed(properties, required if settings.root else ["cwd", *required]), verb)
 
 
 def _values(flag: Flag) -> Schema:

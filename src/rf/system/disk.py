@@ -46,16 +46,25 @@ def is_junction(entry: os.DirEntry[str]) -> bool:
     return False
 
 
-def is_marked_hidden(path: str) -> bool:
+def is_marked_hidden(base: str, path: str) -> bool:
     """On Windows, rg also skips what has the hidden attribute."""
     if sys.platform == "win32":
         with contextlib.suppress(OSError):
-            return bool(os.lstat(path).st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN)
+            return bool(os.lstat(os.path.join(base, path)).st_file_attributes & stat.FILE_ATTRIBUTE_HIDDEN)
     return False
 
 
 def identity_of(status: os.stat_result) -> tuple[int, int]:
     return status.st_dev, status.st_ino
+
+
+def read_small(path: str) -> bytes:
+    """A settings file's bytes. One that is missing, unreadable or not a file counts as empty, as it does for rg."""
+    try:
+        with open_file(path) as file:
+            return file.read()
+    except (OSError, ValueError):
+        return b""
 
 
 def resolved_but_name(path: str) -> str:

@@ -39,7 +39,8 @@ def contract(verbs: list[Verb]) -> Json:
         "exit_codes": {str(code): row._asdict() for code, row in codes.EXITS.items()},
         "error_codes": {code: row._asdict() for code, row in codes.ERRORS.items()},
         "warning_codes": {
-            code: {"meaning": row.meaning} | _only(incomplete=bool(row.gap)) for code, row in codes.WARNINGS.items()
+            code: {"meaning": row.meaning} | _only(incomplete=bool(row.incomplete))
+            for code, row in codes.WARNINGS.items()
         },
         "filters": {name: {"rg": row.rg} | _only(keys=list(row.keys)) for name, row in FILTERS.items()},
         "limits": {name: {"value": value, "meaning": meaning} for name, (value, meaning) in limits.PUBLISHED.items()},

@@ -17,11 +17,12 @@ def run(call: Call) -> Result:
         if not any(name.startswith(prefix) for name in CHECKS):
             raise Failure("INVALID_INPUT", f"No check's id begins with {quoted(prefix)}.", _use_instead(prefix))
     names = [name for name in CHECKS if name.startswith(only or "")]
-    outcomes = runner.run(names, installation.command(as_program=not call.host.json))
+    outcomes = runner.run(names, installation.command(as_program=not call.host.json), call.environment)
     counts = {verdict: sum(each.verdict == verdict for each in outcomes) for verdict in MARKS}
     failure = _failure(outcomes, call.values("require"))
     tally = f"{counts['pass']} of {counted(len(outcomes), 'check')} passed"
-    tally += f", {counts['not_applicable']} not applicable" * bool(counts["not_applicable"])
+    if counts["not_applicable"]:
+        tally += f", {counts['not_applicable']} not applicable"
     headline = f"{tally}; {failure.message[0].lower()}{failure.message[1:]}" if failure else f"{tally}."
     return Result([each._asdict() for each in outcomes], headline, {"counts": counts}, failure=failure)
 
@@ -45,7 +46,8 @@ def _failure(outcomes: list[Outcome], required: list[str]) -> Failure | None:
 
 def _named(outcomes: list[Outcome]) -> str:
     more = len(outcomes) - NAMED
-    return series([each.id for each in outcomes[:NAMED]] + [f"{more} more"] * (more > 0))
+    names = [each.id for each in outcomes[:NAMED]]
+    return series([*names, f"{more} more"] if more > 0 else names)
 
 
 def _use_instead(prefix: str) -> str:
@@ -58,6 +60,6 @@ def plain(envelope: Json, style: Style) -> str:
     """Only a check that didn't pass has its reason, which is what there is to act on."""
     lines = []
     for row in envelope["data"]:
-        reason = f"  {safe(row['reason'])}" * (row["verdict"] != "pass")
+        reason = "" if row["verdict"] == "pass" else f"  {safe(row['reason'])}"
         lines.append(f"{style.paint(*MARKS[row['verdict']])}  {row['id']}{reason}")
     return "\n".join([*lines, safe(envelope["meta"]["headline"]), ""])

@@ -10,19 +10,19 @@ from rf.model.wording import counted
 
 
 def run(call: Call) -> Result:
-    wanted = assertions.load(call.value("assertions"))
+    wanted = assertions.load(call.environment.operand(call.value("assertions")))
     command = judge.words_of(call.value("judge")) if call.has("judge") else []
     if not command and (open_ended := next((each for each in wanted if each.needs_judge), None)):
         keys = {"standard": "match", "hard-gate": "gate and proceeds", "contract": "match or schema"}[open_ended.type]
         message = f"{open_ended.entry}: only a judge can decide it."
         raise Failure("MISSING_ARGUMENT", message, f"Give --judge COMMAND, or give the entry {keys}.")
-    transcript = Transcript(read_text(call.args[0], "transcript"))
+    transcript = Transcript(read_text(call.environment.operand(call.args[0]), "transcript"))
     timeout = call.value("timeout", judge.TIMEOUT_SECONDS)
     # The rules go first, so that no judge has been paid when a schema turns out to be unusable.
     ruled = [None if each.needs_judge else rules.decide(each, transcript) for each in wanted]
     results: list[Json] = []
     for each, verdict in zip(wanted, ruled, strict=True):
-        passed, reasoning = verdict or judge.ask(command, timeout, each, transcript)
+        passed, reasoning = verdict or judge.ask(command, call.environment, timeout, each, transcript)
         results.append({"assertion": each.check, "pass": passed, "reasoning": reasoning})
 
     failed = [each["assertion"] for each in results if not each["pass"]]

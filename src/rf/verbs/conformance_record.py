@@ -9,7 +9,7 @@ from rf.conformance.report import checks, shapes, store, wording
 from rf.contract.limits import MIB
 from rf.model.call import Call, Json, Result
 from rf.model.failure import Failure, closest, quoted
-from rf.request.config import text_of
+from rf.system.text_files import text_of
 
 MAX_MESSAGE_BYTES = MIB
 SEND = 'Send one JSON message on stdin: {"action":"start"} or {"action":"record","observation":{"kind":...}}.'

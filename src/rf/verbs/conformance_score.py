@@ -3,19 +3,21 @@
 import os
 
 from rf.answer.plain import Style, safe
-from rf.cli import corrections as slips
 from rf.conformance.score import SPEC_VERSION, discovery, rules, tally, target
 from rf.contract.flags import FIXTURES
 from rf.contract.limits import SCORE_TIMEOUT_SECONDS
 from rf.model.call import Call, Json, Result
 from rf.model.failure import Failure, quoted
 from rf.model.wording import counted
+from rf.request.paths import nearest_path
 
 
 def run(call: Call) -> Result:
     path, secret_env, mode = _executable(call), _secret_env(call), call.value("manifest", "auto")
-    fixtures = {name: call.value(name, "").split() for name in FIXTURES} | {"update": ["update"] * call.has("update")}
-    with target.isolated(path, call.value("timeout", SCORE_TIMEOUT_SECONDS)) as tool:
+    fixtures = {name: call.value(name, "").split() for name in FIXTURES} | {
+        "update": ["update"] if call.has("update") else []
+    }
+    with target.isolated(call.environment, path, call.value("timeout", SCORE_TIMEOUT_SECONDS)) as tool:
         found = discovery.DISABLED if mode == "off" else discovery.discover(tool)
         if mode == "required" and not found.manifest:
             raise Failure(
@@ -31,7 +33,7 @@ def run(call: Call) -> Result:
     breach = counted(len(broken), "required rule fails", "required rules fail")
     headline = (
         f"{tally.percent(score['overall'])} on {SPEC_VERSION}: {score['applicable']} of {score['total']} rules applied,"
-        f" and {score['passed']} passed{f'; {breach}' * bool(broken)}."
+        f" and {score['passed']} passed{f'; {breach}' if broken else ''}."
     )
     failure = Failure("CONFORMANCE_FAIL", f"{breach}: {', '.join(broken)}.", "Each rule's reason says what to change.")
     return Result([score], headline, failure=failure if broken and call.has("strict") else None)
@@ -39,18 +41,18 @@ def run(call: Call) -> Result:
 
 def _executable(call: Call) -> str:
     name = call.args[0]
-    if path := target.find(name):
+    if path := target.find(call.environment, name):
         return path
     bare, here = not os.path.dirname(name), os.path.join(".", name)
-    if bare and target.find(here):
+    if bare and target.find(call.environment, here):
         raise Failure("PATH_NOT_FOUND", f"{quoted(name)} isn't on PATH.", f"Use {here}.", call.command(args=[here]))
-    if os.path.isfile(name):
+    if os.path.isfile(call.environment.operand(name)):
         raise Failure("INVALID_INPUT", f"{quoted(name)} isn't executable.", "Run chmod +x on it, and give its path.")
-    if not bare and os.path.exists(name):
+    if not bare and os.path.exists(call.environment.operand(name)):
         raise Failure("INVALID_INPUT", f"{quoted(name)} is no regular file.", "Name the tool's executable file.")
     remedy = "Name one executable file. For a command of several words, write a script that runs it."
-    near = None if bare else slips.nearest_path(name)
-    correction = call.command(args=[near]) if near and target.find(near) else None
+    near = None if bare else nearest_path(call.environment, name)
+    correction = call.command(args=[near]) if near and target.find(call.environment, near) else None
     message = f"{quoted(name)} isn't on PATH." if bare else f"{quoted(name)} doesn't exist."
     raise Failure("PATH_NOT_FOUND", message, remedy, correction)
 

@@ -9,7 +9,7 @@ GROUPS = {"skills.": "Skills", "mcp.": "MCP", "filesystem.": "Filesystem", "": "
 
 
 def run(call: Call) -> Result:
-    report = store.load(call.args[0])
+    report = store.load(call.environment.operand(call.args[0]))
     counts = shapes.tally(report["results"])
     meta = {
         "counts": counts,

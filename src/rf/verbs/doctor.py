@@ -10,59 +10,76 @@ from importlib import import_module, metadata
 from rf.answer.envelope import warning
 from rf.answer.plain import Style, safe
 from rf.contract import TOOL_VERSION
-from rf.git.checkout import read_small
 from rf.matchers.regex import ENGINES, engine
 from rf.model.call import Call, Json, Result
+from rf.model.environment import Environment
 from rf.model.failure import Failure, quoted
 from rf.model.wording import counted, series
-from rf.request.paths import check_path
+from rf.request.paths import check_folder, check_path
+from rf.system import programs
+from rf.system.disk import read_small
 from rf.workspace import ignore, walk
 
 PROBE_SECONDS = 5
 
 
 def run(call: Call) -> Result:
-    path = call.args[0] if call.args else "."
+    environment, path = call.environment, call.args[0] if call.args else "."
+    check_folder(environment)
     if not stat.S_ISDIR(check_path(call, path)):
         raise Failure("INVALID_INPUT", f"{quoted(path)} is no folder.", "For a file, use rf why.")
-    folder = walk.root_folder(path, 0)
-    in_force = ignore.entering(folder.in_force, folder.path, ignore.notable_in(folder.path), len(folder.path))
-    in_work_tree, rules = in_force.repository is not None, ignore.Rules()
-    files = [rules.file(source.file) for source in in_force.sources] + [rules.global_rules] * in_work_tree
+    folder = walk.root_folder(environment, path, 0)
+    in_force = ignore.looking_into(environment, folder.in_force, folder.path, len(folder.path))
+    in_work_tree, rules = in_force.repository is not None, ignore.Rules(environment)
+    files = [rules.file(file.path) for file in in_force.files]
+    if in_work_tree:
+        files.append(rules.global_rules)
     versions = {
         "rf": TOOL_VERSION,
         "python": platform.python_version(),
         "engine": f"{engine().NAME} {metadata.version(ENGINES[engine().NAME])}",
-        "git": _program_version("git"),
-        "rg": _program_version("rg"),
+        "git": _program_version(environment, "git"),
+        "rg": _program_version(environment, "rg"),
         "ast_grep": _ast_grep_version(),
     }
     sources = [{"source": file.source, "rules": len(file.lines)} for file in files if file.lines]
-    row = {"versions": versions, "work_tree": in_work_tree, "ignore_sources": sources, "rg_config": _rg_config()}
+    row = {
+        "versions": versions,
+        "work_tree": in_work_tree,
+        "ignore_sources": sources,
+        "rg_config": _rg_config(environment),
+    }
 
     warnings = []
-    if not in_work_tree and (idle := _gitignores(folder.path)):
+    if not in_work_tree and (idle := _gitignores(environment, folder.path)):
         warnings.append(warning("IGNORE_MODE", ".gitignore has no effect outside a work tree; .ignore would.", idle))
     absent = [name.replace("_", "-") for name, version in versions.items() if version is None]
     clauses = [
         f"{'In' if in_work_tree else 'Not in'} a work tree, with {counted(len(sources), 'ignore source')} in force",
-        f"not installed: {series(absent)}" * bool(absent),
-        "a config file changes your own rg, and not rf" * bool(row["rg_config"]),
     ]
-    return Result([row], "; ".join(filter(None, clauses)) + ".", warnings=warnings)
+    if absent:
+        clauses.append(f"not installed: {series(absent)}")
+    if row["rg_config"]:
+        clauses.append("a config file changes your own rg, and not rf")
+    return Result([row], "; ".join(clauses) + ".", warnings=warnings)
 
 
-def _gitignores(folder: str) -> list[str]:
+def _gitignores(environment: Environment, folder: str) -> list[str]:
     """In the folder, and in those between it and the caller's."""
     prefixes = (
         [folder] if folder.startswith(("/", "..")) else ["", *(folder[: at.end()] for at in re.finditer("/", folder))]
     )
-    return [prefix + ".gitignore" for prefix in prefixes if os.path.isfile(prefix + ".gitignore")]
+    return [prefix + ".gitignore" for prefix in prefixes if os.path.isfile(environment.path(prefix + ".gitignore"))]
 
 
-def _program_version(name: str) -> str | None:
+def _program_version(environment: Environment, name: str) -> str | None:
+    program = programs.find(name, environment)
+    if program is None:
+        return None
     try:
-        done = subprocess.run([name, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=PROBE_SECONDS)
+        done = subprocess.run(
+            [program, "--version"], stdin=subprocess.DEVNULL, capture_output=True, timeout=PROBE_SECONDS
+        )
     except (OSError, subprocess.TimeoutExpired):
         return None
     found = re.search(rb"\d+\.\d+(?:\.\d+)?", done.stdout)
@@ -77,9 +94,9 @@ def _ast_grep_version() -> str | None:
         return None
 
 
-def _rg_config() -> Json | None:
-    path = os.environ.get("RIPGREP_CONFIG_PATH", "")
-    lines = [line.strip() for line in read_small(path).decode(errors="replace").split("\n")]
+def _rg_config(environment: Environment) -> Json | None:
+    path = environment.get("RIPGREP_CONFIG_PATH")
+    lines = [line.strip() for line in read_small(environment.path(path)).decode(errors="replace").split("\n")]
     args = [line for line in lines if line and not line.startswith("#")]
     return {"file": path, "args": args} if args else None
 

@@ -8,7 +8,7 @@ from rf.cli import stdio
 from rf.model.call import Call, Json, Result
 from rf.model.failure import Failure, quoted
 from rf.model.wording import counted
-from rf.request.paths import check_fence, fence
+from rf.request.paths import check_inside_root, root_of
 from rf.server import tools
 
 INSTALL = "In rf's own environment, run pip install 'rf-search[mcp]'; or in a clone of rf, pip install '.[mcp]'."
@@ -29,14 +29,15 @@ def run(call: Call) -> Result:
 
 
 def _root(call: Call) -> str | None:
-    root = call.value("root", fence())
+    root = call.value("root", root_of(call.environment))
     if root is None:
         return None
-    if not os.path.isdir(root):
-        code = "INVALID_INPUT" if not root or os.path.exists(root) else "PATH_NOT_FOUND"
+    place = root and call.environment.path(root)
+    if not os.path.isdir(place):
+        code = "INVALID_INPUT" if not root or os.path.exists(place) else "PATH_NOT_FOUND"
         raise Failure(code, f"The root {quoted(root)} is no folder that exists.", "Give --root the project's folder.")
-    check_fence(root)  # --root may narrow RF_ROOT, and not widen it
-    return str(os.path.realpath(root))
+    check_inside_root(call.environment, root)  # --root may narrow RF_ROOT, and not widen it
+    return str(os.path.realpath(place))
 
 
 def _load_server() -> Callable[[tools.Settings, str | None], None]:

@@ -6,11 +6,11 @@ from rf.answer.plain import Style, safe
 from rf.cli import parse as cli
 from rf.contract.verbs import VERBS
 from rf.model.call import Call, Json, Result
+from rf.model.environment import printed
 from rf.model.failure import Failure, quoted
 from rf.model.wording import counted, series
 from rf.plugin import folder, package
 from rf.verbs import robot_docs
-from rf.workspace.walk import printed
 
 
 def run(call: Call) -> Result:
@@ -20,7 +20,7 @@ def run(call: Call) -> Result:
     guide = robot_docs.run(cli.parse(VERBS["robot-docs"], ["guide", "--compact"], call.host)).data
     assert guide
     files = package.files(guide[0]["text"])
-    actions = folder.plan(target, files)
+    actions = folder.plan(call.environment.operand(target), files)
     differing = [name for name, action in actions.items() if action == "overwrite"]
     if differing and not call.has("force"):
         # No did_you_mean: callers run that unread, and this correction would lose their edits.
@@ -28,7 +28,7 @@ def run(call: Call) -> Result:
         raise Failure("INVALID_INPUT", message, "Name another folder, or add --force to overwrite.")
     due = {name: files[name] for name, action in actions.items() if action != "keep"}
     if not dry:
-        folder.write(target, due)
+        folder.write(call.environment.operand(target), due)
     rows = [{"file": printed(os.path.join(target, name)), "action": action} for name, action in actions.items()]
     if not due:
         headline = f"No change: the plugin in {quoted(target)} is up to date."

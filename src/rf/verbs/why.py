@@ -2,55 +2,51 @@
 
 import os
 import stat
+from functools import partial
 
-from rf.answer import commands, notes, rows
+from rf.answer import commands, rows, unread
 from rf.answer.envelope import warning
 from rf.answer.plain import Style, safe
 from rf.contract.limits import VCS_FOLDERS, WARNING_FILES
-from rf.git import repository as git
 from rf.git.checkout import top_of
-from rf.matchers.names import NameScanner
-from rf.matchers.pattern import Query, escape
+from rf.git.repository import Repository
+from rf.matchers.names import name_query
+from rf.matchers.pattern import escape
 from rf.model.call import Call, Json, Result
+from rf.model.environment import Environment, printed
 from rf.model.failure import Failure, quoted
-from rf.model.findings import Hit
+from rf.model.findings import NOT_HIDDEN, PLAIN, Findings, Hit
+from rf.model.progress import TimeUp
+from rf.model.request import Limits, Query, Request, Scope
 from rf.model.wording import reasons, series
-from rf.readings.reader import PLAIN, Limits
-from rf.request import build as requests
-from rf.request import patterns as queries
-from rf.request.paths import check_fence, check_path, not_found
-from rf.search.scan import Scanner
+from rf.request import build, patterns
+from rf.request.paths import check_inside_root, check_path, not_found
+from rf.search.pipeline import Search, searching
+from rf.sources.file import File
 from rf.system.disk import is_within, resolved_but_name
-from rf.verbs.files import name_query
-from rf.workers.pool import Plan, Pool, TimeUp
-from rf.workspace import walk
+from rf.workspace.filter import PathFilter
 from rf.workspace.locate import Locator
-from rf.workspace.own_output import OwnOutput
-from rf.workspace.scope import CLEAR, Judge, Scope
-from rf.workspace.walk import Folder, Gap, Visit
+from rf.workspace.walk import Folder, Visit
 
 
 def run(call: Call) -> Result:
-    scope = requests.scope_of(call, ())._replace(skip=frozenset())
-    query, pattern_words = queries.settle(call, ())
-    query, asked = query._replace(skip=frozenset()), call.has("regexp")
-    with requests.pool_for(call) as pool:
-        path = _relative(_resolve(call, scope, pool))
-        mode = check_path(call, path) if asked else os.lstat(path).st_mode
+    environment, asked = call.environment, call.has("regexp")
+    request = build.from_flags(call, ())
+    query, pattern_words = patterns.settle(call, request.query._replace(skip=()), ())
+    request = request._replace(query=query, scope=request.scope._replace(skip=()))
+    with searching(request, call.host) as search:
+        path = _relative(environment, _resolve(call, search))
+        mode = check_path(call, path) if asked else os.lstat(environment.path(path)).st_mode
         if asked and stat.S_ISDIR(mode):
             remedy = "Drop -e to ask about the folder itself, or search it with rf content."
             raise Failure("INVALID_INPUT", f"{quoted(path)} is a folder.", remedy, call.command(drop=("regexp",)))
-        found = _read(pool, path, query) if asked and stat.S_ISREG(mode) else []
-        tracked = _tracked(path, pool)
-    hits, gaps = [each for each in found if type(each) is Hit], [each for each in found if type(each) is Gap]
-    barrier = _barrier(path)
-    veil = (
-        None
-        if path == "." or _is_outside(path)
-        else Locator(Judge(scope), walk.root_folder(".", 0)).veil(path, stat.S_ISDIR(mode))
-    )
-    hit = Hit(path, 0, veil or CLEAR, hits[0].reading if hits else PLAIN)
-    matched = bool(hits) if asked else None
+        found = _read(search, path) if asked and stat.S_ISREG(mode) else Findings([], [])
+        tracked = _tracked(search, path)
+    barrier, hidden_by = _barrier(environment, path), None
+    if path != "." and not _is_outside(path):
+        hidden_by = Locator(PathFilter(environment, request.scope), ".").hidden_by(path, stat.S_ISDIR(mode))
+    hit = Hit(File(path), 0, hidden_by or NOT_HIDDEN, found.hits[0].read_as if found.hits else PLAIN)
+    matched = bool(found.hits) if asked else None
     listed = not barrier and not hit.filters and matched is not False
     row = rows.named(path) | {
         "listed": listed,
@@ -59,23 +55,22 @@ def run(call: Call) -> Result:
         "tracked": tracked,
     }
 
-    warnings = notes.not_read(call, gaps)
-    if pool.timed_out:
+    warnings = unread.warnings_of(call, found.unread, empty=not found.hits)
+    if search.progress.timed_out:
         again = call.command(drop=("timeout",), add=("--timeout", "0"))
         warnings.append(warning("TIMEOUT", "Time ran out, so this may be wrong.", [path], command=again))
     shown = []
     if hit.filters and not barrier and matched is not False:
-        needs = commands.needs([hit])
-        shown = [commands.rg(scope, query, pattern_words, [".git"], needs) if asked else _listing(scope, path, needs)]
-    incomplete = notes.gaps_of(warnings, empty=True)
+        shown = [_command(request, hit, pattern_words)]
+    incomplete = unread.why_incomplete(warnings, empty=True)
     return Result([row], _headline(row, barrier, incomplete), {"complete": not incomplete}, warnings, shown)
 
 
-def _resolve(call: Call, scope: Scope, pool: Pool) -> str:
+def _resolve(call: Call, search: Search) -> str:
     name = call.args[0]
-    check_fence(name)
+    check_inside_root(call.environment, name)
     try:
-        os.lstat(name)
+        os.lstat(name and call.environment.path(name))
     except PermissionError:
         raise
     except OSError:
@@ -84,11 +79,10 @@ def _resolve(call: Call, scope: Scope, pool: Pool) -> str:
     else:
         return name
     check_path(call, ".")
-    query = name_query(rf"(?:\A|/){escape(walk.printed(name))}\z", name, "-s", frozenset())
-    found = pool.run(Plan(NameScanner, (scope, OwnOutput(), query, "/" in name)), walk.starts(scope, frozenset(".")))
-    hits = [each for each in found if type(each) is Hit]
-    paths = sorted(hit.path for hit in [hit for hit in hits if not hit.veil.ignored_folder] or hits)
-    if not paths and pool.timed_out:
+    query = name_query(Query(case="sensitive"), rf"(?:\A|/){escape(printed(name))}\z", name)
+    hits = search.findings(search.scan(search.request.with_query(query))).hits
+    paths = sorted(hit.name for hit in [hit for hit in hits if not hit.hidden_by.ignored_folder] or hits)
+    if not paths and search.progress.timed_out:
         raise Failure("PATH_NOT_FOUND", f"Time ran out looking for {quoted(name)}.", "Give its path, or --timeout 0.")
     if not paths:
         raise not_found(call, name)
@@ -99,61 +93,71 @@ def _resolve(call: Call, scope: Scope, pool: Pool) -> str:
     return paths[0]
 
 
-def _relative(path: str) -> str:
-    """From the current folder, if the file is below it."""
-    plain = os.path.relpath(path)
-    # The current folder may be known by a link, and `..` after a link leads elsewhere than it seems to.
+def _relative(environment: Environment, path: str) -> str:
+    """From the caller's folder, if the file is below it."""
+    plain = environment.relative(path)
+    # The folder may be known by a link, and `..` after a link leads elsewhere than it seems to.
     if _is_outside(plain) or ".." in path.split("/"):
-        real = os.path.normpath(resolved_but_name(path))
-        plain = os.path.relpath(real) if is_within(real, os.getcwd()) else path
-    return walk.printed(plain) or "."
+        real = os.path.normpath(resolved_but_name(environment.path(path)))
+        plain = environment.relative(real) if is_within(real, environment.folder) else path
+    return printed(plain) or "."
 
 
 def _is_outside(path: str) -> bool:
     return os.path.isabs(path) or path.replace(os.sep, "/").split("/")[0] == ".."
 
 
-def _barrier(path: str) -> str | None:
+def _barrier(environment: Environment, path: str) -> str | None:
     """What keeps a search from a file, where that is none of the filters."""
     if _is_outside(path):
         return "it is outside the current folder"
     names = path.split("/")
     for depth, name in enumerate(names, 1):
         step = "/".join(names[:depth])
-        if os.path.islink(step):
+        if os.path.islink(environment.path(step)):
             return f"{step} is a link, which only -L follows"
-        if name in VCS_FOLDERS and os.path.isdir(step):
+        if name in VCS_FOLDERS and os.path.isdir(environment.path(step)):
             return f"rf never searches {name}"
-    return None if os.path.isfile(path) or os.path.isdir(path) else "it is a device, socket or FIFO"
+    place = environment.path(path)
+    return None if os.path.isfile(place) or os.path.isdir(place) else "it is a device, socket or FIFO"
 
 
-def _read(pool: Pool, path: str, query: Query) -> list[object]:
+def _read(search: Search, path: str) -> Findings:
     """Reads the file as a walk that met it would, with no limit on its size."""
     folder, slash, name = path.rpartition("/")
-    scan = Plan(Scanner, (Scope(no_ignore=True, hidden=True), OwnOutput(), query, Limits()))
-    return pool.run(scan, [Visit(Folder(folder + slash, 0, 1), [name]).task()])
+    request = search.request._replace(scope=Scope(no_ignore=True, hidden=True), limits=Limits(max_filesize=0))
+    return search.findings(search.scan(request, [Visit(Folder(folder + slash, 0, 1), [name]).task()]))
 
 
-def _tracked(path: str, pool: Pool) -> bool | None:
-    real = resolved_but_name(path)
+def _tracked(search: Search, path: str) -> bool | None:
+    environment = search.request.environment
+    real = resolved_but_name(environment.path(path))
     top = top_of(os.path.dirname(real))
-    pool.allow(1)
+    search.progress.allow(1)
     try:
-        return git.Repository(top, pool.deadline).tracks(os.path.relpath(real, top)) if top else None
+        return (
+            Repository(top, environment, search.progress.deadline).tracks(os.path.relpath(real, top)) if top else None
+        )
     except (OSError, TimeUp):
         return None
 
 
-def _listing(scope: Scope, path: str, needs: commands.Needs) -> str:
-    ending = "/" if os.path.isdir(path) else "$"
-    return commands.rg_files(scope, Query((rf"^\./{escape(path)}{ending}",)), [".git"], needs)
+def _command(request: Request, hit: Hit, pattern_words: list[str]) -> str:
+    if pattern_words:
+        return commands.Commands(request, partial(commands.rg, pattern_words)).for_hits([hit])
+    ending = "/" if os.path.isdir(request.environment.path(hit.name)) else "$"
+    listing = partial(commands.rg_files, rf"^\./{escape(hit.name)}{ending}")
+    return commands.Commands(request.with_query(Query()), listing).for_hits([hit])
 
 
 def _headline(row: Json, barrier: str | None, incomplete: list[str]) -> str:
     causes = [barrier] if barrier else []
-    causes += ["no reading of it matches"] * (row["matched"] is False) + reasons(row["hidden_by"])
+    if row["matched"] is False:
+        causes.append("no reading of it matches")
+    causes += reasons(row["hidden_by"])
     verdict = f"rg doesn't list {row['file']}: {'; '.join(causes)}" if causes else f"rg lists {row['file']}"
-    verdict += "; git tracks it all the same" * bool(row["tracked"] and row["hidden_by"])
+    if row["tracked"] and row["hidden_by"]:
+        verdict += "; git tracks it all the same"
     return f"Incomplete, as {series(incomplete)}: {verdict}." if incomplete else f"{verdict}."
 
 

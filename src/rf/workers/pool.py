@@ -3,19 +3,19 @@
 import os
 import time
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
+
+from rf.model.progress import Progress, TimeUp
 
 if TYPE_CHECKING:
-    from rf.workers.processes import Crew
+    from rf.workers.processes import Workers
 
 SMALL_WORK = 300  # files; up to here, starting workers costs more than it saves
 SHORT_TURN, LONG_TURN = 0.002, 0.04  # seconds that a worker goes on before it hands back what is left
 GRACE = 0.25  # seconds past the deadline, before a worker that is stuck inside the engine is killed
 TICK = 0.2
 
-
-class TimeUp(Exception):
-    """The deadline has passed."""
+T = TypeVar("T")
 
 
 class Task(NamedTuple):
@@ -24,17 +24,16 @@ class Task(NamedTuple):
     heavy: bool = False  # may take long, so it runs where it can be killed
 
 
-class Shift:
+class TaskContext(Generic[T]):
     """What a job has found, and the tasks that it has come upon."""
 
     def __init__(self, deadline: float, parent: int | None = None) -> None:
         self.deadline = deadline
         self.parent = parent
-        self.found: list[Any] = []
+        self.found: list[T] = []
         self.tasks: list[Task] = []
         self.files = 0
         self.effort = 0  # work beyond the reading of those files, counted in files
-        self.timed_out = False
 
     def check(self) -> None:
         if self.parent is not None and os.getppid() != self.parent:
@@ -43,121 +42,122 @@ class Shift:
             raise TimeUp
 
 
-class Job(Protocol):
-    def step(self, task: Task, shift: Shift) -> None: ...
+class Job(Protocol[T]):
+    def step(self, task: Task, context: TaskContext[T]) -> None: ...
 
 
-class Plan(NamedTuple):
+class Plan(NamedTuple, Generic[T]):
     """How each process builds its job, since compiled patterns can't be sent."""
 
-    build: Callable[..., Job]
+    build: Callable[..., Job[T]]
     arguments: tuple[Any, ...]
 
 
-class Report(NamedTuple):
-    found: list[Any]
+class Report(NamedTuple, Generic[T]):
+    found: list[T]
     tasks: list[Task]
     files: int
     timed_out: bool
 
 
-def take_turn(job: Job, tasks: list[Task], shift: Shift, seconds: float) -> Report:
+def take_turn(job: Job[T], tasks: list[Task], context: TaskContext[T], seconds: float) -> Report[T]:
     """Works depth first for about that long. Late tasks that turn up among the others are handed back."""
-    stop, late = time.monotonic() + seconds, tasks[-1].late
+    stop, late, timed_out = time.monotonic() + seconds, tasks[-1].late, False
     later: list[Task] = []
     try:
         while tasks:
-            shift.check()
-            job.step(tasks.pop(), shift)
-            for task in shift.tasks:
+            context.check()
+            job.step(tasks.pop(), context)
+            for task in context.tasks:
                 (tasks if late or not task.late else later).append(task)
-            shift.tasks.clear()
+            context.tasks.clear()
             if time.monotonic() >= stop:
                 break
     except TimeUp:
-        shift.timed_out = True
-    return Report(shift.found, later + tasks, shift.files, shift.timed_out)
+        timed_out = True
+    return Report(context.found, later + tasks, context.files, timed_out)
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Pool:
-    """The workers of one search. None outlives the `with` block."""
+class _Run(Generic[T]):
+    """The tasks that are left of one job, and what it has found."""
 
-    def __init__(self, size: int, deadline: float, progress: Callable[[int], None] | None = None) -> None:
-        self.size = size
-        self.deadline = deadline
+    def __init__(self, progress: Progress) -> None:
         self.progress = progress
-        self.files = 0
-        self.timed_out = False
-        self.workers_started = 0
-        self._crew: Crew | None = None
+        self.found: list[T] = []
+        self.early: list[Task] = []
+        self.late: list[Task] = []
+        self.in_time = True
 
-    def __enter__(self) -> "Pool":
-        return self
+    @property
+    def queue(self) -> list[Task]:
+        return (self.early or self.late) if self.in_time else []
 
-    def __exit__(self, *_: object) -> None:
-        if self._crew:
-            self._crew.dismiss()
-            self._crew = None
+    def accept(self, report: Report[T]) -> None:
+        self.found += report.found
+        for task in report.tasks:
+            (self.late if task.late else self.early).append(task)
+        self.progress.files += report.files
+        if report.timed_out:
+            self.progress.timed_out, self.in_time = True, False
 
-    def allow(self, seconds: float) -> None:
-        """Makes sure that what comes next has this long, even if the deadline has passed."""
-        self.deadline = max(self.deadline, time.monotonic() + seconds)
 
-    def run(self, plan: Plan, tasks: Iterable[Task]) -> list[Any]:
+class WorkerPool:
+    """Its workers start when they are first needed, and last until `stop`."""
+
+    def __init__(self, size: int, start_method: str = "") -> None:
+        self.size = size
+        self.start_method = start_method
+        self._workers: Workers | None = None
+
+    def stop(self) -> None:
+        if self._workers:
+            self._workers.stop()
+            self._workers = None
+
+    def run(self, plan: Plan[T], tasks: Iterable[Task], progress: Progress) -> list[T]:
         """All that the job finds, in no particular order, or as much as it found in time."""
-        found: list[Any] = []
-        queues: tuple[list[Task], list[Task]] = ([], [])
-
-        def accept(report: Report) -> bool:
-            found.extend(report.found)
-            for task in report.tasks:
-                queues[task.late].append(task)
-            self.files += report.files
-            self.timed_out |= report.timed_out
-            return not report.timed_out
-
-        accept(Report([], list(tasks), 0, False))
+        run: _Run[T] = _Run(progress)
+        run.accept(Report([], list(tasks), 0, False))
         job, work = plan.build(*plan.arguments), 0
-        while queue := queues[0] or queues[1]:
+        while queue := run.queue:
             if queue[-1].heavy or work + len(queue) > SMALL_WORK:
-                self._share(plan, queues, accept)
+                self._share(plan, run)
                 break
-            shift = Shift(self.deadline)
-            report = take_turn(job, [queue.pop()], shift, 0)
-            work += max(1, shift.files + shift.effort)
-            if not accept(report):
-                break
-        return found
+            context: TaskContext[T] = TaskContext(progress.deadline)
+            run.accept(take_turn(job, [queue.pop()], context, 0))
+            work += max(1, context.files + context.effort)
+        return run.found
 
-    def _share(self, plan: Plan, queues: tuple[list[Task], list[Task]], accept: Callable[[Report], bool]) -> None:
-        if self._crew is None:
-            from rf.workers.processes import hire
+    def _share(self, plan: Plan[T], run: _Run[T]) -> None:
+        if self._workers is None:
+            from rf.workers.processes import start_workers
 
-            self._crew = hire(self.size)
-            self.workers_started = self.size
-        crew, in_time = self._crew, True
+            self._workers = start_workers(self.size, self.start_method)
+        workers, progress = self._workers, run.progress
+        progress.workers = self.size
         idle = list(range(self.size))
         for worker in idle:
-            crew.send(worker, plan)
+            workers.send(worker, plan)
         while True:
-            while in_time and idle and (queue := queues[0] or queues[1]):
+            while idle and (queue := run.queue):
                 share = 1 if queue[-1].heavy else max(1, min(32, len(queue) // (2 * self.size)))
                 batch = queue[-share:]
                 del queue[-share:]
-                crew.send(idle.pop(), (batch, self.deadline, LONG_TURN if len(queue) >= self.size else SHORT_TURN))
+                turn = LONG_TURN if len(queue) >= self.size else SHORT_TURN
+                workers.send(idle.pop(), (batch, progress.deadline, turn))
             if len(idle) == self.size:
                 return
-            left = self.deadline + GRACE - time.monotonic()
+            left = progress.deadline + GRACE - time.monotonic()
             if left < 0:
-                self.timed_out = True
-                self.__exit__()
+                progress.timed_out = True
+                self.stop()
                 return
-            for worker, report in crew.receive(min(left, TICK)):
+            for worker, report in workers.receive(min(left, TICK)):
                 idle.append(worker)
-                in_time &= accept(report)
-            if self.progress:
-                self.progress(self.files)
+                run.accept(report)
+            if progress.report:
+                progress.report(progress.files)

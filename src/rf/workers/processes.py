@@ -10,7 +10,7 @@ import threading
 from typing import IO, Any
 
 from rf.model.failure import Failure, quoted
-from rf.workers.pool import Plan, Report, Shift, take_turn
+from rf.workers.pool import Plan, Report, TaskContext, take_turn
 
 
 class WorkerError(Exception):
@@ -31,7 +31,7 @@ def serve(orders: IO[bytes], reports: IO[bytes], parent: int | None) -> None:
             reply = None
             try:
                 job = job or plan.build(*plan.arguments)
-                reply = pickle.dumps(take_turn(job, tasks, Shift(deadline, parent), seconds))
+                reply = pickle.dumps(take_turn(job, tasks, TaskContext(deadline, parent), seconds))
             except MemoryError:  # answered below, once the frames that hold the memory are gone
                 pass
             except Exception as error:
@@ -44,7 +44,7 @@ def serve(orders: IO[bytes], reports: IO[bytes], parent: int | None) -> None:
         os._exit(0)
 
 
-class Crew:
+class Workers:
     def __init__(self) -> None:
         self.orders: list[IO[bytes]] = []
         self.reports: list[IO[bytes]] = []
@@ -52,10 +52,10 @@ class Crew:
     def add(self) -> None:
         raise NotImplementedError
 
-    def receive(self, seconds: float) -> list[tuple[int, Report]]:
+    def receive(self, seconds: float) -> list[tuple[int, Report[Any]]]:
         raise NotImplementedError
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         for pipe in self.orders + self.reports:
             with contextlib.suppress(OSError):
                 pipe.close()
@@ -74,13 +74,13 @@ class Crew:
             return WorkerError("a worker process died")
 
 
-def _unwrapped(reply: Report | BaseException) -> Report:
+def _unwrapped(reply: Report[Any] | BaseException) -> Report[Any]:
     if isinstance(reply, BaseException):
         raise reply
     return reply
 
 
-class Forked(Crew):
+class Forked(Workers):
     def __init__(self) -> None:
         super().__init__()
         self.pids: list[int] = []
@@ -105,21 +105,21 @@ class Forked(Crew):
         self.by_handle[reports_in] = len(self.pids) - 1
         self.poll.register(reports_in, select.POLLIN)
 
-    def receive(self, seconds: float) -> list[tuple[int, Report]]:
+    def receive(self, seconds: float) -> list[tuple[int, Report[Any]]]:
         ready = [self.by_handle[handle] for handle, _ in self.poll.poll(seconds * 1000)]
         return [(worker, _unwrapped(self._read(worker))) for worker in ready]
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         for pid in self.pids:
             with contextlib.suppress(ProcessLookupError):
                 os.kill(pid, signal.SIGKILL)
         for pid in self.pids:
             with contextlib.suppress(ChildProcessError):
                 os.waitpid(pid, 0)
-        super().dismiss()
+        super().stop()
 
 
-class Spawned(Crew):
+class Spawned(Workers):
     """Not multiprocessing's spawn, which would run the main module of a program that uses `rf.call` again."""
 
     def __init__(self) -> None:
@@ -128,7 +128,7 @@ class Spawned(Crew):
         super().__init__()
         self.processes: list[Any] = []
         self.listeners: list[threading.Thread] = []
-        self.inbox: queue.Queue[tuple[int, Report | BaseException]] = queue.Queue()
+        self.inbox: queue.Queue[tuple[int, Report[Any] | BaseException]] = queue.Queue()
 
     def add(self) -> None:
         import subprocess
@@ -160,7 +160,7 @@ class Spawned(Crew):
             if isinstance(reply, BaseException):
                 return
 
-    def receive(self, seconds: float) -> list[tuple[int, Report]]:
+    def receive(self, seconds: float) -> list[tuple[int, Report[Any]]]:
         import queue
 
         try:
@@ -169,29 +169,29 @@ class Spawned(Crew):
             return []
         return [(worker, _unwrapped(reply))]
 
-    def dismiss(self) -> None:
+    def stop(self) -> None:
         for process in self.processes:
             process.kill()
             process.wait()
         for listener in self.listeners:
             listener.join(1)
-        super().dismiss()
+        super().stop()
 
 
-def hire(size: int) -> Crew:
-    method = os.environ.get("RF_START_METHOD") or ("fork" if sys.platform == "linux" else "spawn")
+def start_workers(size: int, method: str) -> Workers:
+    method = method or ("fork" if sys.platform == "linux" else "spawn")
     if method not in ("fork", "spawn"):
         raise Failure("INVALID_INPUT", f"RF_START_METHOD is {quoted(method)}.", "Set it to fork or spawn, or unset it.")
     # A child of a threaded process may inherit a lock that nobody will release.
-    crew = Forked() if method == "fork" and hasattr(os, "fork") and threading.active_count() == 1 else Spawned()
+    workers = Forked() if method == "fork" and hasattr(os, "fork") and threading.active_count() == 1 else Spawned()
     try:
         for _ in range(size):
-            crew.add()
+            workers.add()
     except BaseException as error:
-        crew.dismiss()
+        workers.stop()
         if isinstance(error, OSError):
             raise Failure(
                 "ENVIRONMENT", f"Can't start a worker: {error.strerror}.", "Raise that limit, or use fewer with -j 1."
             ) from None
         raise
-    return crew
+    return workers

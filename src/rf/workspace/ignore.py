@@ -3,11 +3,16 @@
 import os
 import re
 from collections.abc import Container
+from functools import lru_cache
 from typing import NamedTuple
 
-from rf.git.checkout import common_dir, read_small
+from rf.git.checkout import common_dir
+from rf.matchers.globs import GlobError, GlobSet, read_glob
+from rf.matchers.regex import engine
+from rf.model.environment import Environment, slashed
+from rf.model.findings import Rule
 from rf.readings.encodings import UTF8_MARK
-from rf.workspace.globs import GlobError, GlobSet, read_glob
+from rf.system.disk import read_small
 
 IGNORE_FILES = (".rgignore", ".ignore", ".gitignore")  # the earlier kind wins, at any depth
 GITIGNORE, EXCLUDE = 2, 3
@@ -15,65 +20,57 @@ REPOSITORY_MARKS = (".git", ".jj")
 NOTABLE = frozenset(IGNORE_FILES + REPOSITORY_MARKS)
 
 
-class Rule(NamedTuple):
-    text: str
-    source: str
-    line: int
-    negated: bool
-
-
-class Source(NamedTuple):
-    """An ignore file. Its rules see the entry at `path` as `lead + path[cut:]`."""
+class PlacedFile(NamedTuple):
+    """An ignore file. Its rules see an entry as `lead + entry[cut:]`."""
 
     kind: int
-    file: str
+    path: str
     cut: int
     lead: str
 
 
 class InForce(NamedTuple):
-    sources: tuple[Source, ...] = ()  # in the order in which they are asked
+    files: tuple[PlacedFile, ...] = ()  # in the order in which they are asked
     repository: str | None = None  # the nearest repository's root, as a path with its last slash
 
 
-def entering(outer: InForce, folder: str, names: Container[str], cut: int, lead: str = "") -> InForce:
+def entering(
+    environment: Environment, outer: InForce, folder: str, names: Container[str], cut: int, lead: str = ""
+) -> InForce:
     """What is in force inside `folder`, which holds `names`."""
-    sources, repository = list(outer.sources), outer.repository
-    if any(mark in names and os.path.exists(folder + mark) for mark in REPOSITORY_MARKS):
+    files, repository = list(outer.files), outer.repository
+    if any(mark in names and os.path.exists(environment.path(folder + mark)) for mark in REPOSITORY_MARKS):
         repository = folder
-        sources = [source for source in sources if source.kind < GITIGNORE]
-        if git := common_dir(folder):
-            sources.append(Source(EXCLUDE, f"{git}/info/exclude", cut, lead))
+        files = [file for file in files if file.kind < GITIGNORE]
+        if git := common_dir(environment.path(folder or "./")):
+            files.append(PlacedFile(EXCLUDE, f"{git}/info/exclude", cut, lead))
     kinds = IGNORE_FILES if repository is not None else IGNORE_FILES[:GITIGNORE]
-    own = [Source(kind, folder + name, cut, lead) for kind, name in enumerate(kinds) if name in names]
-    return InForce(tuple(sorted(own + sources, key=lambda source: source.kind)), repository)
+    own = [PlacedFile(kind, folder + name, cut, lead) for kind, name in enumerate(kinds) if name in names]
+    return InForce(tuple(sorted(own + files, key=lambda file: file.kind)), repository)
 
 
-def notable_in(folder: str) -> list[str]:
-    return [name for name in NOTABLE if os.path.exists(folder + name)]
+def looking_into(environment: Environment, outer: InForce, folder: str, cut: int, lead: str = "") -> InForce:
+    """As `entering`, for a folder that hasn't been listed."""
+    names = [name for name in NOTABLE if os.path.exists(environment.path(folder + name))]
+    return entering(environment, outer, folder, names, cut, lead)
 
 
-def above(folder: str) -> InForce:
+def above(environment: Environment, folder: str) -> InForce:
     """What the folders above `folder` put in force, counted from where it really is."""
-    real = slashed(os.path.realpath(folder or ".")).rstrip("/") + "/"
+    real = slashed(os.path.realpath(environment.path(folder))).rstrip("/") + "/"
     in_force = InForce()
     for slash in re.finditer("/(?=.)", real, re.DOTALL):
-        parent = real[: slash.end()]
-        in_force = entering(in_force, parent, notable_in(parent), len(folder), real[slash.end() :])
+        in_force = looking_into(environment, in_force, real[: slash.end()], len(folder), real[slash.end() :])
     return in_force
 
 
-def slashed(path: str) -> str:
-    return path.replace(os.sep, "/")
-
-
-def global_file() -> str:
+def global_file(environment: Environment) -> str:
     """git's global excludes file, looked for as rg looks for it."""
-    home = os.path.expanduser("~")
-    xdg = os.environ.get("XDG_CONFIG_HOME") or f"{home}/.config"
-    system = os.environ.get("GIT_CONFIG_SYSTEM") or "/etc/gitconfig"
-    for config in (os.environ.get("GIT_CONFIG_GLOBAL"), f"{home}/.gitconfig", f"{xdg}/git/config", system):
-        text = read_small(config) if config else b""
+    home = environment.home
+    xdg = environment.get("XDG_CONFIG_HOME") or f"{home}/.config"
+    system = environment.get("GIT_CONFIG_SYSTEM") or "/etc/gitconfig"
+    for config in (environment.get("GIT_CONFIG_GLOBAL"), f"{home}/.gitconfig", f"{xdg}/git/config", system):
+        text = read_small(environment.path(config)) if config else b""
         if b"excludesfile" in text.lower() and (
             found := re.search(rb'(?im)^\s*excludesfile\s*=\s*"?\s*(\S+?)\s*"?\s*$', text)
         ):
@@ -107,23 +104,30 @@ class IgnoreFile:
         return Rule(text, self.source, number, self.globs.globs[index].negated)
 
 
+@lru_cache(maxsize=1024)
+def _compiled(content: bytes, source: str, engine_name: str) -> IgnoreFile:
+    """By content, so that it is never stale: the scan, the masks and later calls all need the same files."""
+    return IgnoreFile(content, source)
+
+
 class Rules:
     """Reads each ignore file once, when a rule of its might first be needed."""
 
-    def __init__(self) -> None:
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
         self.files: dict[str, IgnoreFile] = {}
-        self.cwd = slashed(os.getcwd()).rstrip("/") + "/"
-        path, home = slashed(global_file()), slashed(os.path.expanduser("~")).rstrip("/") + "/"
+        self.cwd = slashed(environment.folder).rstrip("/") + "/"
+        path, home = slashed(global_file(environment)), slashed(environment.home).rstrip("/") + "/"
         shown = "~/" + path.removeprefix(home) if path.startswith(home) else self._shown(path)
-        self.global_rules = IgnoreFile(read_small(path), shown)
+        self.global_rules = _compiled(read_small(environment.path(path)), shown, engine().NAME)
 
     def file(self, path: str) -> IgnoreFile:
         if path not in self.files:
-            self.files[path] = IgnoreFile(read_small(path), self._shown(path))
+            self.files[path] = _compiled(read_small(self.environment.path(path)), self._shown(path), engine().NAME)
         return self.files[path]
 
     def rule_for(self, in_force: InForce, path: str, name: str, is_folder: bool) -> Rule | None:
-        for _, file, cut, lead in in_force.sources:
+        for _, file, cut, lead in in_force.files:
             if rule := self.file(file).rule_for(lead + path[cut:], name, is_folder):
                 return rule
         if in_force.repository is None or not self.global_rules.lines:
@@ -132,6 +136,6 @@ class Rules:
 
     def _shown(self, path: str) -> str:
         try:
-            return slashed(os.path.relpath(path, self.cwd))
+            return self.environment.relative(path)
         except ValueError:  # on another drive
             return path

@@ -1,35 +1,33 @@
 """What the walk would make of one entry, for when there is no walk."""
 
+from rf.model.findings import NOT_HIDDEN, HiddenBy
 from rf.workspace import ignore
+from rf.workspace.filter import PathFilter
 from rf.workspace.ignore import InForce
-from rf.workspace.scope import CLEAR, Judge, Veil
-from rf.workspace.walk import Folder
+from rf.workspace.walk import root_folder
 
 
 class Locator:
-    """Judges single entries as a walk from `start` would, without listing any folder."""
+    """Treats single entries as a walk from the folder `start` would, without listing any folder."""
 
-    def __init__(self, judge: Judge, start: Folder) -> None:
-        self.judge = judge
-        self.start = start
-        self.folders: dict[str, tuple[Veil | None, InForce]] = {}
+    def __init__(self, path_filter: PathFilter, start: str) -> None:
+        self.filter = path_filter
+        self.start = root_folder(path_filter.environment, start, 0)
+        self.folders: dict[str, tuple[HiddenBy | None, InForce]] = {}
 
-    def veil(self, path: str, is_folder: bool = False) -> Veil | None:
+    def hidden_by(self, path: str, is_folder: bool = False) -> HiddenBy | None:
         """None if the walk would not reach it."""
         *folders, name = path.removeprefix(self.start.path).split("/")
         prefix = self.start.path
-        veil, in_force = self.folders.get(prefix) or self._enter(prefix, CLEAR, self.start.in_force)
+        outer, in_force = self.folders.get(prefix) or self._enter(prefix, NOT_HIDDEN, self.start.in_force)
         for folder in folders:
-            if prefix + folder + "/" not in self.folders:
-                self._enter(
-                    prefix + folder + "/",
-                    veil and self.judge.veil(veil, in_force, prefix + folder, folder, True),
-                    in_force,
-                )
-            prefix += folder + "/"
-            veil, in_force = self.folders[prefix]
-        return veil and self.judge.veil(veil, in_force, path, name, is_folder)
+            inner = prefix + folder + "/"
+            if inner not in self.folders:
+                self._enter(inner, outer and self.filter.hidden_by(outer, in_force, inner[:-1], folder, True), in_force)
+            prefix = inner
+            outer, in_force = self.folders[prefix]
+        return outer and self.filter.hidden_by(outer, in_force, path, name, is_folder)
 
-    def _enter(self, prefix: str, veil: Veil | None, outer: InForce) -> tuple[Veil | None, InForce]:
-        self.folders[prefix] = veil, ignore.entering(outer, prefix, ignore.notable_in(prefix), len(prefix))
+    def _enter(self, prefix: str, hidden_by: HiddenBy | None, outer: InForce) -> tuple[HiddenBy | None, InForce]:
+        self.folders[prefix] = hidden_by, ignore.looking_into(self.filter.environment, outer, prefix, len(prefix))
         return self.folders[prefix]

@@ -1,17 +1,22 @@
-"""The one walk that every search verb shares: which files there are, and what veils each."""
+"""The one walk that every search verb shares: which files there are, and what hides each."""
 
 import os
 import stat
+from collections.abc import Callable
 from typing import NamedTuple
 
 from rf.contract.limits import READ_BYTES, VCS_FOLDERS
 from rf.git import checkout
-from rf.system.disk import HAS_FOLDER_HANDLES, identity_of, is_junction, is_within, open_file, open_path
-from rf.workers.pool import Shift, Task
+from rf.model.environment import Environment, prefix_of, printed
+from rf.model.findings import NOT_HIDDEN, HiddenBy, Unread
+from rf.model.request import Request
+from rf.readings.encodings import utf16_of
+from rf.system.disk import identity_of, is_junction, is_within, open_file
+from rf.workers.pool import Task
 from rf.workspace import ignore
+from rf.workspace.filter import PathFilter
 from rf.workspace.ignore import InForce
-from rf.workspace.own_output import OwnOutput
-from rf.workspace.scope import CLEAR, Judge, Scope, Veil
+from rf.workspace.own_output import is_stdout
 
 
 class Folder(NamedTuple):
@@ -19,7 +24,7 @@ class Folder(NamedTuple):
     root: int  # which PATH it was reached through
     depth: int  # of its entries; 0 for the stand-in folder of a file that was named as PATH
     in_force: InForce = InForce()
-    veil: Veil = CLEAR
+    hidden_by: HiddenBy = NOT_HIDDEN
     ancestors: tuple[tuple[int, int], ...] = ()  # under -L, to notice a loop
 
 
@@ -30,110 +35,70 @@ class Visit(NamedTuple):
     names: list[str] | None = None
 
     def task(self, heavy: bool = False) -> Task:
-        return Task(self, late=self.folder.veil.rule is not None, heavy=heavy)
-
-
-class Gap(NamedTuple):
-    """Something that was not searched."""
-
-    code: str
-    path: str
-    cause: str = ""
-    veil: Veil = CLEAR
+        return Task(self, self.folder.hidden_by.rule is not None, heavy)
 
 
 class VcsFolder(NamedTuple):
-    """A folder such as .hg was passed over, so commands must stay out of it too."""
+    """A folder such as .hg that was passed over."""
 
     name: str
 
 
-def printed(path: str) -> str:
-    """A PATH as it begins the paths below it."""
-    path = ignore.slashed(path)
-    while path.startswith("./"):
-        path = path[2:].lstrip("/")
-    return "" if path == "." else path
+class Listing(NamedTuple):
+    folder: Folder  # with its own ignore files in force
+    names: list[str]  # of the files in scope
+    subfolders: list[Folder]
+    passed_over: list[Unread | VcsFolder]
 
 
-def prefix_of(path: str) -> str:
-    """For a PATH that is a folder: as `printed`, with its last slash."""
-    prefix = printed(path)
-    return prefix + "/" * (prefix != "" and not prefix.endswith("/"))
-
-
-def root_folder(path: str, root: int) -> Folder:
+def root_folder(environment: Environment, path: str, root: int) -> Folder:
     prefix = prefix_of(path)
-    return Folder(prefix, root, 1, ignore.above(prefix))
+    return Folder(prefix, root, 1, ignore.above(environment, prefix))
 
 
-def starts(scope: Scope, chosen: frozenset[str]) -> list[Task]:
+def starts(request: Request) -> list[Task]:
+    """The tasks that begin a walk, the first PATH's last."""
     tasks = []
-    for root, path in enumerate(scope.paths):
-        if path not in chosen:
-            continue
-        if not os.path.isdir(path):
+    for root, path in enumerate(request.scope.paths):
+        if os.path.isfile(request.environment.path(path)):
             folder, slash, name = printed(path).rpartition("/")
             tasks.append(Visit(Folder(folder + slash, root, 0), [name]).task())
-        elif scope.max_depth != 0:
-            tasks.append(Visit(root_folder(path, root)).task())
+        elif os.path.isdir(request.environment.path(path)) and request.scope.max_depth != 0:
+            tasks.append(Visit(root_folder(request.environment, path, root)).task())
     return tasks[::-1]
 
 
 class Walker:
-    """Lists folders and hands their files to `search`, which each verb supplies."""
+    def __init__(self, request: Request, wants: Callable[[Folder, str], bool]) -> None:
+        """`wants` says whether the search would look at a file of this name."""
+        self.environment = request.environment
+        self.scope = request.scope
+        self.stdout_file = request.run.stdout_file
+        self.wants = wants
+        self.filter = PathFilter(request.environment, request.scope)
 
-    batch = 100
-
-    def __init__(self, scope: Scope, own: OwnOutput) -> None:
-        self.scope = scope
-        self.own = own
-        self.judge = Judge(scope)
-
-    def search(self, visit: Visit, handle: int | None, heavy: bool, shift: Shift) -> None:
-        """Searches `visit.names`. `handle` is their open folder, where the system has such handles."""
-        raise NotImplementedError
-
-    def wants(self, folder: Folder, name: str) -> bool:
-        """Whether the verb would look at a file of this name."""
-        return True
-
-    def veil(self, folder: Folder, name: str) -> Veil | None:
-        """A file's veil, or None if it can be no row. Judging costs, so ask only once the file matters."""
+    def hidden_by(self, folder: Folder, name: str) -> HiddenBy | None:
+        """What hides a file, or None if it can be no row. This costs, so ask only once the file matters."""
         path = folder.path + name
-        if self.own.is_stdout(path):
+        if self.stdout_file and is_stdout(self.environment.path(path), self.stdout_file):
             return None
-        return self.judge.veil(folder.veil, folder.in_force, path, name, False) if folder.depth else CLEAR
+        return (
+            self.filter.hidden_by(folder.hidden_by, folder.in_force, path, name, False) if folder.depth else NOT_HIDDEN
+        )
 
-    def unreadable(self, folder: Folder, name: str, error: OSError, shift: Shift) -> None:
-        gone = isinstance(error, FileNotFoundError | NotADirectoryError)
-        if not gone and (not name or self.veil(folder, name)):
-            shift.found.append(Gap("UNREADABLE", (folder.path + name).rstrip("/") or ".", error.strerror or str(error)))
+    def unreadable(self, folder: Folder, name: str, error: OSError) -> list[Unread]:
+        """Nothing for an entry that is simply gone, or that could be no row."""
+        if isinstance(error, FileNotFoundError | NotADirectoryError) or (name and not self.hidden_by(folder, name)):
+            return []
+        return [Unread("UNREADABLE", (folder.path + name).rstrip("/") or ".", error.strerror or str(error))]
 
-    def step(self, task: Task, shift: Shift) -> None:
-        visit: Visit = task.work
-        handle = None
-        try:
-            if HAS_FOLDER_HANDLES and visit.folder.depth:
-                handle = open_path(visit.folder.path or ".")
-            if visit.names is None:
-                visit = self._list(visit.folder, handle, shift)
-            if visit.names:
-                shift.files += 0 if task.heavy else len(visit.names)
-                self.search(visit, handle, task.heavy, shift)
-        except OSError as error:
-            self.unreadable(visit.folder, "", error, shift)
-        finally:
-            if handle is not None:
-                os.close(handle)
-
-    def _list(self, folder: Folder, handle: int | None, shift: Shift) -> Visit:
-        """Queues the folder's subfolders and all but the first batch of its files."""
-        where = (folder.path or ".") if handle is None else handle
+    def list_folder(self, folder: Folder, handle: int | None) -> Listing:
+        """`handle` is the open folder, where the system has such handles. Raises OSError."""
+        where = self.environment.path(folder.path) if handle is None else handle
         if self.scope.follow:
             identity = identity_of(os.stat(where))
             if identity in folder.ancestors:  # a loop: all that is below was reached by a shorter path
-                return Visit(folder)
+                return Listing(folder, [], [], [])
             folder = folder._replace(ancestors=(*folder.ancestors, identity))
         names: list[str] = []
         others: list[os.DirEntry[str]] = []
@@ -144,76 +109,82 @@ class Walker:
                 else:
                     others.append(entry)
         if notable := ignore.NOTABLE.intersection(names + [entry.name for entry in others] if others else names):
-            folder = folder._replace(in_force=ignore.entering(folder.in_force, folder.path, notable, len(folder.path)))
-        self._note_checkout(folder, not names and not others, shift)
+            in_force = ignore.entering(self.environment, folder.in_force, folder.path, notable, len(folder.path))
+            folder = folder._replace(in_force=in_force)
+        listing = Listing(folder, names, [], [])
+        self._note_checkout(listing, empty=not names and not others)
         for entry in others:
             if entry.is_dir(follow_symlinks=False) and not is_junction(entry):
-                if inner := self._inner(folder, entry.name):
-                    shift.tasks.append(Visit(inner).task())
+                if inner := self.subfolder(folder, entry.name):
+                    listing.subfolders.append(inner)
                 elif entry.name in VCS_FOLDERS:
-                    shift.found.append(VcsFolder(entry.name))
-            elif (entry.is_symlink() or is_junction(entry)) and self._follow(folder, entry, shift):
-                names.append(entry.name)
-        if self.judge.narrows:
-            names = [name for name in names if self.judge.has_file(folder.path + name, name)]
-        if self.scope.skip.intersection(("ignore", "hidden")):
-            names = [name for name in names if self.veil(folder, name)]
-        for at in range(self.batch, len(names), self.batch):
-            shift.tasks.append(Visit(folder, names[at : at + self.batch]).task())
-        return Visit(folder, names[: self.batch])
+                    listing.passed_over.append(VcsFolder(entry.name))
+            elif entry.is_symlink() or is_junction(entry):
+                self._add_link(listing, entry)
+        if self.filter.narrows:
+            names[:] = [name for name in names if self.filter.has_file(folder.path + name, name)]
+        if self.scope.skips_files:
+            names[:] = [name for name in names if self.hidden_by(folder, name)]
+        return listing
 
-    def _inner(self, folder: Folder, name: str) -> Folder | None:
+    def subfolder(self, folder: Folder, name: str) -> Folder | None:
+        """None if the walk doesn't enter it."""
         if name in VCS_FOLDERS or folder.depth == self.scope.max_depth:
             return None
         path = folder.path + name
-        veil = self.judge.veil(folder.veil, folder.in_force, path, name, True)
-        return veil and Folder(path + "/", folder.root, folder.depth + 1, folder.in_force, veil, folder.ancestors)
+        hidden_by = self.filter.hidden_by(folder.hidden_by, folder.in_force, path, name, True)
+        return hidden_by and Folder(
+            path + "/", folder.root, folder.depth + 1, folder.in_force, hidden_by, folder.ancestors
+        )
 
-    def _follow(self, folder: Folder, link: os.DirEntry[str], shift: Shift) -> bool:
-        """Deals with a link, and says whether to search it as a file."""
-        if folder.veil.rule and not self.scope.follow:
-            return False
+    def _add_link(self, listing: Listing, link: os.DirEntry[str]) -> None:
+        folder = listing.folder
+        if folder.hidden_by.rule and not self.scope.follow:
+            return
         try:
             mode = link.stat().st_mode
         except PermissionError as error:
             if self.scope.follow:
-                self.unreadable(folder, link.name, error, shift)
-            return False
-        except OSError:  # it leads nowhere
-            return False
-        inner = self._inner(folder, link.name) if stat.S_ISDIR(mode) else None
-        if not inner and not stat.S_ISREG(mode):
-            return False
-        path = folder.path + link.name
-        target = os.path.realpath(path)
-        fenced = self.scope.fence is not None and not is_within(target, self.scope.fence)
-        if self.scope.follow and not fenced:
-            if inner:
-                shift.tasks.append(Visit(inner).task())
-            return not inner
-        veil = inner.veil if inner else self.veil(folder, link.name)
-        if (
-            veil
-            and not veil.rule
-            and not any(is_within(target, os.path.realpath(root)) for root in self.scope.paths)
-            and (inner or (self.wants(folder, link.name) and (fenced or _is_text(path))))
-        ):
-            shift.found.append(Gap("SYMLINK_SKIPPED", path, "the root" * fenced, veil))
-        return False
-
-    def _note_checkout(self, folder: Folder, empty: bool, shift: Shift) -> None:
-        repository = folder.in_force.repository
-        if repository is None or folder.veil.rule:
+                listing.passed_over.extend(self.unreadable(folder, link.name, error))
             return
-        if empty and checkout.is_submodule(repository, folder.path):
-            shift.found.append(Gap("NOT_CHECKED_OUT", folder.path.rstrip("/") or ".", "an empty submodule"))
-        elif (folder.depth == 1 or repository == folder.path) and checkout.is_sparse(repository, folder.path):
-            shift.found.append(Gap("NOT_CHECKED_OUT", folder.path.rstrip("/") or ".", "a sparse checkout"))
+        except OSError:  # it leads nowhere
+            return
+        inner = self.subfolder(folder, link.name) if stat.S_ISDIR(mode) else None
+        if not inner and not stat.S_ISREG(mode):
+            return
+        path = folder.path + link.name
+        target = self._real(path)
+        leaves_root = self.scope.confined_to is not None and not is_within(target, self.scope.confined_to)
+        if self.scope.follow and not leaves_root:
+            if inner:
+                listing.subfolders.append(inner)
+            else:
+                listing.names.append(link.name)
+            return
+        hidden_by = inner.hidden_by if inner else self.hidden_by(folder, link.name)
+        if not hidden_by or hidden_by.rule or any(is_within(target, self._real(root)) for root in self.scope.paths):
+            return
+        if inner or (self.wants(folder, link.name) and (leaves_root or _is_text(target))):
+            listing.passed_over.append(Unread("SYMLINK_SKIPPED", path, "the root" if leaves_root else "", hidden_by))
+
+    def _real(self, path: str) -> str:
+        return os.path.realpath(self.environment.path(path))
+
+    def _note_checkout(self, listing: Listing, empty: bool) -> None:
+        folder = listing.folder
+        repository = folder.in_force.repository
+        is_top = folder.depth == 1 or repository == folder.path
+        if repository is None or folder.hidden_by.rule or not (empty or is_top):
+            return
+        top, here = self.environment.path(repository or "./"), self.environment.path(folder.path)
+        name = folder.path.rstrip("/") or "."
+        if empty and checkout.is_submodule(top, here):
+            listing.passed_over.append(Unread("NOT_CHECKED_OUT", name, "an empty submodule"))
+        elif is_top and checkout.is_sparse(top, here):
+            listing.passed_over.append(Unread("NOT_CHECKED_OUT", name, "a sparse checkout"))
 
 
 def _is_text(path: str) -> bool:
-    from rf.readings.encodings import utf16_of
-
     try:
         with open_file(path) as file:
             head = file.read(READ_BYTES)

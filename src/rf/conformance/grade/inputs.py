@@ -2,7 +2,7 @@
 
 from rf.contract.limits import MIB
 from rf.model.failure import Failure, quoted
-from rf.readings.encodings import utf16_of
+from rf.system.text_files import decode
 
 MAX_BYTES = 64 * MIB
 
@@ -13,7 +13,7 @@ def read_text(path: str, what: str) -> str:
         with open(path, "rb") as file:
             content = file.read(MAX_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
-        piped = " To read a pipe, give /dev/stdin." * (path == "-")
+        piped = " To read a pipe, give /dev/stdin." if path == "-" else ""
         raise Failure(
             "PATH_NOT_FOUND", f"The {what} {quoted(path)} doesn't exist.", f"Check the path.{piped}"
         ) from None
@@ -24,8 +24,7 @@ def read_text(path: str, what: str) -> str:
         raise Failure("ENVIRONMENT", message, "Make it readable.") from None
     if len(content) > MAX_BYTES:
         raise Failure("INVALID_INPUT", f"The {what} {quoted(path)} is over {MAX_BYTES // MIB} MiB.", "Split it.")
-    encoding = utf16_of(content)
-    if not encoding and content.startswith((b"\x1f\x8b", b"PK\3\4", b"\xfd7zXZ", b"(\xb5/\xfd")):
+    if content.startswith((b"\x1f\x8b", b"PK\3\4", b"\xfd7zXZ", b"(\xb5/\xfd")):
         raise Failure("INVALID_INPUT", f"The {what} {quoted(path)} is compressed.", "Unpack it first.")
-    text = content.decode(encoding or "utf-8", "replace").lstrip("\ufeff")
+    text = decode(content)
     return text if "\n" in text else text.replace("\r", "\n")

@@ -12,6 +12,7 @@ from rf.conformance.grade.rules import Verdict
 from rf.conformance.grade.transcript import Transcript
 from rf.contract.limits import MIB
 from rf.model.call import Json
+from rf.model.environment import Environment
 from rf.model.failure import Failure, quoted
 
 TIMEOUT_SECONDS = 120
@@ -53,15 +54,24 @@ def words_of(command: str) -> list[str]:
     if operator := next((word for word in words if word in ("|", "&&", "||", ">", "2>&1", "2>/dev/null")), None):
         remedy = "No shell runs it. Use a script, or: --judge \"sh -c '...'\""
         raise Failure("INVALID_INPUT", f"--judge has the shell's {quoted(operator)}.", remedy)
-    return [os.path.expanduser(words[0]), *words[1:]]
+    return words
 
 
-def ask(judge: list[str], timeout: float, assertion: Assertion, transcript: Transcript) -> Verdict:
+def ask(
+    judge: list[str], environment: Environment, timeout: float, assertion: Assertion, transcript: Transcript
+) -> Verdict:
     lines = (f"{number}: {text}".replace("\r", " ") for number, text in enumerate(transcript.file_lines, 1))
     prompt = PROMPT.format(
         type=assertion.type, check=assertion.check, standard=STANDARDS[assertion.type], lines="\n".join(lines)
     )
-    done = process.run(judge, stdin=encoded(prompt), timeout=timeout, max_output=REPLY_BYTES)
+    done = process.run(
+        [environment.expand_home(judge[0]), *judge[1:]],
+        env=environment.variables,
+        cwd=environment.base or None,
+        stdin=encoded(prompt),
+        timeout=timeout,
+        max_output=REPLY_BYTES,
+    )
 
     def failed(what: str, output: str, remedy: str = REMEDY) -> Failure:
         said = f": {quoted(output)}" if output else ""

@@ -31,7 +31,7 @@ def excerpt(text: str, at: int = 0) -> str:
     """The text, or where it is long a window on it near `at`."""
     start = max(0, min(at - LEAD_CHARS, len(text) - QUOTE_CHARS))
     window = text[start : start + QUOTE_CHARS].strip()
-    return "…" * bool(start) + window + "…" * (start + QUOTE_CHARS < len(text))
+    return ("…" if start else "") + window + ("…" if start + QUOTE_CHARS < len(text) else "")
 
 
 def encoded(text: str) -> bytes:

@@ -13,7 +13,7 @@ from rf.contract.limits import MIB
 from rf.model import shell
 from rf.model.call import Json
 from rf.model.failure import Failure, quoted
-from rf.request.config import text_of
+from rf.system.text_files import text_of
 
 MAX_REPORT_BYTES = 16 * MIB
 

@@ -32,7 +32,8 @@ class Trial(NamedTuple):
     def run(self, *flags: str, exits: int = 0, hold_stdin: bool = False, env: dict[str, str] | None = None) -> Finished:
         done = self.target.run([*self.args, *flags], hold_stdin=hold_stdin, env=env)
         if done.problem:
-            raise Miss(f"{self.named(*flags)} {done.problem}{', with stdin held open' * (hold_stdin and done.started)}")
+            how = ", with stdin held open" if hold_stdin and done.started else ""
+            raise Miss(f"{self.named(*flags)} {done.problem}{how}")
         if done.exit_code != exits:
             raise Miss(f"{self.named(*flags)} exited {done.exit_code}, not {exits}")
         return done

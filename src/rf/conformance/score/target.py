@@ -10,12 +10,14 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from rf.conformance import process
+from rf.model.environment import Environment
 
 
 class Target(NamedTuple):
     path: str
     home: str
     timeout: float
+    environment: Environment
 
     def run(
         self, args: Sequence[str], *, hold_stdin: bool = False, env: Mapping[str, str] | None = None
@@ -23,6 +25,7 @@ class Target(NamedTuple):
         return process.run(
             [self.path, *args],
             env={**self._environment(), **(env or {})},
+            cwd=self.environment.base or None,
             stdin=None if hold_stdin else b"",
             timeout=self.timeout,
         )
@@ -33,7 +36,7 @@ class Target(NamedTuple):
             homes += ["APPDATA", "LOCALAPPDATA"]
             inherited += ["SystemRoot"]
         return (
-            {name: os.environ.get(name, "") for name in inherited}
+            {name: self.environment.get(name) for name in inherited}
             | dict.fromkeys(homes, self.home)
             | dict.fromkeys(("TMPDIR", "TEMP", "TMP"), tempfile.gettempdir())
         )
@@ -43,14 +46,16 @@ class Target(NamedTuple):
             return hashlib.file_digest(file, "sha256").digest()
 
 
-def find(name: str) -> str | None:
+def find(environment: Environment, name: str) -> str | None:
     """The executable file with this path, or with this bare name on PATH. A link stays a link: its name may matter."""
-    found = shutil.which(name)
-    return os.path.join(os.getcwd(), found) if found and os.path.isfile(found) else None
+    found = shutil.which(
+        environment.path(name) if os.path.dirname(name) else name, path=environment.get("PATH") or None
+    )
+    return os.path.join(environment.folder, found) if found and os.path.isfile(found) else None
 
 
 @contextmanager
-def isolated(path: str, timeout: float) -> Iterator[Target]:
+def isolated(environment: Environment, path: str, timeout: float) -> Iterator[Target]:
     """With one empty home for all the rules."""
     home = tempfile.TemporaryDirectory(prefix="rf-score-", ignore_cleanup_errors=True)
 
@@ -59,7 +64,7 @@ def isolated(path: str, timeout: float) -> Iterator[Target]:
         home.cleanup()
 
     try:
-        yield Target(path, home.name, timeout)
+        yield Target(path, home.name, timeout, environment)
     finally:
         try:
             clear_away()

@@ -52,7 +52,9 @@ TREES: dict[str, Files] = {
         "encoding.txt": "a line of text\nclé\n".encode("utf-16le"),
         "compressed.txt.gz": gzip.compress(("filler\n" * 50 + "clé\n").encode(), mtime=0),
     },
-    "many": {f"src/{number % 8}/{number:03}.txt": "needle\n" + "page\n" * (number < 150) for number in range(MANY)},
+    "many": {
+        f"src/{number % 8}/{number:03}.txt": "needle\npage\n" if number < 150 else "needle\n" for number in range(MANY)
+    },
     "wordy": {f"{number:02}.txt": f"needle {'word ' * 30}\n" * 40 for number in range(20)},
     "ordered": {
         ".gitignore": "*.log\nbig/\nsmall/\n",

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import rf
+from rf.model.environment import Environment
 
 # What an installation needs in order to start, or is set up with. All else of the user's is left out.
 INHERITED = (
@@ -23,13 +24,13 @@ def command(as_program: bool) -> list[str]:
     return [sys.executable, "-m", "rf"]
 
 
-def environment(home: Path, scratch: Path) -> dict[str, str]:
-    modules = _absolute(os.environ.get("PYTHONPATH", ""))
+def environment(caller: Environment, home: Path, scratch: Path) -> dict[str, str]:
+    modules = _absolute(caller, caller.get("PYTHONPATH"))
     source = Path(rf.__file__).resolve().parent.parent
     if source not in (Path(folder).resolve() for folder in site.getsitepackages()):
         modules.append(str(source))
-    return {name: os.environ[name] for name in INHERITED if name in os.environ} | {
-        "PATH": os.pathsep.join(_absolute(os.environ.get("PATH", os.defpath))),
+    return {name: caller.get(name) for name in INHERITED if name in caller.variables} | {
+        "PATH": os.pathsep.join(_absolute(caller, caller.variables.get("PATH", os.defpath))),
         "PYTHONPATH": os.pathsep.join(modules),
         "PYTHONUSERBASE": site.getuserbase(),  # pip install --user puts rf below the real home
         **dict.fromkeys(("HOME", "USERPROFILE", "XDG_CONFIG_HOME"), str(home)),
@@ -40,5 +41,5 @@ def environment(home: Path, scratch: Path) -> dict[str, str]:
     }
 
 
-def _absolute(folders: str) -> list[str]:
-    return [os.path.abspath(folder) for folder in folders.split(os.pathsep) if folder]
+def _absolute(caller: Environment, folders: str) -> list[str]:
+    return [os.path.normpath(os.path.join(caller.folder, folder)) for folder in folders.split(os.pathsep) if folder]

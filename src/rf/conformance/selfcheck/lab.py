@@ -19,6 +19,7 @@ from rf.conformance.selfcheck.fixtures import Search
 from rf.conformance.selfcheck.verdicts import Broken, NotApplicable, demand, shown
 from rf.model import shell
 from rf.model.call import Json
+from rf.model.environment import Environment
 
 T = TypeVar("T")
 RUN_SECONDS = 30
@@ -31,14 +32,14 @@ OLDEST = {
 
 
 class Lab:
-    def __init__(self, root: Path, rf: list[str]) -> None:
+    def __init__(self, root: Path, rf: list[str], caller: Environment) -> None:
         self.root, self.rf = root, rf
         self.stop = threading.Event()
         self._outcomes: dict[Hashable, Future[Any]] = {}
         self._hung = False
         for name in ("home", "scratch", "empty"):
             (root / name).mkdir()
-        self.env = installation.environment(root / "home", root / "scratch")
+        self.env = installation.environment(caller, root / "home", root / "scratch")
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """The outcome of the first call with this key, an exception included."""

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rf.conformance.selfcheck import determinism, envelopes, exits, filters, gaps, oracles, paging, rows, verbs
 from rf.conformance.selfcheck.lab import Lab
 from rf.conformance.selfcheck.verdicts import Broken, NotApplicable
+from rf.model.environment import Environment
 from rf.workers.pool import cores
 
 _TOPICS = (verbs, envelopes, rows, gaps, exits, determinism, filters, paging, oracles)
@@ -22,10 +23,10 @@ class Outcome(NamedTuple):
     reason: str
 
 
-def run(names: list[str], rf: list[str]) -> list[Outcome]:
+def run(names: list[str], rf: list[str], caller: Environment) -> list[Outcome]:
     """The outcomes of these checks for the rf that this command starts."""
     with tempfile.TemporaryDirectory(prefix="rf-conformance-") as folder:
-        lab = Lab(Path(folder).resolve(), rf)
+        lab = Lab(Path(folder).resolve(), rf, caller)
         # One more than the cores, since a check may be waiting for a run that another has begun.
         pool = ThreadPoolExecutor(min(cores() + 1, MOST_AT_ONCE))
         try:

@@ -1,7 +1,7 @@
 """ripgrep's regex dialect on whichever engine this platform has. No other module imports an engine."""
 
-import os
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from functools import cache
 from importlib import import_module
 from typing import Protocol, cast
@@ -39,8 +39,16 @@ class Engine(Protocol):
         """For patterns over bytes: a function giving the index of the last that matches a whole text, or -1."""
 
 
+_chosen = ContextVar("engine", default="")
+
+
+def choose_engine(name: str) -> None:
+    """For the call that this thread is making. Without a name, the better one that is installed."""
+    _chosen.set(name)
+
+
 def engine() -> Engine:
-    return _load(os.environ.get("RF_ENGINE", ""))
+    return _load(_chosen.get())
 
 
 @cache

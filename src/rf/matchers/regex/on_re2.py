@@ -124,7 +124,7 @@ class _Confirmed:
 
 def _spell(node: Node, marked: bool) -> tuple[str, int]:
     """The regex, and the largest product of nested counts in it."""
-    step = re2_marks.ANY_MARKS * marked
+    step = re2_marks.ANY_MARKS if marked else ""
     if isinstance(node, Text):
         points = (Range(ord(char), ord(char)) for char in node.text)
         return "".join(
@@ -142,16 +142,16 @@ def _spell(node: Node, marked: bool) -> tuple[str, int]:
 
 
 def _repeated(node: Repeat, body: str, inner: int) -> tuple[str, int]:
-    body, lazy, most = f"(?:{body})", "?" * (not node.greedy), MAX_COUNT // inner
+    body, lazy, most = f"(?:{body})", "" if node.greedy else "?", MAX_COUNT // inner
     full, rest = divmod(node.least, most)
     more, extra = divmod((node.most or node.least) - node.least, most)
     if (node.most or node.least) * inner * len(body) > 4 * PATTERN_BYTES:
         raise PatternError(TOO_BIG)
-    needed = f"{body}{{{most}}}" * full + f"{body}{{{rest}}}" * bool(rest)
-    optional = f"{body}{{0,{most}}}{lazy}" * more + f"{body}{{0,{extra}}}{lazy}" * bool(extra)
+    needed = f"{body}{{{most}}}" * full + (f"{body}{{{rest}}}" if rest else "")
+    optional = f"{body}{{0,{most}}}{lazy}" * more + (f"{body}{{0,{extra}}}{lazy}" if extra else "")
     if node.most is None:
         needed, optional = ("", f"{body}+{lazy}") if node.least == 1 else (needed, f"{body}*{lazy}")
-    return needed + optional, inner * max(1, rest, extra, most * bool(full or more))
+    return needed + optional, inner * max(1, rest, extra, most if full or more else 0)
 
 
 @cache
@@ -166,7 +166,7 @@ def _in_bytes(node: OneOf, step: str) -> str:
 def _trie(runs: list[Ranges], step: str) -> str:
     rests: dict[tuple[int, int], list[Ranges]] = {}
     for first, *rest in runs:
-        rests.setdefault(first, []).extend([rest] * bool(rest))
+        rests.setdefault(first, []).extend([rest] if rest else [])
     branches: dict[str, str] = {}  # first bytes, by what follows them
     for (low, high), tails in rests.items():
         tail = _trie(tails, step) if tails else ""

@@ -86,18 +86,22 @@ def _spell(node: Node, ascii_only: bool) -> str:
         body = "".join(char if char.isalnum() else f"\\x{{{ord(char):x}}}" for char in node.text)
         return _flagged(node, body)
     if isinstance(node, OneOf):
-        return _flagged(node, f"[{_spell_set(node.members)}{'&&[:ascii:]' * ascii_only}]")
+        return _flagged(node, f"[{_spell_set(node.members)}{'&&[:ascii:]' if ascii_only else ''}]")
     if isinstance(node, Look):
-        return f"(?m{'R' * node.crlf}{'u' * node.unicode}:{node.kind})"
+        return f"(?{_letters(m=True, R=node.crlf, u=node.unicode)}:{node.kind})"
     if isinstance(node, Repeat):
         counts = f"{{{node.least},{'' if node.most is None else node.most}}}"
-        return f"(?:{_spell(node.node, ascii_only)}){counts}{'?' * (not node.greedy)}"
+        return f"(?:{_spell(node.node, ascii_only)}){counts}{'' if node.greedy else '?'}"
     parts = [_spell(each, ascii_only) for each in node.nodes]
     return "".join(parts) if isinstance(node, Sequence) else f"(?:{'|'.join(parts)})" if parts else "[a&&b]"
 
 
+def _letters(**flags: bool) -> str:
+    return "".join(letter for letter, on in flags.items() if on)
+
+
 def _flagged(node: Text | OneOf, body: str) -> str:
-    return f"(?{'i' * node.fold}{'u' * node.unicode}:{body})"
+    return f"(?{_letters(i=node.fold, u=node.unicode)}:{body})"
 
 
 def _spell_set(members: CharSet) -> str:

@@ -100,7 +100,8 @@ class _Parser:
     def take(self, text: str) -> bool:
         self.peek()
         found = self.pattern.startswith(text, self.at)
-        self.at += len(text) * found
+        if found:
+            self.at += len(text)
         return found
 
     def until(self, close: str, cause: str) -> str:

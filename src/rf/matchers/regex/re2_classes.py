@@ -42,7 +42,7 @@ PROPERTIES = {
 def ranges_of(members: CharSet, fold: bool, unicode: bool) -> Ranges:
     everything = CHARACTERS if unicode else [(0, 0xFF)]
     if isinstance(members, Named):
-        return _asked_of_re2(f"(?{'i' * fold}:[{PERL.get(members.kind) or _property(members.property)}])")
+        return _asked_of_re2(f"(?{'i' if fold else ''}:[{PERL.get(members.kind) or _property(members.property)}])")
     if isinstance(members, Range):
         return both(_folded(members, unicode) if fold else [members], everything)
     parts = [ranges_of(member, fold, unicode) for member in members.members]

@@ -5,6 +5,7 @@ from typing import NamedTuple, TypeAlias
 
 from rf.contract.limits import MIB, PATTERN_BYTES
 
+STRONG_NEEDLE = 3  # bytes; anything shorter is on most lines
 TOO_BIG = f"it is too big (over {PATTERN_BYTES // MIB} MiB compiled)"
 
 
@@ -84,6 +85,10 @@ def negated(*members: CharSet) -> Combined:
 
 
 REST_OF_LINE = (Repeat(OneOf(negated(LF), unicode=False), 0, None), Text("\n"))
+
+
+def any_of(strings: frozenset[str], fold: bool) -> Node:
+    return Choice(tuple(Text(string, fold) for string in sorted(strings)))
 
 
 def leaves(node: Node) -> Iterator[Text | OneOf | Look]:

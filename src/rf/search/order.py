@@ -5,8 +5,8 @@ from collections import Counter
 from typing import NamedTuple
 
 from rf.contract.limits import FOLDERS_COUNTED, OWN_ROWS_FIRST
+from rf.model.environment import printed
 from rf.model.findings import Hit
-from rf.workspace.walk import printed
 
 
 class Rows(NamedTuple):
@@ -18,13 +18,15 @@ class Rows(NamedTuple):
 
 def is_own(hit: Hit) -> bool:
     """Whether a recovered file is likely the project's own work, and no dependency or artefact."""
-    return not (hit.veil.ignored_folder or hit.past or {"binary", "compressed"}.intersection(hit.reading.filters))
+    return not (
+        hit.hidden_by.ignored_folder or hit.source.version or {"binary", "compressed"}.intersection(hit.read_as.filters)
+    )
 
 
 def arrange(hits: list[Hit]) -> Rows:
-    hits = sorted(hits, key=lambda hit: os.fsencode(hit.path))
-    exact = [hit for hit in hits if not hit.reading.variant.case]
-    other_case = [hit for hit in hits if hit.reading.variant.case] if exact else []
+    hits = sorted(hits, key=lambda hit: os.fsencode(hit.name))
+    exact = [hit for hit in hits if not hit.read_as.variant.case]
+    other_case = [hit for hit in hits if hit.read_as.variant.case] if exact else []
     default: list[Hit] = []
     recovered: list[Hit] = []
     for hit in exact or hits:
@@ -38,12 +40,12 @@ def arrange(hits: list[Hit]) -> Rows:
 
 def _outermost_first(hits: list[Hit]) -> list[Hit]:
     """Files on disk, then history from the newest, then ignored folders from the one with the fewest hits."""
-    sizes = Counter(hit.veil.ignored_folder for hit in hits)
+    sizes = Counter(hit.hidden_by.ignored_folder for hit in hits)
 
     def place(hit: Hit) -> tuple[int, int, bytes]:
-        if folder := hit.veil.ignored_folder:
+        if folder := hit.hidden_by.ignored_folder:
             return 2, sizes[folder], os.fsencode(folder)
-        return (1, -hit.past.time, b"") if hit.past else (0, 0, b"")
+        return (1, -hit.source.version.time, b"") if hit.source.version else (0, 0, b"")
 
     return sorted(hits, key=place)
 
@@ -53,6 +55,6 @@ def by_folder(hits: list[Hit], paths: tuple[str, ...]) -> dict[str, int]:
     cuts = [len(printed(path)) + 1 if printed(path) else 0 for path in paths]
     sizes: Counter[str] = Counter()
     for hit in hits:
-        slash = hit.path.find("/", cuts[hit.root])
-        sizes[hit.path[:slash] if slash > 0 else hit.path.rpartition("/")[0] or "."] += 1
+        slash = hit.name.find("/", cuts[hit.root])
+        sizes[hit.name[:slash] if slash > 0 else hit.name.rpartition("/")[0] or "."] += 1
     return dict(sorted(sizes.items(), key=lambda entry: (-entry[1], entry[0]))[:FOLDERS_COUNTED])

@@ -131,7 +131,7 @@ class _Reader:
                 raise GlobError(f"the range {low}-{char} runs backwards")
             ranges.append((low, char))
         body = "".join(_literal(low) + (f"-{_literal(high)}" if high != low else "") for low, high in ranges)
-        return f"[{'^' * negated}{body}]"
+        return f"[^{body}]" if negated else f"[{body}]"
 
 
 def _literal(char: str) -> str:

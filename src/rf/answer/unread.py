@@ -1,0 +1,44 @@
+"""The warnings about what a search didn't read."""
+
+import os
+
+from rf.answer.envelope import warning
+from rf.contract.codes import WARNINGS
+from rf.model.call import Call, Json
+from rf.model.findings import Unread
+from rf.model.wording import commonest, counted
+
+
+def warnings_of(call: Call, unread: list[Unread], empty: bool) -> list[Json]:
+    """`empty` says that the answer has no row."""
+    by_code: dict[str, dict[str, str]] = {}
+    for each in sorted(
+        unread, key=lambda each: (bool(each.hidden_by.ignored_folder), os.fsencode(each.path), each.cause)
+    ):
+        by_code.setdefault(each.code, {}).setdefault(each.path, each.cause)
+    result = []
+    for code, causes in by_code.items():
+        number, why, command = len(causes), commonest(list(filter(None, causes.values()))), None
+        match code:
+            case "UNREADABLE":
+                msg = f"{counted(number, 'path')} couldn't be read: {why}."
+            case "LARGE_SKIPPED":
+                msg = f"{counted(number, 'large file was', 'large files were')} not searched."
+                command = call.command(drop=("max-filesize", "cursor"), add=("--max-filesize", "0"))
+            case "SYMLINK_SKIPPED":
+                msg = (
+                    f"{counted(number, 'link leads', 'links lead')} out of {why or 'the searched paths'}; not followed."
+                )
+                command = None if all(causes.values()) else call.command(drop=("cursor",), add=("-L",))
+            case "NOT_CHECKED_OUT":
+                msg = f"Files are not on disk, so were not searched: {why}."
+            case _:
+                msg = f"{why}."
+        result.append(warning(code, msg, filter(None, causes), number, command))
+    return result
+
+
+def why_incomplete(warnings: list[Json], empty: bool) -> list[str]:
+    """Why the answer is incomplete, if it is."""
+    codes = {entry["code"] for entry in warnings} - (set() if empty else {"LARGE_SKIPPED"})
+    return [row.incomplete for code, row in WARNINGS.items() if code in codes and row.incomplete]

@@ -1,0 +1,125 @@
+"""A search, settled: what the flags, the config and the environment came to."""
+
+from typing import Literal, NamedTuple
+
+from rf.contract import limits
+from rf.model.environment import Environment
+
+NO_LIMIT = 1 << 62
+Case = Literal["default", "insensitive", "smart", "sensitive"]
+Nul = Literal["stop", "split", "text"]
+Detail = Literal["file", "count", "matches"]
+
+
+class Query(NamedTuple):
+    """What to look for, and how plain rg would read a file."""
+
+    patterns: tuple[str, ...] = ()
+    kind: Literal["regex", "name", "path", "syntax"] = "regex"  # for a name or a path, the pattern is a regex too
+    language: str = ""  # of a syntax pattern
+    fixed: bool = False
+    case: Case = "default"  # as "sensitive", but another case is tried if nothing matches
+    boundary: Literal["", "word", "line"] = ""
+    multiline: bool = False
+    dotall: bool = False
+    crlf: bool = False
+    nul: Nul = "stop"  # whether a NUL byte ends the file, ends the line, or is text
+    unzip: bool = False
+    encoding: str = ""
+    skip: tuple[str, ...] = ()
+
+
+class Scope(NamedTuple):
+    """Where to look."""
+
+    paths: tuple[str, ...] = (".",)
+    globs: tuple[str, ...] = ()
+    caseless_globs: tuple[str, ...] = ()
+    types: tuple[str, ...] = ()  # one that is not wanted begins with "!"
+    max_depth: int | None = None
+    follow: bool = False
+    no_ignore: bool = False
+    hidden: bool = False
+    skip: tuple[str, ...] = ()
+    confined_to: str | None = None  # a resolved folder that no link may lead out of
+
+    def widened(self) -> "Scope":
+        """Without the globs and types that select files, and with those that exclude them."""
+        return self._replace(
+            globs=_exclusions(self.globs),
+            caseless_globs=_exclusions(self.caseless_globs),
+            types=_exclusions(self.types),
+        )
+
+    @property
+    def skips_files(self) -> bool:
+        return "ignore" in self.skip or "hidden" in self.skip
+
+
+def _exclusions(entries: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(entry for entry in entries if entry.startswith("!"))
+
+
+class Limits(NamedTuple):
+    """How much to read beyond what plain rg reads."""
+
+    max_filesize: int = limits.MAX_FILESIZE  # 0 for no limit
+    bulky: bool = False  # whether large binaries and archives are read now
+    history: bool = False
+    max_commits: int = limits.MAX_COMMITS
+
+
+class LineOptions(NamedTuple):
+    """What to show of a file."""
+
+    before: int = 0
+    after: int = 0
+    only: bool = False
+    max_lines: int = NO_LIMIT  # the caller's own cap, which leaves nothing "omitted"
+    reveal: bool = False
+    sensitive: tuple[str, ...] = ()  # names of files to mask, besides those built in
+
+
+class RowOptions(NamedTuple):
+    """Which rows there are, and what each has."""
+
+    files_only: bool = False
+    counts: bool = False
+    missed_only: bool = False
+
+    @property
+    def detail(self) -> Detail:
+        if self.files_only:
+            return "file"
+        return "count" if self.counts else "matches"
+
+
+class Paging(NamedTuple):
+    max_bytes: int = limits.PAGE_BYTES
+    limit: int | None = None
+    everything: bool = False
+    cursor: str | None = None
+
+
+class RunOptions(NamedTuple):
+    """What changes how an answer is made or printed, and not what it says."""
+
+    timeout: float = limits.TIMEOUT_SECONDS  # 0 for none
+    threads: int = 0
+    null: bool = False
+    stdout_file: tuple[int, int] | None = None  # device and inode
+
+
+class Request(NamedTuple):
+    environment: Environment
+    id: str = ""
+    query: Query = Query()
+    scope: Scope = Scope()
+    limits: Limits = Limits()
+    lines: LineOptions = LineOptions()
+    rows: RowOptions = RowOptions()
+    paging: Paging = Paging()
+    run: RunOptions = RunOptions()
+
+    def with_query(self, query: Query) -> "Request":
+        return self._replace(query=query)

@@ -1,0 +1,34 @@
+"""Something with bytes to search."""
+
+from typing import IO, NamedTuple, Protocol
+
+from rf.model.environment import Environment
+
+
+class Version(NamedTuple):
+    """Where in git's history a file's content stood."""
+
+    commit: str
+    removed_in: str | None
+    time: int
+    subject: str
+
+
+class Source(Protocol):
+    @property
+    def name(self) -> str:
+        """As an answer prints it."""
+
+    @property
+    def version(self) -> Version | None:
+        """None for what exists now."""
+
+    @property
+    def path(self) -> str | None:
+        """Where it lies on disk, from the caller's folder, if it does."""
+
+    def open(self, environment: Environment) -> IO[bytes]:
+        """Raises OSError."""
+
+    def command(self, printable: bool) -> str | None:
+        """What shows it, where rg can't. `printable` says that it is text, and has nothing to mask."""

@@ -1,0 +1,198 @@
+"""Keeps a file's first matches with their context, each line once, and counts the rest."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import chain, groupby, islice
+from typing import TYPE_CHECKING, cast
+
+from rf.matchers.matcher import Finder
+from rf.model.findings import Hit, ReadAs, Span
+from rf.model.lines import Excerpt, Match
+from rf.model.request import NO_LIMIT, LineOptions
+from rf.readings.streams import Block, line_bounds
+from rf.search.display import Line, characters, show
+from rf.search.reader import find_in
+from rf.secrets.masks import Mask
+
+if TYPE_CHECKING:
+    from rf.matchers.syntax import SyntaxFinder
+
+MatchingLine = tuple[int, int, list[Span]]  # its bounds, and the matches on it
+
+
+class Collector:
+    def __init__(self, options: LineOptions, hit: Hit, keep: int, *, vet: bool, check: Callable[[], None]) -> None:
+        self.options = options
+        self.hit = hit
+        self.keep = keep
+        self.check = check
+        self.max_lines = options.max_lines
+        self.printable = vet and not hit.read_as.container
+        self.matches: list[Match] = []
+        self.lines = self.total = 0
+
+    def begin(self, finder: Finder, how: ReadAs, member: str | None, mask: Mask | None) -> None:
+        """Before the blocks of each text that the file has."""
+        self.finder = finder
+        self.split = how.split
+        self.member = member
+        self.mask = mask
+        self.number = 1  # of the line that is read next
+        self.last_counted = 0
+        self.skipped = 0
+        self.binary = False
+        self.before: deque[Line] = deque(maxlen=self.options.before)
+        self.after = 0  # context lines that the last match is still owed
+
+    def excerpt(self) -> Excerpt:
+        total = self.total if self.options.only else min(self.lines, self.max_lines)
+        return Excerpt(self.lines, total, self.matches, self.printable)
+
+    @property
+    def full(self) -> bool:
+        return len(self.matches) >= self.keep or self.lines >= self.max_lines
+
+    def feed(self, block: Block) -> None:
+        data, at = block.data, 0
+        self.binary = block.binary or 0 in data
+        if self.mask and (self.after or self.printable or not self.full):
+            self.mask.read(data, self.number)
+        if self.printable:
+            self.printable = not self.binary and not self._has_secret(data)
+        searched = data.replace(b"\0", b"\n") if self.split else data
+        if self.finder.multiline and self.max_lines != NO_LIMIT:  # -m then counts matches, each with all its lines
+            first = islice(self.finder.occurrences(searched, 0, len(data)), self.max_lines)
+            self.max_lines = max(self.max_lines, sum(1 for _ in _covered_lines(data, first)))
+        matching = self._matching_lines(block, searched)
+        for start, end, spans in matching:
+            if self.full and not self.after and self._count_rest(block, start, chain([(start, end, spans)], matching)):
+                return
+            self._pass_over(data, at, start, block)
+            self._take(self._line(data[start:end], self.number), [(a - start, b - start) for a, b in spans])
+            at = end + 1
+            if at <= len(data):
+                self.number += 1
+        self._pass_over(data, at, len(data), block)
+        self.skipped = self.skipped + characters(data, block.cut) if block.cut else 0
+
+    def _count_rest(self, block: Block, start: int, matching: Iterator[MatchingLine]) -> bool:
+        """Counts the block's matches from `start` on, far faster than by taking each. False if that can't be done."""
+        occurrences = self._counts_occurrences
+        if block.resumed or block.cut or (occurrences and self.max_lines != NO_LIMIT):
+            return False
+        if self.split or self.finder.multiline or (occurrences and self.finder.can_be_empty):
+            for _, _, spans in matching:
+                self.lines += 1
+                self.total += len(spans)
+                if not self.lines % 4096:
+                    self.check()
+        else:
+            self.lines += self.finder.count_lines(block.data, start)
+            self.total += self.finder.count_occurrences(block.data, start) if occurrences else 0
+        return True
+
+    @property
+    def _counts_occurrences(self) -> bool:
+        return self.options.only and self.keep > 0 and self.lines < self.max_lines
+
+    def _has_secret(self, data: bytes) -> bool:
+        lines = enumerate(data.decode(errors="replace").split("\n"), self.number)
+        return self.mask is not None and any(self.mask.spans(text, number, True) for number, text in lines)
+
+    def _line(self, data: bytes, number: int) -> Line:
+        return Line(data.removesuffix(b"\r"), number, self.binary, self.skipped)
+
+    def _matching_lines(self, block: Block, searched: bytes) -> Iterator[MatchingLine]:
+        """Each matching line's bounds, with the first match on it, or under -o with all."""
+        data = block.data
+        if self.finder.multiline:
+            yield from _covered_lines(data, self.finder.occurrences(searched, 0, len(data)))
+            return
+        at = 0
+        while span := find_in(self.finder, block, searched, at):
+            start, end = line_bounds(data, span[0], span[0])
+            spans = [span]
+            if self._counts_occurrences:
+                spans = [each for each in self.finder.occurrences(searched, span[0], end) if each[1] > each[0]] or spans
+            yield start, end, spans
+            at = end + 1
+
+    def _take(self, line: Line, spans: list[Span]) -> None:
+        if line.number == self.last_counted:  # a later piece of the same line
+            return
+        self.last_counted = line.number
+        if self.lines >= self.max_lines:
+            self._context(line)
+        else:
+            spans = spans if self.options.only else spans[:1]
+            self.total += len(spans)
+            self.after = 0
+            for span in spans[: self.keep - len(self.matches)]:
+                before = [show(each, None, self.mask) for each in self.before]
+                self.before.clear()
+                self.matches.append(
+                    Match(line.number, show(line, span, self.mask, self.options.only), before, [], member=self.member)
+                )
+                self.after = self.options.after
+                self.check()
+        self.lines += 1
+
+    def _context(self, line: Line) -> None:
+        if self.after:
+            self.matches[-1].after.append(show(line, None, self.mask))
+            self.after -= 1
+        elif not self.full:
+            self.before.append(line)
+
+    def _pass_over(self, data: bytes, start: int, end: int, block: Block) -> None:
+        """Goes past lines that don't match."""
+        if start >= end:
+            return
+        if (self.after or (self.options.before and not self.full)) and not block.resumed:
+            lines = data[start:end].removesuffix(b"\n").split(b"\n")
+            owed = min(self.after, len(lines))
+            for index in [*range(owed), *range(max(owed, len(lines) - self.options.before), len(lines))]:
+                self._context(self._line(lines[index], self.number + index))
+        self.number += data.count(b"\n", start, end)
+
+
+class NodeCollector(Collector):
+    """For a syntax pattern: each node is a match, shown by its first line, and the text comes in one block."""
+
+    def excerpt(self) -> Excerpt:
+        return Excerpt(self.lines, min(self.lines, self.max_lines), self.matches)
+
+    def feed(self, block: Block) -> None:
+        data, at = block.data, 0
+        keep = min(self.keep, self.max_lines) - len(self.matches)
+        nodes = cast("SyntaxFinder", self.finder).first_nodes(data, keep, None if self.member else self.hit.nodes)
+        self.lines += nodes.total
+        if self.mask:
+            self.mask.read(data, 1)
+        in_order = sorted(nodes.spans[:keep], key=lambda span: span[0])
+        for (start, end), spans in groupby(in_order, lambda span: line_bounds(data, span[0], span[0])):
+            self.number += data.count(b"\n", at, start)
+            line, at = self._line(data[start:end], self.number), start
+            for first, last in spans:
+                shown = show(line, (first - start, first - start + 1), self.mask)
+                end_line = self.number + data.count(b"\n", first, last)
+                self.matches.append(Match(self.number, shown, [], [], end_line, self.member))
+
+
+def _covered_lines(data: bytes, matches: Iterator[Span]) -> Iterator[MatchingLine]:
+    """Under -U: every line that a match touches, with the parts of the matches that lie on it."""
+    start, end = 0, -1
+    spans: list[Span] = []
+    for at, stop in matches:
+        while at < len(data) or (at == stop and not data.endswith(b"\n")):
+            if at > end:
+                if spans:
+                    yield start, end, spans
+                (start, end), spans = line_bounds(data, at, at), []
+            if stop > at or not spans:
+                spans.append((at, min(stop, end)))
+            at = end + 1
+            if at >= stop:
+                break
+    if spans:
+        yield start, end, spans

@@ -1,0 +1,53 @@
+"""The scan of names."""
+
+import os
+
+from rf.matchers.pattern import compile_query
+from rf.model.environment import printed
+from rf.model.findings import Hit, ReadAs
+from rf.model.request import Request
+from rf.search.walking import Context, Scan
+from rf.sources.file import File
+from rf.workspace.own_output import HEAD_BYTES, is_saved_answer
+from rf.workspace.walk import Folder
+
+
+class NameScanner(Scan):
+    batch = 2000
+
+    def __init__(self, request: Request, hint_literals: tuple[str, ...] = ()) -> None:
+        super().__init__(request)
+        pattern = compile_query(request.query)
+        self.passes = pattern.prefilter().passes
+        self.forms = [(finder, ReadAs(variant.filters, variant)) for variant, finder in pattern.forms.items()]
+        self.on_path = request.query.kind == "path"
+        self.cuts = [len(printed(path).rstrip("/")) for path in request.scope.paths]
+
+    def _read_as(self, folder: Folder, name: str) -> ReadAs | None:
+        if self.on_path:
+            name = (folder.path[self.cuts[folder.root] :] if folder.depth else folder.path).lstrip("/") + name
+        subject = os.fsencode(name)
+        if not self.passes(subject):
+            return None
+        return next((read_as for finder, read_as in self.forms if finder.regex.is_match(subject)), None)
+
+    def wants(self, folder: Folder, name: str) -> bool:
+        return self._read_as(folder, name) is not None
+
+    def search(self, folder: Folder, names: list[str], handle: int | None, heavy: bool, context: Context) -> None:
+        for name in names:
+            read_as = self._read_as(folder, name)
+            if read_as and (hidden_by := self.walker.hidden_by(folder, name)):
+                file = File(folder.path + name)
+                if not (folder.depth and self._is_saved_answer(file)):
+                    context.found.append(Hit(file, folder.root, hidden_by, read_as))
+
+    def _is_saved_answer(self, file: File) -> bool:
+        """Opening every file would make a listing as slow as a search, so only JSON files are looked into."""
+        if not file.name.endswith(".json"):
+            return False
+        try:
+            with file.open(self.request.environment) as content:
+                return is_saved_answer(content.read(HEAD_BYTES), self.request.id)
+        except OSError:
+            return False

@@ -1,0 +1,140 @@
+"""The scan of contents: which files match, and read in which way."""
+
+import os
+from io import BytesIO
+
+from rf.contract.limits import BULKY_BYTES, READ_BYTES
+from rf.model.findings import EXACT, PLAIN, Hit, Unread
+from rf.model.request import Nul, Request
+from rf.readings import compressed, encodings, table
+from rf.search.reader import DEFERRED, UNREADABLE, Content, Outcome, Reader
+from rf.search.walking import Context, Deferred, Near, Scan
+from rf.sources.file import File
+from rf.system.disk import READ
+from rf.workspace.own_output import is_saved_answer
+from rf.workspace.walk import Folder, Visit
+
+PIECE_BYTES = 120 * 1024  # stays in the processor's cache, and under the size at which malloc maps fresh pages
+MAPPED_PATHS = 10  # rg maps files into memory if it is given no more than this, and no folder
+QUICK_COST = 160  # a search that costs more goes to a worker, which can be killed
+QUICK_PACKED_BYTES = BULKY_BYTES // 64
+
+
+class Scanner(Scan):
+    def __init__(self, request: Request, hint_literals: tuple[str, ...] = ()) -> None:
+        super().__init__(request)
+        self.query = query = request.query
+        self.reader = Reader(query, request.limits, hint_literals)
+        self.matcher = self.reader.matcher
+        self.keeps_near = bool(hint_literals)
+        self.takes_any_name = self.matcher.refusal("") is None
+        if self.matcher.cost(READ_BYTES) > QUICK_COST:
+            self.batch = 16
+        paths = request.scope.paths
+        mapped = len(paths) <= MAPPED_PATHS and all(os.path.isfile(request.environment.path(path)) for path in paths)
+        self.named_nul: Nul = "text" if mapped or query.nul == "text" else "split"
+
+    def wants(self, folder: Folder, name: str) -> bool:
+        return self.matcher.refusal(name) is None
+
+    def search(self, folder: Folder, names: list[str], handle: int | None, heavy: bool, context: Context) -> None:
+        if not self.takes_any_name:
+            names = self._wanted(folder, names, context)
+        prefix = self.request.environment.path(folder.path or "./") if handle is None else ""
+        # A short read is the whole file, except on the likes of /proc, whose folders have no size.
+        sized = folder.depth > 0 and (handle is None or os.fstat(handle).st_size > 0)
+        raw = sized and not self.query.encoding and not self.reader.held_back(READ_BYTES, False)
+        packed = compressed.RG_SUFFIXES if self.query.unzip else ()
+        passes, marks, open_, read, close = self.reader.passes, table.FIRST_TWO_BYTES, os.open, os.read, os.close
+        # This loop is most of a search's time: for nearly every file, it is all that happens.
+        for name in names:
+            try:
+                file = open_(prefix + name, READ, dir_fd=handle)
+                try:
+                    head = read(file, READ_BYTES)
+                    if not raw or (packed and name.endswith(packed)):
+                        self._examine(folder, name, file, head, heavy, context)
+                    elif len(head) == READ_BYTES or 0 in head or head[:2] in marks:
+                        if not self._rules_out(folder, name, file, head, heavy, context):
+                            self._examine(folder, name, file, head, heavy, context)
+                    elif passes(head):
+                        self._confirm(folder, name, head, heavy, context)
+                finally:
+                    close(file)
+            except OSError as error:
+                context.found += self.walker.unreadable(folder, name, error)
+
+    def _wanted(self, folder: Folder, names: list[str], context: Context) -> list[str]:
+        if not folder.depth and (refusal := self.matcher.refusal(names[0])):
+            context.found.append(Unread(UNREADABLE, folder.path + names[0], refusal))
+        return [name for name in names if self.wants(folder, name)]
+
+    def _confirm(self, folder: Folder, name: str, text: bytes, heavy: bool, context: Context) -> None:
+        """For a small plain file that passed the prefilter."""
+        cost = self.matcher.cost(len(text))
+        if cost > QUICK_COST and not heavy:
+            context.tasks.append(Visit(folder, [name]).task(heavy=True))
+            return
+        context.check()
+        context.effort += cost
+        finders = self.matcher.finders(name)
+        if finders[EXACT].find(text):
+            outcome = Outcome(PLAIN, finders[EXACT].nodes)
+        elif len(finders) == 1 and text.isascii():
+            outcome = Outcome()
+        else:
+            outcome = self.reader.examine(Content(BytesIO(text), name, len(text), True, self.query.nul, context.check))
+        self._record(folder, name, text, outcome, context)
+
+    def _rules_out(self, folder: Folder, name: str, file: int, head: bytes, heavy: bool, context: Context) -> bool:
+        """For a long, binary or marked file: whether its raw bytes show that it can't match, or it was put off."""
+        overlap, binary = self.reader.prefilter.overlap, 0 in head
+        if not overlap or head.startswith(table.FIRST_BYTES) or (binary and encodings.utf16_of(head)):
+            return False
+        size = os.fstat(file).st_size if len(head) == READ_BYTES else len(head)
+        if size > BULKY_BYTES and not heavy:
+            context.tasks.append(Visit(folder, [name]).task(heavy=True))
+            return True
+        if self.reader.held_back(size, binary):
+            return False
+        passes, data, at = self.reader.prefilter.passes if binary else self.reader.passes, head, len(head)
+        while not passes(data):
+            if at >= size or len(data) <= overlap:
+                return True
+            if heavy:
+                context.check()
+            at = os.lseek(file, at - overlap, os.SEEK_SET)
+            data = os.read(file, PIECE_BYTES)
+            at += len(data)
+        return False
+
+    def _examine(self, folder: Folder, name: str, file: int, head: bytes, heavy: bool, context: Context) -> None:
+        size = os.fstat(file).st_size
+        quick_bytes = QUICK_PACKED_BYTES if table.container_of(name, head) else BULKY_BYTES
+        if not heavy and (size > quick_bytes or self.matcher.cost(size) > QUICK_COST):
+            context.tasks.append(Visit(folder, [name]).task(heavy=True))
+        elif hidden_by := self.walker.hidden_by(folder, name):
+            context.effort += self.matcher.cost(size)
+            nul = self.query.nul if folder.depth else self.named_nul
+            with open(file, "rb", closefd=False) as stream:
+                outcome = self.reader.examine(Content(stream, name, size, not hidden_by.filters, nul, context.check))
+            self._record(folder, name, head, outcome, context)
+
+    def _record(self, folder: Folder, name: str, head: bytes, outcome: Outcome, context: Context) -> None:
+        read_as, path = outcome.read_as, folder.path + name
+        # A phrase that spans lines may have been cut between two blocks, so only for a container, which is dear to
+        # read again, is the reader's word taken on whether anything came near.
+        no_exact_match = not read_as or read_as.variant.case
+        if self.keeps_near and no_exact_match and (outcome.near or not table.container_of(name, head)):
+            context.found.append(Near(folder, name))
+        if not read_as and not outcome.unread:
+            return
+        hidden_by = self.walker.hidden_by(folder, name)
+        if not hidden_by or (folder.depth and is_saved_answer(head, self.request.id)):
+            return
+        if read_as:
+            context.found.append(Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes))
+        if outcome.unread == DEFERRED:
+            context.found.append(Deferred(folder, name))
+        elif outcome.unread:
+            context.found.append(Unread(outcome.unread, path, outcome.cause, hidden_by))

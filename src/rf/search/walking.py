@@ -1,0 +1,71 @@
+"""The part of a scan that walks: it lists folders, and hands their files to `search`."""
+
+import os
+from typing import NamedTuple, TypeAlias
+
+from rf.model.findings import Hit, Unread
+from rf.model.request import Request
+from rf.system.disk import HAS_FOLDER_HANDLES, open_path
+from rf.workers.pool import Task, TaskContext
+from rf.workspace.walk import Folder, VcsFolder, Visit, Walker
+
+
+class Near(NamedTuple):
+    """A file that passed the prefilter, and doesn't match as the caller wrote it."""
+
+    folder: Folder
+    name: str
+
+
+class Deferred(NamedTuple):
+    """A large binary or archive, to be read if nothing else matches."""
+
+    folder: Folder
+    name: str
+
+
+Found: TypeAlias = Hit | Unread | VcsFolder | Near | Deferred
+Context: TypeAlias = TaskContext[Found]
+
+
+class Scan:
+    batch = 100  # files in a task
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.walker = Walker(request, self.wants)
+
+    def wants(self, folder: Folder, name: str) -> bool:
+        """Whether the scan would look at a file of this name."""
+        raise NotImplementedError
+
+    def search(self, folder: Folder, names: list[str], handle: int | None, heavy: bool, context: Context) -> None:
+        """`handle` is the open folder, where the system has such handles."""
+        raise NotImplementedError
+
+    def step(self, task: Task, context: Context) -> None:
+        folder, names = task.work
+        handle = None
+        try:
+            if HAS_FOLDER_HANDLES and folder.depth:
+                handle = open_path(self.request.environment.path(folder.path))
+            if names is None:
+                folder, names = self._list(folder, handle, context)
+            if names:
+                context.files += 0 if task.heavy else len(names)
+                self.search(folder, names, handle, task.heavy, context)
+        except OSError as error:
+            context.found += self.walker.unreadable(folder, "", error)
+        finally:
+            if handle is not None:
+                os.close(handle)
+
+    def _list(self, folder: Folder, handle: int | None, context: Context) -> tuple[Folder, list[str]]:
+        """Queues the folder's subfolders and all but the first batch of its files."""
+        folder, names, subfolders, passed_over = self.walker.list_folder(folder, handle)
+        context.found += passed_over
+        for subfolder in subfolders:
+            context.tasks.append(Visit(subfolder).task())
+        for at in range(self.batch, len(names), self.batch):
+            context.tasks.append(Visit(folder, names[at : at + self.batch]).task())
+        return folder, names[: self.batch]

@@ -1,0 +1,32 @@
+"""A version of a file in git's history."""
+
+from typing import IO, NamedTuple
+
+from rf.git.repository import Repository
+from rf.model import shell
+from rf.model.environment import Environment
+from rf.model.source import Version
+
+
+class Blob(NamedTuple):
+    name: str
+    version: Version
+    id: str
+    repository: str
+    reached_by: str  # the repository's path from the caller's folder; empty if that folder is in it
+    inside: str  # the path from the repository's root
+    secret_subject: bool = False  # that of its commit has something to mask
+
+    @property
+    def path(self) -> None:
+        return None
+
+    def open(self, environment: Environment) -> IO[bytes]:
+        return Repository(self.repository, environment).open_blob(self.id)
+
+    def command(self, printable: bool) -> str:
+        git = ["git", "-C", self.reached_by] if self.reached_by else ["git"]
+        if printable:
+            return shell.join([*git, "show", f"{self.version.commit}:{self.inside}"])
+        brief = "--format=%H %cI" if self.secret_subject else "--oneline"
+        return shell.join([*git, "log", "-1", brief, self.version.commit])

@@ -1,0 +1,135 @@
+"""A flag is a row, and no row is a dead letter."""
+
+import gzip
+import json
+import os
+import re
+import sys
+
+import pytest
+from support import host
+
+from rf.contract import flags
+from rf.contract.verbs import VERBS
+from rf.model.call import Call
+from rf.totality import respond
+
+SEARCH_VERBS = ("content", "syntax", "files")
+# For each flag of a search: a call, and the words that must change what it prints.
+EFFECTS = {
+    "regexp": ("content -e needle", "-e other"),
+    "file": ("content -e needle", "-f patterns"),
+    "text": ("content needle", "-a"),
+    "binary": ("content needle", "--binary"),
+    "search-zip": ("content needle", "-z"),
+    "crlf": ("content needle$", "--crlf"),
+    "encoding": ("content needle", "-E utf-16le"),
+    "ignore-case": ("content needle", "-i"),
+    "smart-case": ("content needle", "-S"),
+    "case-sensitive": ("content NeEdLe", "-s"),
+    "fixed-strings": ("content n.edle", "-F"),
+    "word-regexp": ("content need", "-w"),
+    "line-regexp": ("content needle", "-x"),
+    "multiline": (r"content one\s+needle", "-U"),
+    "multiline-dotall": ("content -U one.needle", "--multiline-dotall"),
+    "after-context": ("content needle", "-A 1"),
+    "before-context": ("content needle", "-B 1"),
+    "context": ("content needle", "-C 1"),
+    "only-matching": ("content needle", "-o"),
+    "history": ("content removed", "--history"),
+    "max-commits": ("content removed --history", "--max-commits 1"),
+    "no-ignore": ("content needle", "--no-ignore"),
+    "hidden": ("content needle", "--hidden"),
+    "unrestricted": ("content needle", "-u"),
+    "follow": ("content needle", "-L"),
+    "max-depth": ("content needle", "-d 1"),
+    "type": ("content needle", "-t py"),
+    "type-not": ("content needle", "-T py"),
+    "glob": ("content needle", "-g *.py"),
+    "iglob": ("content needle", "--iglob *.PY"),
+    "include": ("content needle", "--include *.py"),
+    "exclude": ("content needle", "--exclude *.py"),
+    "exclude-dir": ("content needle", "--exclude-dir src"),
+    "count": ("content needle", "-c"),
+    "max-count": ("content needle", "-m 1"),
+    "reveal": ("content needle", "--reveal"),
+    "max-filesize": ("content needle", "--max-filesize 1"),
+    "missed": ("content needle", "--missed"),
+    "skip": ("content needle", "--skip hidden"),
+    "files-with-matches": ("content needle", "-l"),
+    "null": ("content needle -l", "-0"),
+    "limit": ("content needle", "--limit 1"),
+    "all": ("content needle -l", "--all"),
+    "max-bytes": ("content needle", "--max-bytes 1"),
+    "cursor": ("content needle", "--cursor CURSOR"),
+    "timeout": ("content needle -l", "--timeout 0.000001"),
+    "threads": ("content removed --history -j 1 --stats", "-j 2"),
+    "lang": ("syntax needle($A) --lang c", "--lang python"),
+    "json": ("content needle", "--json"),
+    "stats": ("content needle", "--stats"),
+    "color": ("content needle", "--color always"),
+    "config": ("content needle", "--config rf.toml"),
+    "help": ("content needle", "--help"),
+    "version": ("content needle", "--version"),
+}
+# For each other verb, calls that between them come to every one of its flags.
+OTHER_CALLS = {
+    "robot-docs": ["robot-docs guide"],
+    "conformance": ["conformance --only exit.1.usage"],
+    "conformance grade": ["conformance grade a.txt --assertions unmet.json"],
+    "conformance score": [f"conformance score {sys.executable} --read x --manifest off"],
+    "plugin": ["plugin export out", "plugin export edited"],
+    "mcp": ["mcp --json"],
+}
+SEARCH_FLAGS = {flag.name: flag for name in SEARCH_VERBS for flag in flags.GLOBAL + VERBS[name].flags}
+
+
+def has_no_effect(flag):
+    return flag.help.startswith("Accepted")
+
+
+@pytest.fixture
+def project(tree):
+    tree.init().commit("Add", {"old.txt": "removed\n", ".gitignore": "ignored.txt\n"})
+    tree.commit("Remove", {"old.txt": ""})
+    tree.write(dict.fromkeys(["ignored.txt", ".dot"], "needle\n") | {".env": "needle=secret\n", "upper": "NEEDLE\n"})
+    tree.write({"a.txt": "one\nneedle\n  needle too\nother\n", "src/b.py": "def f():\n    needle(1)\n    return 2\n"})
+    tree.write({"bin": "\0needle", "dos": "needle\r\n", "wide": "a needle\n".encode("utf-16-le")})
+    tree.write({"a.gz": gzip.compress(b"needle\n" * 50), "patterns": "other\n", "rf.toml": 'skip = "hidden"\n'})
+    os.symlink("src", "link")
+    return tree
+
+
+def printed(words):
+    output = respond(words.split(), host(json=False))
+    assert output.exit_code == 0, output.stderr
+    return re.sub(rb"elapsed_ms \d+", b"", output.stdout)
+
+
+def test_every_flag_of_a_search_has_an_example_of_its_effect():
+    assert set(EFFECTS) == {name for name, flag in SEARCH_FLAGS.items() if not has_no_effect(flag)}
+    assert set(VERBS["why"].flags) <= set(SEARCH_FLAGS.values())
+
+
+@pytest.mark.parametrize("name", EFFECTS)
+def test_the_flag_changes_the_answer(project, name):
+    call, words = EFFECTS[name]
+    assert words.split()[0] in SEARCH_FLAGS[name].spellings
+    first = json.loads(respond(["content", "needle", "--limit", "1"], host()).stdout)
+    assert printed(f"{call} {words}".replace("CURSOR", first["meta"]["pagination"]["cursor"])) != printed(call)
+
+
+def test_a_flag_that_is_only_accepted_changes_nothing(project):
+    for flag in filter(has_no_effect, SEARCH_FLAGS.values()):
+        value = (flag.choices or ["1"])[0] if flag.takes_value else ""
+        assert printed(f"content needle --{flag.name} {value}") == printed("content needle"), flag.name
+
+
+@pytest.mark.parametrize("verb", [name for name in VERBS if VERBS[name].flags and name not in (*SEARCH_VERBS, "why")])
+def test_any_other_verb_reads_each_of_its_flags(project, monkeypatch, verb):
+    project.write({"unmet.json": '[{"type": "standard", "check": "?", "match": "no such"}]', "edited/mcp.json": "{}"})
+    read, values = set(), Call.values
+    monkeypatch.setattr(Call, "values", lambda call, name: read.add(name) or values(call, name))
+    for words in OTHER_CALLS[verb]:
+        respond(words.split(), host(json=False))
+    assert {flag.name for flag in VERBS[verb].flags} <= read
