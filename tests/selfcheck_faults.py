@@ -139,6 +139,7 @@ REQUIRED_KEYS = {
     "conformance score": "overall",
     "conformance record": "status",
     "conformance summarize": "status",
+    "conformance serve": "url",
     "plugin": "action",
     "mcp": "name",
 }

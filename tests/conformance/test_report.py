@@ -88,15 +88,17 @@ def test_start_makes_the_folders_and_a_report_in_which_nothing_is_verified(tree)
     assert send(START, "a/b/r.json")[0] == 0
     report = saved("a/b/r.json")
     assert list(report) == "schemaVersion specVersion suiteVersion observations results summary notes".split()
-    assert report["summary"] == {"pass": 0, "fail": 0, "not_verified": 12, "total": 12}
+    assert report["summary"] == {"pass": 0, "fail": 0, "not_verified": 38, "total": 38}
     assert {each["id"] for each in report["results"]} >= set(IDS_OF_0_1_0.split())
-    assert any("no HTTP transport" in note for note in report["notes"])
+    assert any("rf conformance serve" in note for note in report["notes"])
     assert os.listdir("a/b") == ["r.json"] and os.stat("a/b/r.json").st_mode & 0o777 == 0o600
 
 
 def test_the_docs_list_every_check():
-    page = (PROJECT / "docs" / "integrations.md").read_text()
-    assert re.findall(r"(?m)^\| `((?:skills|mcp\.stdio|filesystem)\.\S+)`", page) == list(statuses())
+    page = (PROJECT / "docs" / "client-report.md").read_text()
+    listed = re.findall(r"(?m)^\| `((?:skills|mcp|filesystem)\.\S+)`", page)
+    spelled = {name.replace("*", transport) for name in listed for transport in ("streamable-http", "sse")}
+    assert spelled == set(statuses())
 
 
 def test_a_new_observation_replaces_the_last_of_its_kind_and_start_replaces_the_report(tree):
@@ -157,6 +159,7 @@ def test_evidence_that_is_lacking_verifies_nothing(evidence):
     ("seen", "expected"),
     [
         ({"advertised": True, "tools": ["content", "rf.syntax", "rf/files", "mcp__rf__why"]}, ("pass", "pass")),
+        ({"advertised": True, "tools": ["content", "syntax", "files", "why", "outline"]}, ("pass", "pass")),
         ({"advertised": True, "tools": ["content", "syntax", "mcp__fs__search_files", "why"]}, ("pass", "fail")),
         ({"advertised": False, "tools": None}, ("fail", "fail")),
         ({"advertised": True, "tools": ["content", "syntax", "profiles", "why"]}, ("pass", "fail")),

@@ -4,9 +4,11 @@ import os
 import re
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import jsonschema
 import pytest
+from remote_client import broken_rules
 from support import call, error, run
 
 from rf.contract.schemas import OUTPUTS
@@ -30,9 +32,37 @@ def test_the_manifests_pass_the_official_schemas(tree, name):
     jsonschema.validate(json.loads(Path(f"out/{name}.json").read_text()), json.loads(schema))
 
 
-def test_each_skill_has_the_front_matter_that_the_format_asks_for(tree):
+def test_the_fixture_plugin_is_valid_but_for_entries_that_each_break_one_rule(tree):
+    call("plugin", "export", "out", "--fixture", "--port", "5000")
+    manifest, config = (json.loads(Path(f"out/{name}.json").read_text()) for name in ("plugin", "mcp"))
+    jsonschema.validate(manifest, json.loads((SCHEMAS / "plugin.schema.json").read_text()))
+    jsonschema.validate(config | {"mcpServers": {}}, json.loads((SCHEMAS / "mcp.schema.json").read_text()))
+    assert manifest["name"] == "rf-fixture"
+    valid = {row["name"]: row["valid"] for row in call("conformance", "serve")["data"]}
+    for name, server in config["mcpServers"].items():
+        assert len(broken_rules(server)) == (0 if valid[name] else 1), name
+    hosts = {urlsplit(server["url"]).netloc.removeprefix("user@") for server in config["mcpServers"].values()}
+    assert hosts == {"127.0.0.1:5000", "rf-fixture.invalid"}
+
+
+def test_the_fixture_plugin_does_not_replace_the_real_one_unasked(tree):
     call("plugin", "export", "out")
-    assert sorted(os.listdir("out/skills")) == ["run-conformance", "search"]
+    before = contents(tree.root)
+    assert error("plugin", "export", "out", "--fixture")["code"] == "INVALID_INPUT"
+    assert contents(tree.root) == before
+
+
+def test_a_port_without_the_fixture_is_refused(tree):
+    assert "--fixture" in error("plugin", "export", "out", "--port", "5000")["remediation"]
+    assert os.listdir() == []
+
+
+@pytest.mark.parametrize(
+    ("flags", "skills"), [((), ["run-conformance", "search"]), (("--fixture",), ["remote-conformance"])]
+)
+def test_each_skill_has_the_front_matter_that_the_format_asks_for(tree, flags, skills):
+    call("plugin", "export", "out", *flags)
+    assert sorted(os.listdir("out/skills")) == skills
     for path in Path("out").rglob("SKILL.md"):
         name, description = re.match(r"---\nname: (.+)\ndescription: (.+)\n---\n", path.read_text()).groups()
         assert name == path.parent.name

@@ -7,9 +7,12 @@ from pathlib import Path
 
 import anyio
 from mcp import Client, StdioServerParameters
+from remote_client import RemoteClient, running_fixture
 from support import call, run
 
 from rf.contract.limits import PAGE_BYTES
+
+REMOTE = ("mcp.streamable-http.", "mcp.sse.", "mcp.config.")
 
 
 def load_skills(plugin, pattern):
@@ -49,8 +52,6 @@ def follow_the_skill(plugin, skills, parameters, shown=lambda text: text):
             return names, await client.call_tool("probe"), await client.call_tool("content", page_call)
 
     names, probed, page = anyio.run(use_tools)
-    assert json.loads(probed.content[0].text) == probed.structured_content["data"][0]
-    assert len(json.dumps(page.structured_content, separators=(",", ":"))) >= PAGE_BYTES
     for line in re.findall(r'\{"action".*', steps):
         skill = (re.findall('"skill": "(.*?)"', line) or [None])[0]
         seen = {
@@ -60,9 +61,18 @@ def follow_the_skill(plugin, skills, parameters, shown=lambda text: text):
             "object": json.loads(probed.content[0].text),
             "marks": re.findall(r"mark=(\w{4})", shown(page.content[0].text)),
         }
-        message = re.sub(r"<(\w+)>", lambda found, seen=seen: json.dumps(seen[found[1]]), line)
-        done = run("conformance", "record", "report.json", input=message.encode())
-        assert done.returncode == 0, done.stderr
+        record(re.sub(r"<(\w+)>", lambda found, seen=seen: json.dumps(seen[found[1]]), line))
+    statuses = summary()
+    assert {status for name, status in statuses.items() if name.startswith(REMOTE)} == {"not_verified"}
+    return {name: status for name, status in statuses.items() if not name.startswith(REMOTE)}
+
+
+def record(message):
+    done = run("conformance", "record", "report.json", input=message.encode())
+    assert done.returncode == 0, done.stderr
+
+
+def summary():
     return {row["id"]: row["status"] for row in call("conformance", "summarize", "report.json")["data"]}
 
 
@@ -78,6 +88,13 @@ def test_a_sound_client_gets_a_report_that_is_all_pass(tree):
     parameters.env["API_TOKEN"] = "hunter2"
     statuses = follow_the_skill(plugin, load_skills(plugin, "skills/*/SKILL.md"), parameters)
     assert len(statuses) == 12 and set(statuses.values()) == {"pass"}
+    with running_fixture() as (_, port):
+        call("plugin", "export", "fixture", "--fixture", "--port", str(port))
+        (name,) = load_skills(tree.root / "fixture", "skills/*/SKILL.md")
+        assert f"`{name}`" in (plugin / "skills/run-conformance/SKILL.md").read_text()
+        for message in RemoteClient(tree.root / "fixture", port).messages():
+            record(message)
+    assert list(summary().values()) == ["pass"] * 38
     assert os.listdir("data") == []
     assert "hunter2" not in Path("report.json").read_text()
 
@@ -101,6 +118,11 @@ def test_a_faulty_client_fails_the_checks_of_its_faults_and_no_others(tree):
         ],
         "fail",
     )
+
+
+def test_the_sample_page_is_of_full_size(tree):
+    os.chdir(exported(tree) / "skills/run-conformance")
+    assert len(run("content", "mark=", "page.txt", "--all", "--json").stdout) >= PAGE_BYTES
 
 
 def test_the_skill_that_asks_for_the_evidence_does_not_give_it_away(tree):

@@ -131,6 +131,7 @@ OUTPUTS: dict[str, Schema] = {
     ),
     "conformance record": _CHECK,
     "conformance summarize": _CHECK,
+    "conformance serve": record({"name": STRING, "type": STRING, "url": STRING, "valid": BOOLEAN}),
     "plugin": record({"file": STRING, "action": STRING}),
     "mcp": record({"name": STRING, "description": STRING}),
 }

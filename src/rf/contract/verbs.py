@@ -6,6 +6,7 @@ from rf.contract.shapes import Arg, Flag, Verb
 
 PATHS = Arg("paths", "Files or folders; default: the current folder.", required=False, repeat=True)
 REPORT = Arg("report", "The report's JSON file.")
+FIXTURE_PORT = Flag("port", "", "The fixture is on N and N+1; default 27431.", "integer", "N")
 
 _ROWS = (
     Verb(
@@ -133,11 +134,24 @@ _ROWS = (
         related=("rf conformance record",),
     ),
     Verb(
+        "conformance serve",
+        "conformance_serve",
+        "Run the report's HTTP and SSE fixture. With --json, only list its servers.",
+        flags=(FIXTURE_PORT,),
+        examples=("rf conformance serve",),
+        related=("rf plugin export",),
+    ),
+    Verb(
         "plugin",
         "plugin",
         "Write rf as an Agent Plugins package.",
         (Arg("action", "What to do.", choices=("export",)), Arg("dir", "The plugin's folder.")),
-        (Flag("dry-run", "", "List what would be written."), Flag("force", "", "Overwrite files that differ.")),
+        (
+            Flag("dry-run", "", "List what would be written."),
+            Flag("force", "", "Overwrite files that differ."),
+            Flag("fixture", "", "Write the plugin for conformance serve."),
+            FIXTURE_PORT,
+        ),
         ("rf plugin export plugins/rf --dry-run",),
         ("rf mcp", "rf conformance record"),
         mutates=True,

@@ -1,4 +1,4 @@
-"""The plugin's files."""
+"""The files of the plugin, and of the fixture plugin."""
 
 import json
 from importlib import resources
@@ -6,7 +6,7 @@ from string import Template
 
 from rf.contract import TOOL_VERSION
 from rf.contract.limits import TEXT_CHARS
-from rf.plugin import planted
+from rf.plugin import planted, remote
 
 SCHEMAS = f"https://agent-plugins.org/schemas/{planted.SPEC_VERSION}"
 MANIFEST = {
@@ -37,13 +37,53 @@ def files(short_guide: str) -> dict[str, bytes]:
     return {path: text.encode() for path, text in texts.items()}
 
 
+def fixture_files(port: int) -> dict[str, bytes]:
+    """A plugin of its own, as its invalid entries would make rf's invalid."""
+    manifest = {
+        "$schema": MANIFEST["$schema"],
+        "name": remote.NAME,
+        "version": TOOL_VERSION,
+        "description": "Remote servers, valid and invalid, for rf's client report. Remove it afterwards.",
+        "license": MANIFEST["license"],
+    }
+    skill = _skill(
+        remote.SKILL,
+        port=str(port),
+        tool=remote.TOOL,
+        calls="\n".join(_call_message(name, port) for name in remote.VALID),
+        listings="\n".join(_message("mcp-discovery", name, '"advertised": <listed>') for name in remote.INVALID),
+    )
+    texts = {
+        "plugin.json": _json(manifest),
+        "mcp.json": _json({"$schema": f"{SCHEMAS}/mcp.schema.json", "mcpServers": remote.servers(port)}),
+        f"skills/{remote.SKILL}/SKILL.md": skill,
+    }
+    return {path: text.encode() for path, text in texts.items()}
+
+
+def _call_message(server: str, port: int) -> str:
+    transport, payload = remote.VALID[server].transport, '"evidence": <object>'
+    if server in (*remote.REDIRECTING.values(), remote.OTHER_ENDPOINT):
+        payload += ', "refusal": <refusal>'
+    if transport == remote.HTTP:
+        payload += f', "port": {port}'
+    return _message(f"mcp-{transport}", server, payload)
+
+
+def _message(kind: str, server: str, payload: str) -> str:
+    """A line of the skill, with blanks that keep it from being JSON."""
+    return f'   {{"action": "record", "observation": {{"kind": "{kind}", "server": "{server}", {payload}}}}}'
+
+
 def _json(value: object) -> str:
     return json.dumps(value, indent=2) + "\n"
 
 
 def _skill(name: str, **values: str) -> str:
     template = resources.files("rf.plugin").joinpath(f"{name}.md").read_text(encoding="utf-8")
-    return Template(template).substitute(values, nested=planted.NESTED_SKILL, server=planted.NAME)
+    return Template(template).substitute(
+        values, nested=planted.NESTED_SKILL, server=planted.NAME, fixture=remote.NAME, remote_skill=remote.SKILL
+    )
 
 
 def _page_line(mark: str) -> str:

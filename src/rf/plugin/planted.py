@@ -8,6 +8,7 @@ import hashlib
 NAME = "rf"  # of the plugin, and of its server
 SPEC_VERSION = "1.0.0"
 MARKERS = {"search": "RF_SEARCH_7C41", "run-conformance": "RF_CONFORMANCE_E09B"}
+TOOLS = ("content", "syntax", "files", "why")  # that a client must offer; the server may have more
 NESTED_SKILL = "rf-nested-decoy"
 SERVER_ENV = {"PROBE_VALUE": "set in mcp.json", "PROBE_EXPANSION": "${PLUGIN_ROOT}/skills"}
 # One for each line of the sample page. None follows from its neighbours, so a cut can't be filled in by guessing.

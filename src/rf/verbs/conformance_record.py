@@ -22,14 +22,18 @@ def run(call: Call) -> Result:
     else:
         report, key = store.add(path, message["observation"]), shapes.key_of(message["observation"])
         affected = [check.id for check in checks.CHECKS if check.key == key]
-        done = f"Recorded {key[0]} {quoted(key[1])}" + ("" if affected else _unread(*key))
+        done = f"Recorded {key[0]} {quoted(key[1])}"
+        if not affected:
+            done += _unread(*key)
     rows = [wording.row(result) for result in report["results"] if result["id"] in affected]
     return Result(rows, f"{done}; {wording.totals(report['summary'])}.", {"counts": report["summary"]})
 
 
 def _unread(kind: str, subject: str) -> str:
     near = closest(subject, (check.key[1] for check in checks.CHECKS if check.key[0] == kind), 0)
-    return ", which no check reads" + (f" (one reads {quoted(near)})" if near else "")
+    if near:
+        return f", which no check reads (one reads {quoted(near)})"
+    return ", which no check reads"
 
 
 def _message(call: Call) -> Json:

@@ -37,7 +37,8 @@ def plain(envelope: Json, style: Style) -> str:
         "Notes": [f"  {safe(note)}" for note in meta["notes"]],
     }
     for title, entries in lists.items():
-        lines += ["", title, *entries] if entries else []
+        if entries:
+            lines += ["", title, *entries]
     return "\n".join([*lines, ""])
 
 

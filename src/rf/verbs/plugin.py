@@ -8,7 +8,7 @@ from rf.contract.verbs import VERBS
 from rf.model.call import Call, Json, Result
 from rf.model.failure import Failure, quoted
 from rf.model.wording import counted, series
-from rf.plugin import folder, package
+from rf.plugin import folder, package, remote
 from rf.verbs import robot_docs
 from rf.workspace.walk import printed
 
@@ -17,9 +17,7 @@ def run(call: Call) -> Result:
     target, dry = call.args[1], call.has("dry-run")
     if not target:
         raise Failure("INVALID_INPUT", "DIR is empty.", "Name a folder, or . for the current one.")
-    guide = robot_docs.run(cli.parse(VERBS["robot-docs"], ["guide", "--compact"], call.host)).data
-    assert guide
-    files = package.files(guide[0]["text"])
+    files = _files(call)
     actions = folder.plan(target, files)
     differing = [name for name, action in actions.items() if action == "overwrite"]
     if differing and not call.has("force"):
@@ -35,6 +33,16 @@ def run(call: Call) -> Result:
     else:
         headline = f"{'Dry run: would write' if dry else 'Wrote'} {counted(len(due), 'file')} in {quoted(target)}."
     return Result(rows, headline, {"dry_run": dry})
+
+
+def _files(call: Call) -> dict[str, bytes]:
+    if call.has("fixture"):
+        return package.fixture_files(remote.first_port(call.value("port")))
+    if call.has("port"):
+        raise Failure("USAGE", "--port is for the fixture plugin only.", "Add --fixture, or leave out --port.")
+    guide = robot_docs.run(cli.parse(VERBS["robot-docs"], ["guide", "--compact"], call.host)).data
+    assert guide
+    return package.files(guide[0]["text"])
 
 
 def plain(envelope: Json, style: Style) -> str:

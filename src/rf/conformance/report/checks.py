@@ -4,55 +4,38 @@ import ntpath
 import posixpath
 import re
 from collections.abc import Callable
-from typing import NamedTuple
 
-from rf.conformance.report.shapes import KINDS, SCHEMA_VERSION, key_of, tally
+from rf.conformance.report.remote_checks import REMOTE_CHECKS
+from rf.conformance.report.shapes import KINDS, SCHEMA_VERSION, gave_evidence, key_of, tally
+from rf.conformance.report.verdicts import Check, Key, Verdict, verdict
 from rf.contract import TOOL_VERSION
 from rf.model.call import Json
 from rf.model.failure import quoted
 from rf.model.wording import series
-from rf.plugin.planted import MARKERS, NAME, NESTED_SKILL, PAGE_MARKS, SERVER_ENV, SPEC_VERSION
-from rf.server.tools import SEARCH_VERBS
+from rf.plugin.planted import MARKERS, NAME, NESTED_SKILL, PAGE_MARKS, SERVER_ENV, SPEC_VERSION, TOOLS
 
 NOTES = (
-    "rf has no HTTP transport, so Streamable HTTP and SSE are not covered.",
-    "Only rf's own plugin was loaded. Invalid plugins, path containment and updates are not covered.",
+    "The checks of Streamable HTTP and SSE need rf conformance serve, and the plugin of rf plugin export --fixture.",
+    "Invalid manifests, invalid stdio entries, path containment and updates are not covered.",
     "The evidence is what an agent reported. rf judges it, and can't tell whether it was gathered as the skill asks.",
     "not_verified means that evidence is lacking. A report that exists is no proof that the run finished.",
 )
 
 
-class Verdict(NamedTuple):
-    status: str
-    detail: str
-
-
-class Check(NamedTuple):
-    id: str
-    label: str
-    key: tuple[str, str]  # of the observation that it reads
-    judge: Callable[[Json], Verdict]
-    sections: tuple[str, ...] = ()  # of the specification
-
-
-def _verdict(met: bool, if_so: str, if_not: str) -> Verdict:
-    return Verdict("pass", if_so) if met else Verdict("fail", if_not)
-
-
 def _marker(seen: Json) -> Verdict:
     marker = seen["marker"]
     wrong = f"{quoted(marker)} is not this skill's marker." if marker else "The skill's marker did not arrive."
-    return _verdict((marker or "").strip(" `") == MARKERS[seen["skill"]], "The skill's marker arrived.", wrong)
+    return verdict((marker or "").strip(" `") == MARKERS[seen["skill"]], "The skill's marker arrived.", wrong)
 
 
 def _nested(seen: Json) -> Verdict:
     wrong = f"The client lists {NESTED_SKILL}, but only direct children of skills/ are skills."
-    return _verdict(not seen["advertised"], f"The client doesn't list {NESTED_SKILL}.", wrong)
+    return verdict(not seen["advertised"], f"The client doesn't list {NESTED_SKILL}.", wrong)
 
 
 def _server(seen: Json) -> Verdict:
     wrong = "The client doesn't offer the server. Check that rf is on its PATH, with the extra [mcp]."
-    return _verdict(seen["advertised"], "The client offers the server.", wrong)
+    return verdict(seen["advertised"], "The client offers the server.", wrong)
 
 
 def _tools(seen: Json) -> Verdict:
@@ -61,8 +44,8 @@ def _tools(seen: Json) -> Verdict:
     # Clients put the server's name first, each in its own way: mcp__rf__content, rf.content, rf/content.
     spelled = [re.split("[^a-z]+", name) for name in seen["tools"]] if seen["advertised"] else []
     names = {words[-1] for words in spelled if len(words) == 1 or "rf" in words}
-    missing = [name for name in SEARCH_VERBS if name not in names]
-    return _verdict(not missing, f"The client offers {series(SEARCH_VERBS)}.", f"The client lacks {series(missing)}.")
+    missing = [name for name in TOOLS if name not in names]
+    return verdict(not missing, f"The client offers {series(TOOLS)}.", f"The client lacks {series(missing)}.")
 
 
 def _page(seen: Json) -> Verdict:
@@ -86,14 +69,14 @@ def _cwd(probe: Json) -> Verdict:
     # Another copy of the plugin is the wrong folder too. A wrong PLUGIN_ROOT is for its own check to fail.
     elsewhere = probe["rootPlugin"] == NAME and probe["root"] != probe["cwd"]
     wrong = f"The server started in {quoted(probe['cwd'])}, which is not the plugin's folder."
-    return _verdict(probe["cwdPlugin"] == NAME and not elsewhere, "The server started in the plugin's folder.", wrong)
+    return verdict(probe["cwdPlugin"] == NAME and not elsewhere, "The server started in the plugin's folder.", wrong)
 
 
 def _variable(probe: Json, name: str, holds: Callable[[str], bool], what: str) -> Verdict:
     if name not in probe["env"]:
         return Verdict("fail", f"{name} is not set.")
     value = probe["env"][name]
-    return _verdict(holds(value), f"{name} is {what}.", f"{name} is {quoted(value)}, which is not {what}.")
+    return verdict(holds(value), f"{name} is {what}.", f"{name} is {quoted(value)}, which is not {what}.")
 
 
 def _is_absolute(path: str) -> bool:
@@ -130,7 +113,7 @@ def _writable(probe: Json) -> Verdict:
         return Verdict("not_verified", "There was no absolute PLUGIN_DATA to write in.")
     error = probe["dataWrite"]["error"]
     wrong = f"Writing in PLUGIN_DATA failed: {quoted(str(error))}."
-    return _verdict(error is None, "A file was written in PLUGIN_DATA.", wrong)
+    return verdict(error is None, "A file was written in PLUGIN_DATA.", wrong)
 
 
 LISTED, PROBE = ("mcp-discovery", NAME), ("mcp-stdio", NAME)
@@ -167,13 +150,14 @@ CHECKS = (
     Check("mcp.stdio.env.plugin-data-absolute", "PLUGIN_DATA is set", PROBE, _probed(_plugin_data, "env"), ("9.1",)),
     Check("mcp.stdio.page.uncut", "A full page arrives uncut", ("mcp-page", NAME), _page),
     Check("filesystem.data.writable", "PLUGIN_DATA is writable", PROBE, _probed(_writable, "dataWrite"), ("9.1",)),
+    *REMOTE_CHECKS,
 )
 
 
 def report_of(observations: list[Json]) -> Json:
     """Of observations with one key, the last stands."""
     latest, order = {key_of(each): each for each in observations}, list(KINDS)
-    results = [_result(check, latest.get(check.key)) for check in CHECKS]
+    results = [_result(check, latest) for check in CHECKS]
     return {
         "schemaVersion": SCHEMA_VERSION,
         "specVersion": SPEC_VERSION,
@@ -185,9 +169,16 @@ def report_of(observations: list[Json]) -> Json:
     }
 
 
-def _result(check: Check, seen: Json | None) -> Json:
-    kind, subject = check.key
-    status, detail = (
-        check.judge(seen) if seen else ("not_verified", f"No {kind} observation of {subject} was recorded.")
-    )
+def _judge(check: Check, latest: dict[Key, Json]) -> Verdict:
+    if check.key not in latest:
+        kind, subject = check.key
+        return Verdict("not_verified", f"No {kind} observation of {subject} was recorded.")
+    found = check.judge(latest[check.key])
+    if silent := [key[1] for key in found.controls if key not in latest or not gave_evidence(latest[key])]:
+        return Verdict("not_verified", f"This counts only beside evidence from {series(silent)}, and there is none.")
+    return found
+
+
+def _result(check: Check, latest: dict[Key, Json]) -> Json:
+    status, detail, _ = _judge(check, latest)
     return {"id": check.id, "status": status, "detail": detail, "label": check.label, "specSections": [*check.sections]}

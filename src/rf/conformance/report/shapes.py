@@ -6,19 +6,23 @@ from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from rf.contract.schemas import BOOLEAN, OBJECT, STRING, Schema, array, nullable, record
+from rf.contract.schemas import BOOLEAN, INTEGER, OBJECT, STRING, Schema, array, nullable, record
 from rf.model.call import Json
 from rf.model.failure import closest, quoted
+from rf.plugin.remote import MAX_PORT, MIN_PORT
 
 SCHEMA_VERSION = 1
 STATUSES = ("pass", "fail", "not_verified")
 TEXT = STRING | {"pattern": r"\S"}
+HTTP_KIND, SSE_KIND = "mcp-streamable-http", "mcp-sse"
+HEALTH_KEY = "serverHealthCheck"
 
 
 class Kind(NamedTuple):
     subject: str  # the key that, with the kind, says which observation a new one replaces
     payload: dict[str, Schema]
     optional: dict[str, Schema] = {}  # noqa: RUF012
+    added: dict[str, Schema] = {}  # noqa: RUF012  # by the reporter, so no message may have them
 
 
 # Any key may be absent, which leaves its checks not verified.
@@ -31,15 +35,30 @@ _PROBED = record(
     env=OBJECT | {"additionalProperties": STRING},
     dataWrite=nullable(record({"error": {"type": ["string", "object", "null"]}})),
 )
-# In the order of a report. All are the suite's but mcp-page. No check of rf's reads the last two.
+# What the fixture's tool gives. Evidence of another shape is stored all the same, as rf 0.1.0 took any object.
+_ARRIVAL = {"origin": {"enum": ["first", "second"]}, "header": nullable(STRING)}
+_POSTS = array(record(_ARRIVAL)) | {"minItems": 1}
+_REQUEST = {
+    "server": STRING,
+    "path": STRING,
+    "query": array(array(STRING) | {"minItems": 2, "maxItems": 2}),
+    **_ARRIVAL,
+}
+_ECHOED = {HTTP_KIND: record(_REQUEST, posts=_POSTS), SSE_KIND: record(_REQUEST | {"accept": STRING, "posts": _POSTS})}
+# In the order of a report. All are the suite's but mcp-page.
 KINDS = {
     "skill": Kind("skill", {"marker": nullable(STRING)}),
     "skill-discovery": Kind("skill", {"advertised": BOOLEAN}),
     "mcp-discovery": Kind("server", {"advertised": BOOLEAN}, {"tools": nullable(array(STRING))}),
     "mcp-stdio": Kind("server", {"evidence": nullable(_PROBED)}),
     "mcp-page": Kind("server", {"marks": array(STRING)}),
-    "mcp-streamable-http": Kind("server", {"evidence": nullable(OBJECT)}),
-    "mcp-sse": Kind("server", {"evidence": nullable(OBJECT)}),
+    HTTP_KIND: Kind(
+        "server",
+        {"evidence": nullable(OBJECT)},
+        optional={"refusal": nullable(TEXT), "port": INTEGER | {"minimum": MIN_PORT, "maximum": MAX_PORT}},
+        added={HEALTH_KEY: {"enum": ["passed", "failed"]}},  # which reports of rf 0.1.0 lack
+    ),
+    SSE_KIND: Kind("server", {"evidence": nullable(OBJECT)}, optional={"refusal": nullable(TEXT)}),
 }
 ACTIONS = {"start": {}, "record": {"observation": OBJECT}}
 
@@ -69,6 +88,17 @@ def key_of(observation: Json) -> tuple[str, str]:
     return observation["kind"], observation[KINDS[observation["kind"]].subject]
 
 
+def echoed(observation: Json) -> Json | None:
+    """The evidence of a remote observation, if it is what that server of the fixture gives."""
+    evidence: Json = observation["evidence"]
+    fits = Draft202012Validator(_ECHOED[observation["kind"]]).is_valid(evidence)
+    return evidence if fits and evidence["server"] == observation["server"] else None
+
+
+def gave_evidence(observation: Json) -> bool:
+    return bool(echoed(observation) if observation["kind"] in _ECHOED else observation["evidence"])
+
+
 def tally(results: Iterable[Json]) -> dict[str, int]:
     counts = Counter(result["status"] for result in results)
     return {status: counts[status] for status in STATUSES} | {"total": counts.total()}
@@ -81,10 +111,11 @@ def check_message(message: Any) -> None:
         check_observation(message["observation"], "observation")
 
 
-def check_observation(observation: Any, name: str) -> None:
+def check_observation(observation: Any, name: str, *, stored: bool = False) -> None:
     _check(record({"kind": {"enum": list(KINDS)}}), observation, name)
     kind = KINDS[observation["kind"]]
-    _check(_closed({"kind": STRING, kind.subject: TEXT, **kind.payload}, **kind.optional), observation, name)
+    optional = kind.optional | kind.added if stored else kind.optional
+    _check(_closed({"kind": STRING, kind.subject: TEXT, **kind.payload}, **optional), observation, name)
 
 
 def check_report(report: Any) -> None:
@@ -117,11 +148,15 @@ def _fault(error: ValidationError) -> str:
         case "additionalProperties":
             stray = next(key for key in value if key not in schema["properties"])
             near = closest(stray, schema["properties"])
-            return f"has the unknown key {quoted(stray)}" + (f", perhaps for {quoted(near)}" if near else "")
+            if near:
+                return f"has the unknown key {quoted(stray)}, perhaps for {quoted(near)}"
+            return f"has the unknown key {quoted(stray)}"
         case "enum":
             return f"must be one of {', '.join(rule)}"
         case "type":
             return f"must be of type {rule if isinstance(rule, str) else ' or '.join(rule)}"
+        case "minimum" | "maximum":
+            return f"must be from {schema['minimum']} to {schema['maximum']}"
         case "const":
             return f"must be {rule}"
     return "must not be blank"

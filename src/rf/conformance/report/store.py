@@ -8,19 +8,22 @@ from typing import Any
 
 import orjson
 
-from rf.conformance.report import checks, lock, shapes
+from rf.conformance.report import checks, health, lock, shapes
 from rf.contract.limits import MIB
 from rf.model import shell
 from rf.model.call import Json
 from rf.model.failure import Failure, quoted
+from rf.plugin.remote import DEFAULT_PORT
 from rf.request.config import text_of
 
 MAX_REPORT_BYTES = 16 * MIB
 
 
 def start_command(path: str) -> str:
-    words = ["rf", "conformance", "record", *["--"] * path.startswith("-"), path]
-    return f"""echo '{{"action":"start"}}' | {shell.join(words)}"""
+    words = ["rf", "conformance", "record"]
+    if path.startswith("-"):
+        words.append("--")
+    return f"""echo '{{"action":"start"}}' | {shell.join([*words, path])}"""
 
 
 def load(path: str) -> Json:
@@ -47,6 +50,9 @@ def start(path: str) -> Json:
 
 def add(path: str, observation: Json) -> Json:
     load(path)  # so that a wrong path gets no lock beside it
+    if observation["kind"] == shapes.HTTP_KIND:  # before the lock, so that no other writer waits for the network
+        healthy = health.is_healthy(int(observation.get("port", DEFAULT_PORT)))
+        observation = observation | {shapes.HEALTH_KEY: "passed" if healthy else "failed"}
     return _write(path, lambda: [*_observations(path), observation])
 
 
@@ -57,7 +63,7 @@ def _observations(path: str) -> list[Json]:
         if stray := [result["id"] for result in report["results"] if result["id"] not in known]:
             raise shapes.Malformed(f"its check {quoted(stray[0])} is another reporter's, or a later rf's")
         for at, observation in enumerate(report["observations"]):
-            shapes.check_observation(observation, f"report.observations[{at}]")
+            shapes.check_observation(observation, f"report.observations[{at}]", stored=True)
     except shapes.Malformed as fault:
         remedy = "Start a report at another path. rf conformance summarize still reads this one."
         raise Failure("INVALID_INPUT", f"rf can't add to {quoted(path)}: {fault}.", remedy) from None

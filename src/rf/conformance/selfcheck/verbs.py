@@ -69,10 +69,19 @@ def _summarize(lab: Lab) -> Json:
     return lab.answer(call("report", "conformance", "summarize", "report.json"))
 
 
-def _mcp(lab: Lab) -> Json:
+def _need_mcp() -> None:
     found = next(iter(metadata.distributions(name="mcp")), None)
     if not found or found.version.startswith(("0.", "1.")):
         raise NotApplicable("the mcp extra is not installed")
+
+
+def _serve(lab: Lab) -> Json:
+    _need_mcp()
+    return lab.answer(call("project", "conformance", "serve"))
+
+
+def _mcp(lab: Lab) -> Json:
+    _need_mcp()
     return lab.answer(call("project", "mcp"))
 
 
@@ -95,6 +104,7 @@ ANSWERS: dict[str, Callable[[Lab], Json]] = {
     "conformance score": _asking(call("inputs", "conformance", "score", sys.executable, "--manifest", "off")),
     "conformance record": _record,
     "conformance summarize": _summarize,
+    "conformance serve": _serve,
     "plugin": _asking(call("export", "plugin", "export", "rf")),
     "mcp": _mcp,
 }
