@@ -78,6 +78,7 @@ OTHER_CALLS = {
     "conformance": ["conformance --only exit.1.usage"],
     "conformance grade": ["conformance grade a.txt --assertions unmet.json"],
     "conformance score": [f"conformance score {sys.executable} --read x --manifest off"],
+    "conformance serve": ["conformance serve --json"],
     "plugin": ["plugin export out", "plugin export edited"],
     "mcp": ["mcp --json"],
 }

@@ -65,7 +65,7 @@ SCOPE = (
 )
 TIMEOUT = Flag("timeout", "", "Time limit; 0 for none.", "seconds", "SECONDS", "paging", field="run.timeout")
 ROWS = (
-    Flag("missed", "", "Only the files that rg misses.", field="rows.missed_only"),
+    Flag("missed", "", "Only files that rg misses.", field="rows.missed_only"),
     Flag(
         "skip",
         "",
@@ -78,9 +78,7 @@ ROWS = (
     ),
     Flag("files-with-matches", "l", "Paths only.", field="rows.files_only"),
     Flag("null", "0", "End each path of -l with NUL.", role="terminal", field="run.null"),
-    Flag(
-        "limit", "", "This many files, whatever their size.", "integer", "N", "paging", minimum=1, field="paging.limit"
-    ),
+    Flag("limit", "", "This many files, at any size.", "integer", "N", "paging", minimum=1, field="paging.limit"),
     Flag("all", "", "Every file and line.", role="paging", field="paging.everything"),
     Flag("max-bytes", "", "Largest size of a page.", "size", "SIZE", "paging", minimum=1, field="paging.max_bytes"),
     Flag("cursor", "", "Where the last page ended.", "text", "CURSOR", "paging", field="paging.cursor"),
@@ -107,12 +105,12 @@ CONTEXT = (
 )
 CONTENT = (
     REGEXP,
-    Flag("file", "f", "Read patterns from this file, one a line.", "text", "FILE", "terminal", repeat=True),
+    Flag("file", "f", "Read patterns, one a line.", "text", "FILE", "terminal", repeat=True),
     *MATCHING,
     *CONTEXT,
     Flag("only-matching", "o", "Each occurrence, without its line.", field="lines.only"),
     Flag("history", "", "Search git history too.", field="limits.history"),
-    Flag("max-commits", "", "Commits that --history reads.", "integer", "N", minimum=1, field="limits.max_commits"),
+    Flag("max-commits", "", "Commits for --history.", "integer", "N", minimum=1, field="limits.max_commits"),
 )
 GREP_GLOBS = (
     Flag("include", "", "As -g GLOB.", "text", "GLOB", "habit", repeat=True),
