@@ -18,12 +18,18 @@ class Rule(NamedTuple):
 
 
 class HiddenBy(NamedTuple):
-    """What keeps rg's walk from an entry."""
+    """What keeps rg's walk from an entry, and what kind of folder it lies in."""
 
     rule: Rule | None = None  # the topmost rule that ignores it
     ignored_folder: str | None = None
     dot: str | None = None  # the topmost hidden name
     unhidden: bool = False  # a `!` rule lets a dot name through, which --no-ignore would undo
+    tool_folder: str | None = None  # the topmost folder above it that tools fill, such as node_modules
+    worktree: str | None = None  # the worktree that holds it, where that is a copy inside its own repository
+
+    @property
+    def third_party(self) -> bool:
+        return self.rule is not None and self.tool_folder is not None
 
     @property
     def filters(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from rf.model.findings import HiddenBy
 from rf.model.request import Scope
 from rf.system.disk import is_marked_hidden
 from rf.workspace.ignore import InForce, Rules
+from rf.workspace.third_party import TOOL_FOLDERS
 
 
 @cache
@@ -79,9 +80,11 @@ class PathFilter:
         rule = None
         if not self.scope.no_ignore and (dotted or not outer.rule):
             rule = self.rules.rule_for(in_force, path, name, is_folder)
-        if not rule and not dotted:
-            return outer
         hidden_by = outer
+        if is_folder and name in TOOL_FOLDERS and not outer.tool_folder and (outer.rule or (rule and not rule.negated)):
+            hidden_by = hidden_by._replace(tool_folder=path)
+        if not rule and not dotted:
+            return hidden_by
         if rule and not rule.negated and not outer.rule:
             hidden_by = hidden_by._replace(rule=rule, ignored_folder=path if is_folder else None)
         if dotted:

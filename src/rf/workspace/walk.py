@@ -13,10 +13,12 @@ from rf.model.request import Request
 from rf.readings.encodings import utf16_of
 from rf.system.disk import identity_of, is_junction, is_within, open_file
 from rf.workers.pool import Task
-from rf.workspace import ignore
+from rf.workspace import ignore, third_party
 from rf.workspace.filter import PathFilter
 from rf.workspace.ignore import InForce
 from rf.workspace.own_output import is_stdout
+
+NOTABLE = ignore.NOTABLE | third_party.TOOL_MARKS
 
 
 class Folder(NamedTuple):
@@ -108,9 +110,8 @@ class Walker:
                     names.append(entry.name)
                 else:
                     others.append(entry)
-        if notable := ignore.NOTABLE.intersection(names + [entry.name for entry in others] if others else names):
-            in_force = ignore.entering(self.environment, folder.in_force, folder.path, notable, len(folder.path))
-            folder = folder._replace(in_force=in_force)
+        if notable := NOTABLE.intersection(names + [entry.name for entry in others] if others else names):
+            folder = self._entered(folder, notable)
         listing = Listing(folder, names, [], [])
         self._note_checkout(listing, empty=not names and not others)
         for entry in others:
@@ -126,6 +127,16 @@ class Walker:
         if self.scope.skips_files:
             names[:] = [name for name in names if self.hidden_by(folder, name)]
         return listing
+
+    def _entered(self, folder: Folder, notable: frozenset[str]) -> Folder:
+        hidden_by, outer, name = folder.hidden_by, folder.in_force.repository, folder.path.rstrip("/")
+        if folder.depth > 1 and not hidden_by.tool_folder and notable & third_party.TOOL_MARKS:
+            hidden_by = hidden_by._replace(tool_folder=name)
+        nested = folder.depth > 1 and ".git" in notable and not hidden_by.worktree
+        if nested and outer is not None and third_party.is_worktree_copy(self.environment, folder.path, outer):
+            hidden_by = hidden_by._replace(worktree=name)
+        in_force = ignore.entering(self.environment, folder.in_force, folder.path, notable, len(folder.path))
+        return folder._replace(in_force=in_force, hidden_by=hidden_by)
 
     def subfolder(self, folder: Folder, name: str) -> Folder | None:
         """None if the walk doesn't enter it."""
