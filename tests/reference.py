@@ -11,7 +11,9 @@ def table(columns, rows):
 
 
 def flag_table(rows):
-    return table(["Flag", "Meaning"], [(f"`{help.spelled(flag)}`", help.described(flag)) for flag in rows])
+    text = table(["Flag", "Meaning"], [(f"`{help.spelled(flag)}`", help.described(flag)) for flag in rows if flag.help])
+    names = ", ".join(f"`{name}`" for name in help.by_name_alone(rows))
+    return f"{text}\n\nAlso taken, [as rg takes them](rg-flags.md): {names}." if names else text
 
 
 def verb_section(verb):

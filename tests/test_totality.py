@@ -1,5 +1,7 @@
 """Whatever happens, a call ends in one envelope or a quiet death, and leaves nothing behind."""
 
+import contextlib
+import glob
 import hashlib
 import json
 import os
@@ -18,7 +20,7 @@ from hypothesis import strategies as st
 from support import FUZZ, RF, call, error, filters, host, processes_in, run, warnings
 
 import rf
-from rf.contract import flags
+from rf.contract import flags, refusals
 from rf.contract.verbs import VERBS
 from rf.totality import respond
 
@@ -48,7 +50,7 @@ VALUES = [
 SPELLINGS = sorted({each for name in SEARCHES for flag in flags.GLOBAL + VERBS[name].flags for each in flag.spellings})
 # Random text can't name a path outside the tree, which could be anything.
 values = st.sampled_from(VALUES) | st.text(st.characters(codec="utf-8", exclude_characters="/.\0"), max_size=6)
-spellings = st.sampled_from(SPELLINGS) | st.sampled_from([each for row in flags.FOREIGN for each in row[0].split()])
+spellings = st.sampled_from(SPELLINGS) | st.sampled_from([each for row in refusals.FOREIGN for each in row[0].split()])
 chunks = st.one_of(st.tuples(values), st.tuples(spellings), st.tuples(st.sampled_from(SPELLINGS), values))
 
 
@@ -150,7 +152,7 @@ def test_neither_stdout_nor_a_saved_answer_is_searched(tree):
     assert "log" in filters(call("content", "needl"))
 
 
-def test_waiting_stdin_is_pointed_out_and_never_read(tree):
+def test_waiting_stdin_is_pointed_out_and_not_read_unasked(tree):
     def codes(*args, **options):
         return list(warnings(json.loads(run("content", "needle", "--json", *args, **options).stdout)))
 
@@ -201,15 +203,29 @@ def wait_for(condition):
 @pytest.fixture(params=["fork", "spawn"])
 def busy(request, tree):
     """An rf that is in the middle of an endless search, and its workers."""
+    with endless_search(tree, request.param, signal.SIG_DFL) as started:
+        yield started
+
+
+@contextlib.contextmanager
+def endless_search(tree, start_method, on_interrupt):
+    def set_dispositions():  # or they would be those of whatever ran the tests
+        signal.signal(signal.SIGINT, on_interrupt)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
     for name in "ab":
         with open(name, "wb") as file:
             file.truncate(1 << 40)
     command = [RF, "content", "needle", "--json", "-j2", "--max-filesize", "0", "--timeout", "0"]
-    env = os.environ | {"RF_START_METHOD": request.param}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=env, process_group=0) as process:
-        wait_for(lambda: len(processes_in(tree.root)) == 3)
-        yield process, [pid for pid in processes_in(tree.root) if pid != process.pid]
-        process.kill()
+    env = os.environ | {"RF_START_METHOD": start_method}
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, env=env, process_group=0, preexec_fn=set_dispositions
+    ) as process:
+        try:
+            wait_for(lambda: len(processes_in(tree.root)) == 3)
+            yield process, [pid for pid in processes_in(tree.root) if pid != process.pid]
+        finally:
+            process.kill()
 
 
 @pytest.mark.parametrize(("number", "send"), [(signal.SIGINT, os.killpg), (signal.SIGTERM, os.kill)])
@@ -220,16 +236,30 @@ def test_a_signal_ends_rf_quietly_with_its_workers(tree, busy, number, send):
     assert processes_in(tree.root) == []
 
 
+@pytest.mark.parametrize("start_method", ["fork", "spawn"])
+def test_an_interrupt_that_the_caller_ignores_is_ignored_by_the_workers(tree, start_method):
+    def is_reading(pid):
+        return any(os.path.realpath(link).startswith(str(tree.root)) for link in glob.glob(f"/proc/{pid}/fd/*"))
+
+    with endless_search(tree, start_method, signal.SIG_IGN) as (process, workers):
+        wait_for(lambda: all(map(is_reading, workers)))
+        os.killpg(process.pid, signal.SIGINT)
+        for name in "ab":
+            os.truncate(name, 0)
+        stdout, _ = process.communicate(timeout=60)
+    assert (process.returncode, json.loads(stdout)["data"]) == (0, [])
+
+
 def test_workers_do_not_outlive_an_rf_that_was_killed(tree, busy):
     busy[0].kill()
     assert wait_for(lambda: not processes_in(tree.root))
 
 
-def test_a_dead_worker_is_exit_6(tree, busy):
+def test_a_worker_that_was_killed_is_exit_3(tree, busy):
     process, workers = busy
     os.kill(workers[0], signal.SIGKILL)
     stdout, stderr = process.communicate(timeout=60)
-    assert (process.returncode, json.loads(stdout)["errors"][0]["code"], stderr) == (6, "INTERNAL", b"")
+    assert (process.returncode, json.loads(stdout)["errors"][0]["code"], stderr) == (3, "ENVIRONMENT", b"")
     assert processes_in(tree.root) == []
 
 
@@ -242,6 +272,8 @@ def test_a_small_search_imports_nothing_that_it_does_not_need(tree):
         "jsonschema",
         "mcp",
         "re2",
+        "pcre2",
+        "ahocorasick_rs",
         "subprocess",
         "tomllib",
         "gzip",

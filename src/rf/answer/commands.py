@@ -1,12 +1,13 @@
 """The rg and ast-grep commands that show what was recovered."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from rf.contract import flags
 from rf.contract.limits import VCS_FOLDERS
 from rf.contract.shapes import Flag
-from rf.matchers.pattern import respelled
+from rf.matchers.pattern import escape, respelled
 from rf.model import shell
 from rf.model.findings import Form, Hit
 from rf.model.request import Query, Request, Scope
@@ -14,6 +15,7 @@ from rf.search.order import Rows
 
 # Given the request with its filters lifted, the accent form to use, and the folders to stay out of.
 Writer = Callable[[Request, Form | None, list[str]], str]
+NUL = r"\x00|\\(?:x00|u0000|U0{8}|[xuU]\{0+\})"  # as a pattern may spell it
 
 
 def lifted(request: Request, hits: list[Hit]) -> Request:
@@ -22,7 +24,11 @@ def lifted(request: Request, hits: list[Hit]) -> Request:
     no_ignore = any(hit.hidden_by.rule for hit in hits)
     hidden = any(hit.hidden_by.dot or (no_ignore and hit.hidden_by.unhidden) for hit in hits)
     return request._replace(
-        scope=scope._replace(no_ignore=scope.no_ignore or no_ignore, hidden=scope.hidden or hidden),
+        scope=scope._replace(
+            no_ignore=scope.no_ignore or no_ignore,
+            hidden=scope.hidden or hidden,
+            ignore_files=() if no_ignore else scope.ignore_files,
+        ),
         query=query._replace(
             nul="text" if any(hit.read_as.past_nul for hit in hits) else query.nul,
             case="insensitive" if read_as.variant.case else query.case,
@@ -99,28 +105,46 @@ def _walk_flags(scope: Scope, vcs_folders: list[str]) -> list[str]:
 
 
 def rg(pattern_words: list[str], request: Request, form: Form | None, vcs_folders: list[str]) -> str:
+    query = request.query
     if form:
-        pattern_words = [word for pattern in respelled(request.query, form) for word in ("-e", pattern)]
-    words = [*_walk_flags(request.scope, vcs_folders), *rg_flags(request.query, flags.MATCHING), "-l", *pattern_words]
+        pattern_words = [word for pattern in respelled(query, form) for word in ("-e", pattern)]
+    if any("\0" in word for word in pattern_words):  # no argument can hold one
+        regexes = (escape(each) if query.fixed else each for each in respelled(query, form))
+        pattern_words = [word for regex in regexes for word in ("-e", regex.replace("\0", r"\x00"))]
+        query = query._replace(fixed=False)
+    if any(re.search(NUL, pattern) for pattern in query.patterns):  # rg refuses it without -a
+        query = query._replace(nul="text")
+    listing = "--files-without-match" if request.query.without_match else "-l"
+    words = [
+        *_walk_flags(request.scope, vcs_folders),
+        *rg_flags(query, flags.MATCHING),
+        listing,
+        *pattern_words,
+    ]
     return shell.join(["rg", "--no-config", *words, "--", *request.scope.paths])
 
 
 def rg_files(regex: str | None, request: Request, form: Form | None, vcs_folders: list[str]) -> str:
     """`regex` matches the paths that rg prints."""
     scope = request.scope
-    listing = shell.join(["rg", "--no-config", "--files", *_walk_flags(scope, vcs_folders), "--", *scope.paths])
+    listing = ["rg", "--no-config", "--files", *_walk_flags(scope, vcs_folders)]
     if regex is None:
-        return listing
-    case = rg_flags(request.query, flags.CASE)
-    return f"{listing} | " + shell.join(["rg", "--no-config", *case, "-e", *respelled(Query((regex,)), form)])
+        return shell.join([*listing, "--", *scope.paths])
+    selecting = ["rg", "--no-config", *rg_flags(request.query, flags.CASE), "-e", *respelled(Query((regex,)), form)]
+    if not re.search(r"\n|(?<!\\)(?:\\\\)*\\(?:n|x0[aA])", regex):
+        return f"{shell.join([*listing, '--', *scope.paths])} | {shell.join(selecting)}"
+    # The name holds a line break, so NULs must end the paths.
+    stages = [[*listing, "-0", "--", *scope.paths], [*selecting, "--null-data"], ["tr", r"\0", r"\n"]]
+    return " | ".join(map(shell.join, stages))
 
 
 def ast_grep(request: Request, form: Form | None, vcs_folders: list[str]) -> str:
     """ast-grep has no -t, -d or --iglob, so with those it lists more than the rows."""
     scope, (pattern,) = request.scope, request.query.patterns
     words = ["-l", request.query.language, *([f"--pattern={pattern}"] if pattern.startswith("-") else ["-p", pattern])]
-    if scope.no_ignore:
-        words += [f"--no-ignore={kind}" for kind in ("dot", "exclude", "global", "parent", "vcs")]
+    for kind in ("dot", "exclude", "global", "parent", "vcs"):
+        if scope.no_ignore or getattr(scope, f"no_ignore_{kind}"):
+            words.append(f"--no-ignore={kind}")
     if scope.hidden:
         words.append("--no-ignore=hidden")
     globs = [] if scope.caseless_globs else list(scope.globs)

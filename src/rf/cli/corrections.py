@@ -5,6 +5,7 @@ from rf.contract.shapes import Verb
 from rf.contract.verbs import GUESSES, VERBS
 from rf.model import shell
 from rf.model.failure import Failure, closest, quoted
+from rf.model.typos import typo_for
 
 
 def help_command(verb: Verb) -> str:
@@ -48,17 +49,29 @@ def unknown_verb(argv: list[str], at: int, group: str = "") -> Failure:
 
 def unknown_flag(verb: Verb, words: list[str], name: str) -> Failure:
     message = f"{' '.join(['rf', *verb.name.split()])} has no flag {quoted(name)}."
-    instead: str | None
-    for spellings, remedy, instead in flags.FOREIGN if verb.name == "content" else ():  # noqa: B007
-        if name in spellings.split():
-            break
-    else:
-        known = [each for flag in flags.GLOBAL + verb.flags for each in flag.spellings if each.startswith("--")]
-        instead = closest(name, known, 0.75) if name.startswith("--") else None
-        remedy = f"Use {instead}." if instead else f"See: {help_command(verb)}"
-        if not instead and verb.name == "content":
-            remedy = f"If it is the pattern, put -e before it. {remedy}"
+    remedy, instead = _advice(verb, name)
     return Failure("UNKNOWN_FLAG", message, remedy, None if instead is None else _replaced(verb, words, name, instead))
+
+
+def _advice(verb: Verb, name: str) -> tuple[str, str | None]:
+    """What to do, and what to put in the flag's place."""
+    from rf.contract import refusals
+
+    known = {each for flag in flags.GLOBAL + verb.flags for each in flag.spellings}
+    if verb.name in ("content", *refusals.NOT_FOR_VERB):
+        for spellings, remedy, instead in refusals.FOREIGN:
+            if name in spellings.split():
+                return remedy, instead
+        if any(name in flag.spellings for flag in VERBS["content"].flags):
+            return f"{refusals.NOT_FOR_VERB[verb.name]} Drop it, or use rf content.", None
+    meant = refusals.FLAG_GUESSES.get(name)
+    if not meant and name.startswith("--"):
+        meant = typo_for(name, (each for each in known if each.startswith("--")))
+    if meant in known:
+        return f"Use {meant}.", meant
+    if verb.name == "content":
+        return f"If it is the pattern, put -e before it. See: {help_command(verb)}", None
+    return f"See: {help_command(verb)}", None
 
 
 def _replaced(verb: Verb, words: list[str], name: str, instead: str) -> str | None:
@@ -67,11 +80,9 @@ def _replaced(verb: Verb, words: list[str], name: str, instead: str) -> str | No
         if at and words[at - 1] in takes_value:
             continue
         if word.partition("=")[0] == name:
-            if name == "--engine" and word == name:  # its value would be left behind
-                return None
-            new = (instead + word[len(name) :]).split(" ", 1) if instead else []
+            new = [instead + word[len(name) :]] if instead else []
         elif len(name) == 2 and word.startswith("-") and not word.startswith("--") and name[1] in word:
-            new = [*instead.split(), word.replace(name[1], "", 1)]  # it is one of a cluster, such as -rnP
+            new = [*instead.split(), word.replace(name[1], "", 1)]  # it is one of a cluster, such as -rny
         else:
             continue
         return _command([*verb.name.split(), *words[:at], *new, *words[at + 1 :]])

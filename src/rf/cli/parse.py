@@ -1,15 +1,17 @@
 """The Click adapter: words in, a Call out. Click never gets to print or exit."""
 
+import os
 from typing import Any
 
 import click
 
-from rf.cli import corrections
+from rf.cli import corrections, habits
 from rf.contract import flags
 from rf.contract.shapes import Flag, Verb
 from rf.contract.verbs import ROOT, VERBS
 from rf.model.call import Call, Given, Host
 from rf.model.failure import Failure, closest, quoted
+from rf.model.typos import typo_for
 from rf.request import config
 
 EXPECTED = {"integer": "a whole number", "seconds": "a number of seconds", "size": "a size such as 16000 or 50M"}
@@ -18,8 +20,12 @@ EXPECTED = {"integer": "a whole number", "seconds": "a number of seconds", "size
 class VerbCommand(click.Command):
     """Built from a row of the verb table. It keeps the order of flags, which rg gives meaning to."""
 
-    def __init__(self, verb: Verb) -> None:
-        self.flags = {f"flag{index}": flag for index, flag in enumerate(flags.GLOBAL + verb.flags)}
+    def __init__(self, verb: Verb, words: list[str]) -> None:
+        # Options take time to build, so there are only those that the words could name.
+        named = {word.partition("=")[0] for word in words}
+        named.update(f"-{letter}" for word in words if word[:1] == "-" and word[:2] != "--" for letter in word)
+        rows = [flag for flag in flags.GLOBAL + verb.flags if not named.isdisjoint(flag.spellings)]
+        self.flags = {f"flag{index}": flag for index, flag in enumerate(rows)}
         options: list[click.Parameter] = [
             click.Option([*flag.spellings, name], multiple=flag.takes_value, count=not flag.takes_value)
             for name, flag in self.flags.items()
@@ -60,40 +66,56 @@ def _takes_value(spelling: str) -> bool:
 
 
 def parse(verb: Verb, words: list[str], host: Host) -> Call:
+    as_for_grep, label = habits.without_greps_e(verb, words)
+    call = _read(verb, as_for_grep, host)
+    if label and _is_mistyped_encoding(call, label):
+        call = _read(verb, words, host)
+    if call.has("help") or call.has("version"):
+        return call
+    if call.has("files"):
+        return habits.as_files(call)
+    _check_args(call, words)
+    habits.check_replacement(call, words)
+    return call
+
+
+def _is_mistyped_encoding(call: Call, label: str) -> bool:
+    """Whether it is nearly an encoding, and taking it for an argument leaves a PATH that doesn't exist."""
+    from rf.readings.encodings import labels
+
+    paths = call.args if call.has("regexp") or call.has("file") else call.args[1:]
+    exist = all(path == "-" or os.path.lexists(call.environment.path(path)) for path in paths)
+    return not exist and label in call.args and closest(label.lower(), labels(), 0.8) is not None
+
+
+def _read(verb: Verb, words: list[str], host: Host) -> Call:
     try:
-        typed, args = VerbCommand(verb).read(words)
+        typed, args = VerbCommand(verb, words).read(words)
     except click.NoSuchOption as error:
         raise corrections.unknown_flag(verb, words, error.option_name) from None
     except click.UsageError as error:
         code = "MISSING_ARGUMENT" if "requires" in error.message else "USAGE"
         raise Failure(code, error.message, f"See: {corrections.help_command(verb)}") from None
-    call = Call(verb, [], args, host)
+    given = []
     for flag, text in typed:
         if text and text.startswith("=") and flag.short and text not in words and f"--{flag.name}={text}" not in words:
             text = text[1:]  # rg takes -C=2 for -C 2
-        call.given += _given(verb, words, flag, text)
-    if not call.has("help") and not call.has("version"):
-        _check_args(call, words)
-    return call
+        given.append(_given(verb, words, flag, text))
+    return Call(verb, habits.settled(verb, given), args, host)
 
 
-def _given(verb: Verb, words: list[str], flag: Flag, text: str | None) -> list[Given]:
+def _given(verb: Verb, words: list[str], flag: Flag, text: str | None) -> Given:
     if text is None:
-        return [] if flag.role == "habit" else [Given(flag, True, None)]
-    if flag in flags.GREP_GLOBS:
-        glob = "/" + text[2:] if text.startswith("./") else text
-        glob = {"include": glob, "exclude": f"!{glob}", "exclude-dir": f"!{glob.rstrip('/')}/"}[flag.name]
-        return [Given(flags.GLOB, glob, glob)]
+        return Given(flag, True, None)
     if flag.choices and text not in flag.choices:
-        near = closest(text, flag.choices)
+        near = typo_for(text, flag.choices)
         raise Failure(
             "INVALID_INPUT",
             f"--{flag.name} can't be {quoted(text)}.",
             f"Use one of: {', '.join(flag.choices)}.",
             near and corrections.with_value(verb, words, text, near),
         )
-    value = text if flag.kind == "text" else _number(flag, text)
-    return [] if flag.role == "habit" else [Given(flag, value, text)]
+    return Given(flag, text if flag.kind == "text" else _number(flag, text), text)
 
 
 def _number(flag: Flag, text: str) -> Any:
@@ -113,8 +135,8 @@ def _check_args(call: Call, words: list[str]) -> None:
     if verb is ROOT:
         raise Failure("USAGE", "No verb was given.", "Search with: rf content PATTERN [PATH...]", "rf --help")
     usage = f"Usage: {verb.usage}"
-    # As with rg, -e and -f stand in for the pattern. grep's -E swallows it, which the verb explains.
-    stood_in = any(map(call.has, ("regexp", "file", "encoding")))
+    # As with rg, -e and -f stand in for the pattern.
+    stood_in = call.has("regexp") or call.has("file")
     wanted = [arg for arg in verb.args if not (arg.name == "pattern" and stood_in)]
     for at, arg in enumerate(wanted):
         if arg.choices and (at >= len(args) or args[at] not in arg.choices):
@@ -123,6 +145,10 @@ def _check_args(call: Call, words: list[str]) -> None:
             if at < len(args):
                 raise Failure("UNKNOWN_COMMAND", f"rf {verb.name} has no {quoted(args[at])}.", usage, fixed)
             raise Failure("MISSING_ARGUMENT", f"{arg.usage} is missing.", usage, fixed)
+        if arg.required and at >= len(args) and arg.name == "pattern" and call.has("encoding"):
+            label = call.value("encoding")
+            fixed = call.command(drop=("encoding",), args=[label])
+            raise Failure("MISSING_ARGUMENT", f"-E took {quoted(label)} for an encoding.", usage, fixed)
         if arg.required and at >= len(args):
             raise Failure("MISSING_ARGUMENT", f"{arg.usage} is missing.", usage)
     if len(args) > len(wanted) and not (wanted and wanted[-1].repeat):

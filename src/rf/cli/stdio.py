@@ -7,6 +7,7 @@ import sys
 import time
 
 from rf.cli.process import environment
+from rf.contract.limits import MIB
 from rf.model.call import Host
 
 PROGRESS_AFTER, PROGRESS_EVERY = 1.0, 0.2  # seconds
@@ -60,6 +61,19 @@ def stdin_waiting() -> bool:
         return False
 
 
+def read_stdin(seconds: float) -> bytes | None:
+    """The next bytes: empty at the end, and None if there are none within that time."""
+    if sys.platform != "win32":  # which can't wait on a pipe
+        import select
+
+        if not select.select([0], [], [], seconds)[0]:
+            return None
+    try:
+        return os.read(0, MIB)
+    except BlockingIOError:
+        return None
+
+
 class Terminal:
     """Describes the streams to a call, and shows a long search's progress where a person can see it."""
 
@@ -73,6 +87,7 @@ class Terminal:
             terminal=os.isatty(1),
             stdout_file=stdout and (stdout.st_dev, stdout.st_ino),
             stdin_waiting=stdin_waiting,
+            read_stdin=read_stdin,
             progress=self._progress if os.isatty(2) else None,
         )
 

@@ -54,7 +54,7 @@ WARNINGS = {
     "AST_GREP_ABSENT": WarningCode("ast-grep-py isn't installed.", "ast-grep is not installed"),
     "LARGE_SKIPPED": WarningCode("Large files were left out; incomplete only if no row.", "large files were left out"),
     "GIT_NOT_WORK_TREE": WarningCode("PATH has no git history."),
-    "STDIN_IGNORED": WarningCode("Bytes were waiting on stdin, which rf doesn't search."),
+    "STDIN_IGNORED": WarningCode("Bytes were waiting on stdin, which only the PATH - searches."),
     "PATTERN_HINT": WarningCode("A repaired pattern matches."),
     "SCOPE_HINT": WarningCode("There are matches outside -g or -t."),
     **{row.warning: WarningCode(f"Matching files are {row.state}.") for row in FILTERS.values()},

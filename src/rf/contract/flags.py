@@ -1,9 +1,8 @@
-"""The flags of every verb, those that several verbs share, and those of rg and grep that rf lacks."""
+"""The flags of every verb, and those that several verbs share."""
 
+from rf.contract import habits
 from rf.contract.filters import FILTERS
 from rf.contract.shapes import Flag
-
-NO_EFFECT = "Accepted for compatibility; has no effect."
 
 GLOBAL = (
     Flag("json", "", "Print the envelope: one line of JSON.", role="terminal"),
@@ -24,23 +23,36 @@ CASE = (
     Flag("case-sensitive", "s", "Never try another case.", field="query.case", sets="sensitive", rg=True),
 )
 BINARY = Flag("binary", "", "Search binary files, a NUL ending a line.", field="query.nul", sets="split", rg=True)
+ENCODING = Flag("encoding", "E", "Read files in this encoding.", "text", "NAME", field="query.encoding", rg=True)
 MATCHING = (
     Flag("text", "a", "Treat binary files as text.", field="query.nul", sets="text", rg=True),
     BINARY._replace(role="terminal"),
     Flag("search-zip", "z", "Treat .gz and the like as text.", field="query.unzip", rg=True),
     Flag("crlf", "", "Treat CR LF as a line end.", field="query.crlf", rg=True),
-    Flag("encoding", "E", "Read files in this encoding.", "text", "NAME", field="query.encoding", rg=True),
+    ENCODING,
     *CASE,
     Flag("fixed-strings", "F", "The pattern is literal text.", field="query.fixed", rg=True),
     Flag("word-regexp", "w", "Match whole words.", field="query.boundary", sets="word", rg=True),
     Flag("line-regexp", "x", "Match whole lines.", field="query.boundary", sets="line", rg=True),
     Flag("multiline", "U", "Let a match span lines.", field="query.multiline", rg=True),
     Flag("multiline-dotall", "", "With -U, let . match a line end.", field="query.dotall", rg=True),
+    Flag("pcre2", "P", "Allow look-around and backreferences.", field="query.pcre", rg=True),
+    habits.ENGINE,
+    Flag("invert-match", "v", "The lines that don't match.", field="query.invert", rg=True),
 )
 NO_IGNORE = Flag("no-ignore", "", "Treat ignored files as ordinary.", field="scope.no_ignore", rg=True)
 HIDDEN = Flag("hidden", ".", "Treat dotfiles as ordinary files.", field="scope.hidden", rg=True)
 GLOB = Flag("glob", "g", "Only these paths; !GLOB excludes.", "text", "GLOB", repeat=True, field="scope.globs", rg=True)
 UNRESTRICTED = Flag("unrestricted", "u", "--no-ignore; twice, --hidden; thrice, --binary.", "count")
+UNRESTRICTED_STEPS = (NO_IGNORE, HIDDEN, BINARY)  # what each further -u stands for
+
+
+def _scope_switch(name: str) -> Flag:
+    return Flag(name, "", "", role="terminal", field="scope." + name.replace("-", "_"), rg=True)
+
+
+# Together they are --no-ignore.
+NO_IGNORE_KINDS = tuple(_scope_switch(f"no-ignore-{kind}") for kind in ("dot", "exclude", "global", "parent", "vcs"))
 SCOPE = (
     NO_IGNORE,
     HIDDEN,
@@ -62,6 +74,13 @@ SCOPE = (
     ),
     GLOB,
     Flag("iglob", "", "As -g, in any letter case.", "text", "GLOB", repeat=True, field="scope.caseless_globs", rg=True),
+    Flag("type-add", "", "", "text", "NAME:GLOB", "terminal", repeat=True, field="scope.type_changes", rg=True),
+    Flag(
+        "type-clear", "", "", "text", "TYPE", "terminal", repeat=True, field="scope.type_changes", prefix="!", rg=True
+    ),
+    Flag("ignore-file", "", "", "text", "FILE", "terminal", repeat=True, field="scope.ignore_files", rg=True),
+    *NO_IGNORE_KINDS,
+    *map(_scope_switch, ("no-ignore-files", "no-require-git", "glob-case-insensitive", "ignore-file-case-insensitive")),
 )
 TIMEOUT = Flag("timeout", "", "Time limit; 0 for none.", "seconds", "SECONDS", "paging", field="run.timeout")
 ROWS = (
@@ -87,7 +106,7 @@ ROWS = (
 )
 LINES = (
     Flag("count", "c", "Counts, without lines.", field="rows.counts"),
-    Flag("max-count", "m", "Lines shown of each file.", "integer", "N", minimum=1, field="lines.max_lines"),
+    Flag("max-count", "m", "Lines shown of each file.", "integer", "N", field="lines.max_lines"),
     Flag("reveal", "", "Don't mask credentials.", field="lines.reveal"),
     Flag(
         "max-filesize",
@@ -109,23 +128,28 @@ CONTENT = (
     *MATCHING,
     *CONTEXT,
     Flag("only-matching", "o", "Each occurrence, without its line.", field="lines.only"),
+    Flag("files-without-match", "", "The files with no match.", field="query.without_match"),
+    Flag("files", "", "", role="terminal"),
     Flag("history", "", "Search git history too.", field="limits.history"),
     Flag("max-commits", "", "Commits for --history.", "integer", "N", minimum=1, field="limits.max_commits"),
 )
-GREP_GLOBS = (
-    Flag("include", "", "As -g GLOB.", "text", "GLOB", "habit", repeat=True),
-    Flag("exclude", "", "As -g '!GLOB'.", "text", "GLOB", "habit", repeat=True),
-    Flag("exclude-dir", "", "As -g '!GLOB/'.", "text", "GLOB", "habit", repeat=True),
-)
-WITHOUT_EFFECT = (
-    Flag("line-number", "n", NO_EFFECT, role="habit"),
-    Flag("recursive", "r", NO_EFFECT, role="habit", aliases=("-R",)),
-    Flag("with-filename", "H", NO_EFFECT, role="habit"),
-    Flag("max-columns", "M", NO_EFFECT, "integer", "N", "habit"),
-    Flag("column", "", NO_EFFECT, role="habit"),
-    Flag("no-heading", "", NO_EFFECT, role="habit"),
-    Flag("no-messages", "", NO_EFFECT, role="habit"),
-    Flag("sort", "", NO_EFFECT, "text", "path", "habit", choices=("path",)),
+# How lines are printed. The envelope is the same with and without them.
+LAYOUT = (
+    Flag(
+        "no-heading",
+        "",
+        "For a pipe: every line, as rg prints it.",
+        role="terminal",
+        field="layout.heading",
+        sets=False,
+    ),
+    Flag("vimgrep", "", "The same, as path:line:column:text.", role="terminal", field="layout.vimgrep"),
+    Flag("no-filename", "I", "The same, without paths.", role="terminal", field="layout.paths", sets=False),
+    Flag("with-filename", "H", "", role="terminal", field="layout.paths"),
+    Flag("heading", "", "", role="terminal", field="layout.heading"),
+    Flag("line-number", "n", "", role="terminal", field="layout.numbers"),
+    Flag("no-line-number", "N", "", role="terminal", field="layout.numbers", sets=False),
+    Flag("column", "", "", role="terminal", field="layout.columns"),
 )
 
 # The flags of `conformance score` that give a command of the target, and what that command must be.
@@ -141,45 +165,3 @@ FIXTURES = {
     "rate-limited": "One that is throttled.",
     "secret": "One that uses a credential.",
 }
-
-# Flags of rg and grep that rf lacks: their spellings, what to do, and what to put in their place
-# ("" to drop the flag, None where no rf call means the same).
-FOREIGN: tuple[tuple[str, str, str | None], ...] = (
-    ("-v --invert-match", "rf finds matches only. For the other lines, use rg -v.", None),
-    ("--files-without-match", "Take the paths of rf content -l from those of rf files -l.", None),
-    ("-P --pcre2 --perl-regexp --engine", "Drop it. For look-around or backreferences, use rg -P.", ""),
-    ("-q --quiet --silent", "No match is exit 0 too, so use -l, or test meta.matched_files under --json.", "-l"),
-    ("-G --basic-regexp --extended-regexp", "Drop it: patterns are always extended regexes.", ""),
-    ("-I", "To leave out binary files, use --skip binary. File names are always shown.", "--skip binary"),
-    ("--binary-files", "Use -a, or --skip binary to leave binary files out.", None),
-    ("--count-matches", "Use -c for matching lines, or -o for each occurrence.", "-c"),
-    ("-Z", "Use -l -0.", "-0"),
-    ("-y", "Use -i.", "-i"),
-    ("--dereference-recursive", "Use -L.", "-L"),
-    ("--files", "Use rf files.", None),
-    ("--type-list", "The types are those of ripgrep 15: see rg --type-list.", None),
-    ("--type-add --type-clear --ignore-file --exclude-from", "Use -g GLOB, or -g '!GLOB' to exclude.", None),
-    ("--glob-case-insensitive", "Use --iglob.", None),
-    ("--no-unicode", "Begin the pattern with (?-u).", None),
-    ("--replace", "rf doesn't rewrite text. Use -o, or rg --replace.", None),
-    ("--colour", "Use --color.", "--color"),
-    ("--no-hidden", "To leave out hidden files, use --skip hidden.", "--skip hidden"),
-    ("--sortr --sort-files", "Drop it: rows come in one fixed order.", None),
-    (
-        "--no-ignore-vcs --no-ignore-dot --no-ignore-exclude --no-ignore-global --no-ignore-parent --no-require-git",
-        "Drop it: ignored files are searched anyway. --no-ignore makes them default rows.",
-        "",
-    ),
-    (
-        "-N --no-line-number --no-filename --heading -p --pretty --vimgrep --trim -b --byte-offset --no-config"
-        " --line-buffered --block-buffered --max-columns-preview --mmap --no-mmap --no-ignore-messages",
-        "Drop it: rf has one layout, and --json for programs.",
-        "",
-    ),
-    ("-1 -2 -3 -4 -5 -6 -7 -8 -9", "For context lines, use -C N.", None),
-    (
-        "--pre --pre-glob --null-data --passthru --stop-on-nonmatch --one-file-system --colors --debug --trace",
-        "rf has nothing like it. Drop it, or use rg for this search.",
-        None,
-    ),
-)

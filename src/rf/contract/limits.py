@@ -19,6 +19,8 @@ MULTILINE_BYTES = 256 * MIB
 SYNTAX_BYTES = 32 * MIB
 SYNTAX_RECOVERED_BYTES = 2 * MIB
 PATTERN_BYTES = 10 * MIB
+MAX_PATTERNS = 100_000
+STDIN_BYTES = 1024 * MIB
 MAX_COMMITS = 50_000
 MAX_WORKERS = 64
 SCORE_TIMEOUT_SECONDS = 15
@@ -38,6 +40,8 @@ PUBLISHED: dict[str, tuple[int | list[str], str]] = {
     "syntax_bytes": (SYNTAX_BYTES, "Bytes of a file that syntax parses; UNREADABLE beyond."),
     "syntax_recovered_bytes": (SYNTAX_RECOVERED_BYTES, "The same for an ignored or hidden file; LARGE_SKIPPED beyond."),
     "pattern_bytes": (PATTERN_BYTES, "Bytes of a compiled pattern; BAD_PATTERN beyond."),
+    "max_patterns": (MAX_PATTERNS, "Patterns in one search; BAD_PATTERN beyond."),
+    "stdin_bytes": (STDIN_BYTES, "Bytes of stdin; UNREADABLE beyond."),
     "max_commits": (MAX_COMMITS, "Commits under --history (--max-commits)."),
     "max_workers": (MAX_WORKERS, "Worker processes (-j)."),
     "never_searched": (

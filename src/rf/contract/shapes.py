@@ -11,7 +11,7 @@ Role = Literal["question", "paging", "terminal", "habit"]
 class Flag(NamedTuple):
     name: str  # the long name, without dashes
     short: str
-    help: str
+    help: str  # empty for a flag that means what it does to rg, and is listed by its name alone
     kind: Kind = "switch"
     value: str = ""  # what help calls the value
     role: Role = "question"

@@ -1,12 +1,14 @@
 """The verbs."""
 
-from rf.contract import flags
+from rf.contract import flags, habits
 from rf.contract.limits import SCORE_TIMEOUT_SECONDS
 from rf.contract.shapes import Arg, Flag, Verb
 
 PATHS = Arg("paths", "Files or folders; default: the current folder.", required=False, repeat=True)
 REPORT = Arg("report", "The report's JSON file.")
 FIXTURE_PORT = Flag("port", "", "The fixture is on N and N+1; default 27431.", "integer", "N")
+SEARCH = flags.SCOPE + flags.ROWS + habits.GREP_GLOBS + habits.WITHOUT_EFFECT
+LINE_SEARCH = flags.LINES + SEARCH + flags.LAYOUT + habits.WITHOUT_EFFECT_ON_LINES
 
 _ROWS = (
     Verb(
@@ -14,7 +16,7 @@ _ROWS = (
         "content",
         "Which files hold this regex, and which of them would rg have missed?",
         (Arg("pattern", "A regex in ripgrep's dialect, unless -e or -f gives one."), PATHS),
-        flags.CONTENT + flags.SCOPE + flags.LINES + flags.ROWS + flags.GREP_GLOBS + flags.WITHOUT_EFFECT,
+        habits.with_opposites(*flags.CONTENT, *LINE_SEARCH, *habits.WITHOUT_EFFECT_ON_PATTERNS),
         ("rf content DB_DSN . --json", "rf content -F 'connect(' -t py -C 2", "rf content --history legacy_flag"),
         ("rf why", "rf files", "rf syntax"),
     ),
@@ -23,11 +25,9 @@ _ROWS = (
         "syntax",
         "Which files hold this ast-grep pattern, hidden and ignored ones included?",
         (Arg("pattern", "Code with $A for one node and $$$A for any number."), PATHS),
-        (
+        habits.with_opposites(
             Flag("lang", "", "The pattern's language.", "text", "LANG", required=True, field="query.language"),
-            *flags.SCOPE,
-            *flags.LINES,
-            *flags.ROWS,
+            *LINE_SEARCH,
         ),
         ("rf syntax 'requests.get($$$A)' --lang python",),
         ("rf content",),
@@ -37,7 +37,7 @@ _ROWS = (
         "files",
         "Which files are called this, hidden and ignored ones included?",
         (Arg("name", "A glob, or a piece of the name; default: every file.", required=False), PATHS),
-        flags.CASE + flags.SCOPE + flags.ROWS,
+        habits.with_opposites(*flags.CASE, *SEARCH),
         ("rf files '*.yml'", "rf files settings --json"),
         ("rf why", "rf content"),
     ),
@@ -46,7 +46,7 @@ _ROWS = (
         "why",
         "Would a search from here list this file? If not, what stops it?",
         (Arg("file", "A path, or a name that one file below has."),),
-        (flags.REGEXP, *flags.MATCHING, flags.TIMEOUT),
+        habits.with_opposites(flags.REGEXP, *flags.MATCHING, flags.TIMEOUT),
         ("rf why .env -e DB_DSN",),
         ("rf doctor", "rf content"),
     ),

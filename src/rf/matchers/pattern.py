@@ -28,6 +28,10 @@ def respelled(query: Query, form: Form | None) -> tuple[str, ...]:
 
     if query.fixed:
         return tuple(normalize(form, pattern) for pattern in query.patterns)
+    if query.pcre:
+        from rf.matchers import pcre_syntax
+
+        return tuple(pcre_syntax.respelled(pattern, form) for pattern in query.patterns)
     result = []
     for pattern in query.patterns:
         # Only runs of literals change: in NFD, the class [éè] would come to match a bare e.
@@ -78,11 +82,17 @@ class RegexFinder(Finder):
         texts = [part for part in parts if isinstance(part, Text)]
         if self.multiline or len(texts) == len(parts) or tree.strength(self.needles) < STRONG_NEEDLE:
             return None
-        return engine().compile_tree(any_of(self.needles, any(text.fold for text in texts)))
+        try:
+            return engine().compile_tree(any_of(self.needles, any(text.fold for text in texts)))
+        except PatternError:  # in any letter case, they are too big
+            return None
 
     @cached_property
     def _line_counter(self) -> Callable[[bytes, int], int]:
-        return engine().line_counter(self.tree)
+        try:
+            return engine().line_counter(self.tree)
+        except PatternError:  # with the rest of the line, it is too big
+            return super().count_lines
 
     def find(self, data: bytes, start: int = 0) -> Span | None:
         for _ in range(NEEDLE_TRIES if self._needle else 0):

@@ -22,6 +22,7 @@ class Host(NamedTuple):
     stdout_file: tuple[int, int] | None = None  # device and inode
     stdin_waiting: Callable[[], bool] = bool
     progress: Callable[[int], None] | None = None
+    read_stdin: Callable[[float], bytes | None] | None = None  # waits that long for more; None if none came
 
 
 class Config(NamedTuple):
@@ -84,7 +85,7 @@ class Call:
         if self.json:
             flags.append("--json")
         args = self.args if args is None else args
-        words = [*flags, "--", *args] if any(arg.startswith("-") for arg in args) else [*args, *flags]
+        words = [*flags, "--", *args] if any(arg.startswith("-") and arg != "-" for arg in args) else [*args, *flags]
         return shell.join(["rf", *self.verb.name.split(), *words])
 
     def with_flag_value(self, old: str, new: str) -> str:

@@ -6,6 +6,8 @@ from rf.contract import limits
 from rf.model.environment import Environment
 
 NO_LIMIT = 1 << 62
+QUICK_PATTERN_CHARS = 1000
+STDIN = "-"  # as a PATH
 Case = Literal["default", "insensitive", "smart", "sensitive"]
 Nul = Literal["stop", "split", "text"]
 Detail = Literal["file", "count", "matches"]
@@ -27,6 +29,18 @@ class Query(NamedTuple):
     unzip: bool = False
     encoding: str = ""
     skip: tuple[str, ...] = ()
+    pcre: bool = False
+    invert: bool = False  # the lines that don't match
+    without_match: bool = False  # the files that have no such line
+
+    @property
+    def negated(self) -> bool:
+        return self.invert or self.without_match
+
+    @property
+    def may_stall(self) -> bool:
+        """Whether compiling or matching it can take any time, so that only a worker, which can be killed, may."""
+        return self.pcre or (self.kind == "regex" and sum(map(len, self.patterns)) > QUICK_PATTERN_CHARS)
 
 
 class Scope(NamedTuple):
@@ -42,6 +56,17 @@ class Scope(NamedTuple):
     hidden: bool = False
     skip: tuple[str, ...] = ()
     confined_to: str | None = None  # a resolved folder that no link may lead out of
+    type_changes: tuple[str, ...] = ()  # NAME:GLOB adds to a type, and !NAME clears one
+    glob_case_insensitive: bool = False
+    ignore_files: tuple[str, ...] = ()  # named by the caller
+    ignore_file_case_insensitive: bool = False
+    no_ignore_dot: bool = False
+    no_ignore_exclude: bool = False
+    no_ignore_files: bool = False
+    no_ignore_global: bool = False
+    no_ignore_parent: bool = False
+    no_ignore_vcs: bool = False
+    no_require_git: bool = False
 
     def widened(self) -> "Scope":
         """Without the globs and types that select files, and with those that exclude them."""
@@ -108,6 +133,28 @@ class RunOptions(NamedTuple):
     threads: int = 0
     null: bool = False
     stdout_file: tuple[int, int] | None = None  # device and inode
+    stdin: "Spooled | None" = None
+
+
+class Spooled(NamedTuple):
+    """What came on stdin, kept in a file so that it can be read again, and by workers."""
+
+    path: str
+    whole: bool
+
+
+class Layout(NamedTuple):
+    """How lines are printed without --json. None leaves a choice to the view."""
+
+    heading: bool | None = None
+    vimgrep: bool = False
+    paths: bool | None = None
+    numbers: bool | None = None
+    columns: bool = False
+
+    @property
+    def for_pipe(self) -> bool:
+        return self.vimgrep or self.heading is False or self.paths is False
 
 
 class Request(NamedTuple):
@@ -120,6 +167,7 @@ class Request(NamedTuple):
     rows: RowOptions = RowOptions()
     paging: Paging = Paging()
     run: RunOptions = RunOptions()
+    layout: Layout = Layout()
 
     def with_query(self, query: Query) -> "Request":
         return self._replace(query=query)

@@ -1,24 +1,23 @@
 """Flags, config and environment, checked and settled into a Request."""
 
+import os
+import stat
 from collections.abc import Sequence
 from typing import Any
 
 from rf.contract import flags
+from rf.contract.filters import FILTERS
 from rf.matchers.globs import GlobError, read_glob
 from rf.model.call import Call, Given
 from rf.model.digests import fingerprint
-from rf.model.failure import Failure, closest, quoted
-from rf.model.request import Limits, LineOptions, Paging, Query, Request, RowOptions, RunOptions, Scope
+from rf.model.failure import Failure, quoted
+from rf.model.request import STDIN, Layout, Limits, LineOptions, Paging, Query, Request, RowOptions, RunOptions, Scope
 from rf.request import paths as checked_paths
-from rf.workspace.filter import file_types
-
-UNRESTRICTED = (flags.NO_IGNORE, flags.HIDDEN, flags.BINARY)  # what each further -u stands for
 
 
 def from_flags(call: Call, paths: Sequence[str]) -> Request:
     """Each flag sets the field that its row names. The verb then settles the query, and calls `finish`."""
     checked_paths.check_folder(call.environment)
-    _check_globs_and_types(call)
     config, context = call.config, call.value("context", 0)
     parts: dict[str, dict[str, Any]] = {
         "query": {},
@@ -26,6 +25,7 @@ def from_flags(call: Call, paths: Sequence[str]) -> Request:
         "limits": {"max_filesize": config.max_filesize},
         "lines": {"before": context, "after": context, "sensitive": config.sensitive},
         "rows": {},
+        "layout": {},
         "paging": {"max_bytes": config.max_bytes},
         "run": {"timeout": config.timeout, "stdout_file": call.host.stdout_file},
     }
@@ -37,7 +37,7 @@ def from_flags(call: Call, paths: Sequence[str]) -> Request:
             parts[part][field] = value if flag.takes_value else flag.sets
     skip = tuple(sorted(set(parts["scope"].pop("skip", config.skip))))
     confined_to = checked_paths.root_of(call.environment)
-    return Request(
+    request = Request(
         environment=call.environment,
         query=Query(**parts["query"], skip=skip),
         scope=Scope(**parts["scope"], paths=tuple(paths) or (".",), skip=skip, confined_to=confined_to),
@@ -46,40 +46,59 @@ def from_flags(call: Call, paths: Sequence[str]) -> Request:
         rows=RowOptions(**parts["rows"]),
         paging=Paging(**parts["paging"]),
         run=RunOptions(**parts["run"]),
+        layout=Layout(**parts["layout"]),
     )
+    _check_scope(call, request.scope)
+    return request
 
 
 def finish(call: Call, request: Request, query: Query) -> Request:
     """With its query, its paths checked, and the id that names its question, which the call gets too."""
+    if query.negated:
+        # Read in another way, nearly any file has a line that doesn't match.
+        query = query._replace(
+            skip=tuple(name for name in FILTERS if name in query.skip or name not in ("ignore", "hidden"))
+        )
+        if request.limits.history:
+            request = request._replace(scope=request.scope._replace(skip=(*request.scope.skip, "history")))
+    if query.without_match:
+        request = request._replace(rows=request.rows._replace(files_only=True))
     question = query, request.scope._replace(confined_to=None), request.limits, request.lines, request.rows
     call.request_id = fingerprint(call.verb.name, question)
-    checked_paths.check_paths(call, request.scope.paths, may_be_gone=request.limits.history)
+    takes_stdin = query.kind == "regex" and call.host.read_stdin is not None
+    on_disk = [path for path in request.scope.paths if path != STDIN or not takes_stdin]
+    checked_paths.check_paths(call, on_disk, may_be_gone=request.limits.history)
     return request._replace(query=query, id=call.request_id)
 
 
 def _expanded(given: list[Given]) -> list[Given]:
     """With each -u as the flag that it stands for."""
-    further = iter(UNRESTRICTED)
+    further = iter(flags.UNRESTRICTED_STEPS)
     return [
         each._replace(flag=next(further, flags.BINARY)) if each.flag is flags.UNRESTRICTED else each for each in given
     ]
 
 
-def _check_globs_and_types(call: Call) -> None:
-    for glob in call.values("glob") + call.values("iglob"):
-        try:
-            read_glob(glob)
-        except GlobError as error:
-            remedy = "Put a backslash before a character that is meant literally."
-            raise Failure("INVALID_INPUT", f"The glob {quoted(glob)} is malformed: {error}.", remedy) from None
-    for name in call.values("type") + call.values("type-not"):
-        if name not in file_types():
-            raise _unknown_type(call, name)
+def _check_scope(call: Call, scope: Scope) -> None:
+    for glob in scope.globs + scope.caseless_globs:
+        _check_glob(glob)
+    for path in scope.ignore_files:
+        _check_ignore_file(call, path)
+    if scope.types or scope.type_changes:
+        from rf.request import types
+
+        for glob in types.checked_globs(call, scope):
+            _check_glob(glob)
 
 
-def _unknown_type(call: Call, name: str) -> Failure:
-    by_extension = [each for each, globs in file_types().items() if f"*.{name.lstrip('.')}" in globs and each != "all"]
-    near = min(by_extension, key=len) if by_extension else closest(name.lower(), file_types())
-    remedy = f"Use {near}, or a glob with -g." if near else "Use a type of rg --type-list, or a glob with -g."
-    correction = near and call.with_flag_value(name, near)
-    return Failure("INVALID_INPUT", f"There is no file type {quoted(name)}.", remedy, correction)
+def _check_glob(glob: str) -> None:
+    try:
+        read_glob(glob)
+    except GlobError as error:
+        remedy = "Put a backslash before a character that is meant literally."
+        raise Failure("INVALID_INPUT", f"The glob {quoted(glob)} is malformed: {error}.", remedy) from None
+
+
+def _check_ignore_file(call: Call, path: str) -> None:
+    if path == STDIN or (path != os.devnull and not stat.S_ISREG(checked_paths.check_path(call, path))):
+        raise Failure("INVALID_INPUT", f"--ignore-file needs a regular file, and {quoted(path)} is none.", "Name one.")

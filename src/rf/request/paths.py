@@ -41,7 +41,7 @@ def check_paths(call: Call, paths: Iterable[str], may_be_gone: bool) -> None:
 def check_path(call: Call, path: str) -> int:
     """Fails unless a named path can be searched. Returns its mode."""
     if path == "-":
-        raise Failure("INVALID_INPUT", "rf never reads stdin.", "Save the text to a file and name that, or use rg.")
+        raise Failure("INVALID_INPUT", "Only rf content, run as a program, searches stdin.", "Save the text to a file.")
     if not path:
         raise not_found(call, path)
     check_inside_root(call.environment, path)

@@ -4,11 +4,13 @@ import os
 import re
 from collections.abc import Sequence
 
-from rf.contract.limits import MIB
-from rf.matchers.pattern import fault_in
+from rf.contract.limits import MAX_PATTERNS, MIB
+from rf.matchers.choose import matcher_for
+from rf.matchers.regex.tree import PatternError
 from rf.model.call import Call
 from rf.model.failure import Failure, closest, quoted
-from rf.model.request import Query
+from rf.model.progress import Progress
+from rf.model.request import STDIN, Query
 from rf.readings import encodings
 from rf.request.paths import check_inside_root, not_found, unreadable
 from rf.system.text_files import decode
@@ -25,36 +27,55 @@ def settle(call: Call, query: Query, typed: Sequence[str]) -> tuple[Query, list[
         patterns += lines
         words += ["-f", path] if as_rg_reads else as_flags(lines)
     query = query._replace(patterns=tuple(dict.fromkeys(patterns)), encoding=_encoding(call))
-    _check(call, query)
+    if len(query.patterns) > MAX_PATTERNS:
+        message = f"There are {len(query.patterns):,} patterns, and a search takes {MAX_PATTERNS:,}."
+        raise Failure("BAD_PATTERN", message, "Split them up.")
+    if any(re.search("[\ud800-\udfff]", pattern) for pattern in query.patterns if not pattern.isascii()):
+        raise Failure("BAD_PATTERN", "The pattern isn't UTF-8.", r"Write a raw byte as (?-u:\xE9), or name the text.")
+    query = query._replace(pcre=_wants_pcre(call, query))
+    if cause := _fault(query):
+        raise _bad_pattern(call, query, cause)
     return query, words
+
+
+def _wants_pcre(call: Call, query: Query) -> bool:
+    """The last of -P and --engine decides."""
+    chosen = [each.text or "pcre2" for each in call.given if each.flag.name in ("pcre2", "engine")]
+    if chosen[-1:] == ["auto"]:
+        return bool(_fault(query._replace(pcre=False))) and not _fault(query._replace(pcre=True))
+    return chosen[-1:] == ["pcre2"]
+
+
+def _fault(query: Query) -> str | None:
+    """Why it doesn't compile. A long pattern is left to the workers, where the time limit holds."""
+    try:
+        if query.pcre or not query.may_stall:
+            matcher_for(query)
+    except PatternError as error:
+        return str(error)
+    return None
 
 
 def as_flags(patterns: Sequence[str]) -> list[str]:
     return [word for pattern in patterns for word in ("-e", pattern)]
 
 
-def _check(call: Call, query: Query) -> None:
-    if any(re.search("[\ud800-\udfff]", pattern) for pattern in query.patterns if not pattern.isascii()):
-        raise Failure("BAD_PATTERN", "The pattern isn't UTF-8.", r"Write a raw byte as (?-u:\xE9), or name the text.")
-    if cause := fault_in(query):
-        raise _bad_pattern(call, query, cause)
-
-
 def _bad_pattern(call: Call, query: Query, cause: str) -> Failure:
     correction = None
-    if "too big" in cause:
+    if "too big" in cause or "too large" in cause:
         remedy = r"Lower its repetition counts, split it up, or use an ASCII class such as [a-z] for \w."
     elif "line break" in cause:
         in_string = all(re.search(r"""["'].*\\n.*["']""", pattern) for pattern in query.patterns)  # as in printf("\n")
         remedy = "Add -U to match across lines, or -F for literal text."
         correction = call.command(add=("-F" if in_string and not query.fixed else "-U",))
-    elif "look-around" in cause or "backreference" in cause:
-        remedy = "Rewrite it without that, or use rg -P."
+    elif not query.pcre and ("look-around" in cause or "backreference" in cause):
+        remedy = "Add -P, or rewrite it without that."
+        correction = None if _fault(query._replace(pcre=True)) else call.command(add=("-P",))
     elif "RE2" in cause:
         remedy = "Rewrite it without that, or use rg."
     else:
         remedy = "Put a backslash before a character that is meant literally, or use -F for literal text."
-        correction = None if fault_in(query._replace(fixed=True)) else call.command(add=("-F",))
+        correction = None if _fault(query._replace(fixed=True)) else call.command(add=("-F",))
     which = (
         f"The pattern {quoted(query.patterns[0])}" if len(query.patterns) == 1 and not call.has("file") else "A pattern"
     )
@@ -63,23 +84,42 @@ def _bad_pattern(call: Call, query: Query, cause: str) -> Failure:
 
 def _pattern_file(call: Call, path: str) -> tuple[list[str], bool]:
     """Its lines, and whether `rg -f` would read the same ones, as it wouldn't from a pipe or past a byte order mark."""
-    if path in ("-", "/dev/stdin"):
-        raise Failure("INVALID_INPUT", "rf never reads stdin.", "Give patterns with -e, or name a file.")
+    from_stdin = path in (STDIN, "/dev/stdin")
+    content = _from_stdin(call) if from_stdin else _from_file(call, path)
+    if len(content) > MAX_PATTERN_FILE_BYTES:
+        raise Failure("BAD_PATTERN", f"{quoted(path)} is too big: over 10 MiB of patterns.", "Split it up.")
+    text = decode(content, "surrogateescape")
+    lines = [line.removesuffix("\r") for line in text.removesuffix("\n").split("\n")] if text else []
+    is_file = not from_stdin and os.path.isfile(call.environment.path(path))
+    return lines, is_file and text == content.decode(errors="replace")
+
+
+def _from_stdin(call: Call) -> bytes:
+    from rf.sources.stdin import pieces
+
+    if not call.host.read_stdin or STDIN in call.args:
+        raise Failure("INVALID_INPUT", "There is no stdin to read patterns from.", "Give them with -e, or name a file.")
+    content, progress = b"", Progress(call.value("timeout", call.config.timeout))
+    for data in pieces(call.host.read_stdin, progress):
+        content += data
+        if len(content) > MAX_PATTERN_FILE_BYTES:
+            break
+    if progress.timed_out:
+        raise Failure("ENVIRONMENT", "The patterns on stdin didn't end in time.", "Close the pipe, or raise --timeout.")
+    return content
+
+
+def _from_file(call: Call, path: str) -> bytes:
     check_inside_root(call.environment, path)
     try:
         with open(call.environment.path(path), "rb") as file:
-            content = file.read(MAX_PATTERN_FILE_BYTES + 1)
+            return file.read(MAX_PATTERN_FILE_BYTES + 1)
     except (FileNotFoundError, NotADirectoryError):
         raise not_found(call, path) from None
     except IsADirectoryError:
         raise Failure("INVALID_INPUT", f"-f needs a file, and {quoted(path)} is a folder.", "Name a file.") from None
     except OSError as error:
         raise unreadable(path, error) from None
-    if len(content) > MAX_PATTERN_FILE_BYTES:
-        raise Failure("BAD_PATTERN", f"{quoted(path)} is too big: over 10 MiB of patterns.", "Split it up.")
-    text = decode(content, "surrogateescape")
-    lines = [line.removesuffix("\r") for line in text.removesuffix("\n").split("\n")] if text else []
-    return lines, os.path.isfile(call.environment.path(path)) and text == content.decode(errors="replace")
 
 
 def _encoding(call: Call) -> str:
@@ -88,33 +128,7 @@ def _encoding(call: Call) -> str:
     label, labels = call.value("encoding"), encodings.labels()
     if label.strip().lower() in labels:
         return labels[label.strip().lower()]
-    if near := closest(label.lower(), labels, 0.8):
-        raise Failure(
-            "INVALID_INPUT",
-            f"There is no encoding {quoted(label)}.",
-            f"Use {near}.",
-            call.with_flag_value(label, near),
-        )
-    raise _as_grep_meant(call, label)
-
-
-def _as_grep_meant(call: Call, label: str) -> Failure:
-    """To grep, -E takes no value, so what it swallowed is the pattern or more flags."""
-
-    def exists(path: str) -> bool:
-        return os.path.exists(call.environment.path(path))
-
-    switches = {flag.short for flag in call.verb.flags if not flag.takes_value}
-    cluster = label.removeprefix("-")
-    if cluster and switches.issuperset(cluster) and call.args:
-        correction = call.command(drop=("encoding",), add=(f"-{cluster}",))
-    elif call.verb.name == "content" and not call.has("regexp") and all(map(exists, call.args)):
-        correction = call.command(drop=("encoding",), args=[label, *call.args])
-    else:
-        correction = None
-    return Failure(
-        "INVALID_INPUT",
-        f"-E names an encoding, as in rg, and {quoted(label)} is none.",
-        "Drop grep's -E, since patterns are always extended, or name an encoding such as utf-16le or latin1.",
-        correction,
-    )
+    near = closest(label.lower(), labels, 0.8)
+    remedy = f"Use {near}." if near else "Name one such as utf-16le or latin1."
+    correction = near and call.with_flag_value(label, near)
+    raise Failure("INVALID_INPUT", f"There is no encoding {quoted(label)}.", remedy, correction)

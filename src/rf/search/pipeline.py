@@ -2,15 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
+from rf.contract.limits import BULKY_BYTES
 from rf.matchers.regex import choose_engine
+from rf.matchers.regex.tree import PatternError
 from rf.model.call import Host
 from rf.model.environment import printed
+from rf.model.failure import Failure
 from rf.model.findings import Findings, Hit, Unread
 from rf.model.progress import Progress
-from rf.model.request import Request
+from rf.model.request import STDIN, Request
 from rf.search.reader import LARGE
 from rf.search.walking import Deferred, Found, Near
 from rf.system.disk import resolved_operand
@@ -33,7 +36,9 @@ class Search:
 
     def run(self, hint_literals: tuple[str, ...] = ()) -> Findings:
         request = self.request
-        found = self.scan(request, hint_literals=hint_literals)
+        if not request.lines.max_lines:  # as in rg, -m0 reads nothing
+            return Findings([], [])
+        found = self._scan_stdin() + self.scan(request, hint_literals=hint_literals)
         self.near = [each for each in found if type(each) is Near]
         found = self._with_deferred(found) + _special_files(request)
         if request.limits.history and "history" not in request.query.skip:
@@ -53,12 +58,32 @@ class Search:
             from rf.search.name_scanner import NameScanner
 
             return self.run_job(NameScanner, request, tasks)
+        if request.query.without_match:
+            from rf.search.unmatched import UnmatchedScanner
+
+            return self.run_job(UnmatchedScanner, request, tasks)
         from rf.search.scanner import Scanner
 
         return self.run_job(Scanner, request, tasks, hint_literals)
 
     def run_job(self, job: Callable[..., Job[T]], request: Request, tasks: Iterable[Task], *more: object) -> list[T]:
-        return self.workspace.pool.run(Plan(_build, (job, request, *more)), tasks, self.progress)
+        try:
+            return self.workspace.pool.run(plan_of(job, request, *more), tasks, self.progress)
+        except PatternError as error:  # a long pattern is first compiled here, and so is any in its other forms
+            remedy = "Correct it, or use -F for literal text. If it is too big, split it up, or add -s."
+            raise Failure("BAD_PATTERN", f"A pattern doesn't compile: {error}.", remedy) from None
+
+    def _scan_stdin(self) -> list[Found]:
+        spooled = self.request.run.stdin
+        if not spooled:
+            return []
+        from rf.search.stdin_scanner import StdinScanner
+
+        if self.progress.timed_out:  # the input never ended, but what came is still searched
+            self.progress.allow(1)
+        return self.run_job(
+            StdinScanner, self.request, [Task(spooled, heavy=os.path.getsize(spooled.path) > BULKY_BYTES)]
+        )
 
     def findings(self, found: list[Found]) -> Findings:
         return Findings(
@@ -84,8 +109,18 @@ class Search:
 @contextmanager
 def searching(request: Request, host: Host) -> Iterator[Search]:
     """No worker outlives the `with` block."""
-    with Workspace.for_one(request) as workspace:
-        yield Search(request, workspace, Progress(request.run.timeout, host.progress))
+    progress = Progress(request.run.timeout, host.progress)
+    with ExitStack() as stack:
+        if STDIN in request.scope.paths and host.read_stdin:
+            from rf.sources.stdin import spooled
+
+            stdin = stack.enter_context(spooled(host.read_stdin, progress))
+            request = request._replace(run=request.run._replace(stdin=stdin))
+        yield Search(request, stack.enter_context(Workspace.for_one(request)), progress)
+
+
+def plan_of(job: Callable[..., Job[T]], request: Request, *more: object) -> Plan[T]:
+    return Plan(_build, (job, request, *more), heavy=request.query.may_stall)
 
 
 def _build(job: Callable[..., Job[T]], request: Request, *more: object) -> Job[T]:

@@ -4,6 +4,7 @@ import os
 from io import BytesIO
 
 from rf.contract.limits import BULKY_BYTES, READ_BYTES
+from rf.model.failure import Unreadable
 from rf.model.findings import EXACT, PLAIN, Hit, Unread
 from rf.model.request import Nul, Request
 from rf.readings import compressed, encodings, table
@@ -63,6 +64,8 @@ class Scanner(Scan):
                     close(file)
             except OSError as error:
                 context.found += self.walker.unreadable(folder, name, error)
+            except Unreadable as error:
+                context.found += self.walker.unreadable(folder, name, OSError(str(error)))
 
     def _wanted(self, folder: Folder, names: list[str], context: Context) -> list[str]:
         if not folder.depth and (refusal := self.matcher.refusal(names[0])):

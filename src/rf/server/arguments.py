@@ -34,6 +34,8 @@ def check(tool: Tool, arguments: Json) -> None:
             raise Failure("INVALID_INPUT", f"{name} can't be {shown}.", f"Give {_expected(properties[name])}.")
         if any(isinstance(each, str) and "\0" in each for each in _each(value)):
             raise Failure("INVALID_INPUT", f"{name} holds a NUL.", r"Leave it out. In a regex, write \x00.")
+    if "-" in arguments.get("paths", ()):
+        raise Failure("INVALID_INPUT", "A tool has no stdin to search.", "Name a file or a folder.")
     required = list(tool.input_schema.get("required", ()))
     if "pattern" in properties and not arguments.get("regexp"):
         required.append("pattern")

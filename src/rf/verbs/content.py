@@ -5,10 +5,12 @@ from functools import partial
 
 from rf.answer import commands, page
 from rf.answer.envelope import warning
+from rf.matchers.choose import matcher_for
 from rf.matchers.pattern import Pattern, compile_query
 from rf.model.call import Call, Result
 from rf.model.failure import Failure
 from rf.model.findings import Span
+from rf.model.request import STDIN, Query
 from rf.request import build, patterns
 from rf.request.paths import check_paths
 from rf.search import hints, order
@@ -24,20 +26,30 @@ def run(call: Call) -> Result:
     if split > len(call.args):
         raise Failure("MISSING_ARGUMENT", "PATTERN is missing.", f"Usage: {call.verb.usage}")
     request = build.finish(call, request, query)
-    mended = [] if call.has("file") else repairs(query)  # a hint would print what the file holds
+    query = request.query
+    gets_hints = not query.negated and request.lines.max_lines > 0
+    # Under -f, a hint would print what the file holds.
+    mended = repairs(query) if gets_hints and not call.has("file") and _is_plain(query) else []
     with searching(request, call.host) as search:
         findings = search.run(tuple(dict.fromkeys(literal for repair in mended for literal in repair.literals)))
         if request.limits.history:
-            check_paths(call, [path for path in paths if path not in search.paths_in_history], may_be_gone=False)
+            check_paths(
+                call, [path for path in paths if path not in (STDIN, *search.paths_in_history)], may_be_gone=False
+            )
         rows, found_hints, warnings = order.arrange(findings.hits), [], []
-        if not rows.in_project and not findings.timed_out:
+        if gets_hints and not rows.in_project and not findings.timed_out:
             found_hints = hints.for_pattern(call, search, rows, mended, paths) + hints.for_scope(call, search, rows)
         if not paths and call.host.stdin_waiting():
-            message = "Bytes were waiting on stdin, but rf searches files only. To filter a pipe, use rg."
-            warnings.append(warning("STDIN_IGNORED", message, count=1))
+            message = "Bytes were waiting on stdin, but the folder was searched. To search them, add - as the PATH."
+            warnings.append(warning("STDIN_IGNORED", message, count=1, command=call.command(args=[*typed, STDIN])))
         write = partial(commands.rg, pattern_words)
         result = page.answer(call, search, findings, rows, write, hints=found_hints, warnings=warnings)
-    return result._replace(marks=partial(_marks, compile_query(query)))
+    return result._replace(marks=partial(_marks, compile_query(query))) if _is_plain(query) else result
+
+
+def _is_plain(query: Query) -> bool:
+    """Whether it is one quick regex, which this process can parse and run."""
+    return not query.may_stall and isinstance(matcher_for(query), Pattern)
 
 
 def _marks(pattern: Pattern, text: str) -> Iterator[Span]:

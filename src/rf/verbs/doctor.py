@@ -14,6 +14,7 @@ from rf.matchers.regex import ENGINES, engine
 from rf.model.call import Call, Json, Result
 from rf.model.environment import Environment
 from rf.model.failure import Failure, quoted
+from rf.model.request import Scope
 from rf.model.wording import counted, series
 from rf.request.paths import check_folder, check_path
 from rf.system import programs
@@ -30,7 +31,7 @@ def run(call: Call) -> Result:
         raise Failure("INVALID_INPUT", f"{quoted(path)} is no folder.", "For a file, use rf why.")
     folder = walk.root_folder(environment, path, 0)
     in_force = ignore.looking_into(environment, folder.in_force, folder.path, len(folder.path))
-    in_work_tree, rules = in_force.repository is not None, ignore.Rules(environment)
+    in_work_tree, rules = in_force.repository is not None, ignore.Rules(environment, Scope())
     files = [rules.file(file.path) for file in in_force.files]
     if in_work_tree:
         files.append(rules.global_rules)

@@ -51,6 +51,7 @@ class Plan(NamedTuple, Generic[T]):
 
     build: Callable[..., Job[T]]
     arguments: tuple[Any, ...]
+    heavy: bool = False  # building it may take long, and so may any task
 
 
 class Report(NamedTuple, Generic[T]):
@@ -122,6 +123,9 @@ class WorkerPool:
         """All that the job finds, in no particular order, or as much as it found in time."""
         run: _Run[T] = _Run(progress)
         run.accept(Report([], list(tasks), 0, False))
+        if plan.heavy:
+            self._share(plan, run)
+            return run.found
         job, work = plan.build(*plan.arguments), 0
         while queue := run.queue:
             if queue[-1].heavy or work + len(queue) > SMALL_WORK:

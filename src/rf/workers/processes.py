@@ -14,13 +14,19 @@ from rf.workers.pool import Plan, Report, TaskContext, take_turn
 
 
 class WorkerError(Exception):
-    """A worker died, or met a defect."""
+    """A worker met a defect."""
+
+
+def _died() -> Failure:
+    return Failure("ENVIRONMENT", "A worker process was killed.", "Try again. If memory is short, use fewer with -j 1.")
 
 
 def serve(orders: IO[bytes], reports: IO[bytes], parent: int | None) -> None:
     """A worker's whole life. It ends when its orders do."""
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        # What the caller ignores, as a shell does for a background job, stays ignored.
+        if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
+            signal.signal(getattr(signal, name), signal.SIG_DFL)
     try:
         while True:
             order = pickle.load(orders)
@@ -65,13 +71,13 @@ class Workers:
             self.orders[worker].write(pickle.dumps(order))
             self.orders[worker].flush()
         except OSError:
-            raise WorkerError("a worker process died") from None
+            raise _died() from None
 
     def _read(self, worker: int) -> Any:
         try:
             return pickle.load(self.reports[worker])
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-            return WorkerError("a worker process died")
+            return _died()
 
 
 def _unwrapped(reply: Report[Any] | BaseException) -> Report[Any]:

@@ -1,7 +1,7 @@
 """How rg would treat each entry that a walk meets."""
 
 import os
-from functools import cache
+from functools import lru_cache
 
 from rf.matchers.globs import GlobSet, read_glob
 from rf.model.environment import Environment
@@ -12,18 +12,27 @@ from rf.workspace.ignore import InForce, Rules
 from rf.workspace.third_party import TOOL_FOLDERS
 
 
-@cache
-def file_types() -> dict[str, list[str]]:
+@lru_cache(maxsize=8)
+def file_types(changes: tuple[str, ...] = ()) -> dict[str, list[str]]:
+    """rg's types, after the `type_changes` of a scope. Raises KeyError if one includes a type that doesn't exist."""
     with open(os.path.join(os.path.dirname(__file__), "file_types.txt"), encoding="utf-8") as table:
         rows = [line.rstrip("\n").split(": ", 1) for line in table if not line.startswith("#")]
     types = {name: globs.split(", ") for name, globs in rows}
+    for change in changes:
+        if change.startswith("!"):
+            types.pop(change[1:], None)
+            continue
+        name, *include, value = change.split(":")
+        added = [glob for other in value.split(",") for glob in types[other]] if include else [value]
+        types[name] = types.get(name, []) + added
     return types | {"all": [glob for globs in types.values() for glob in globs]}
 
 
-def _globs_of_type(name: str) -> list[str]:
+def _globs_of_type(name: str, scope: Scope) -> list[str]:
+    types = file_types(scope.type_changes)
     if name.startswith("!"):
-        return ["!" + glob for glob in file_types()[name[1:]]]
-    return file_types()[name]
+        return ["!" + glob for glob in types[name[1:]]]
+    return types[name]
 
 
 class PathFilter:
@@ -33,13 +42,13 @@ class PathFilter:
         """Raises GlobError."""
         self.scope = scope
         self.environment = environment
-        self.rules = Rules(environment)
-        globs = [read_glob(text) for text in scope.globs] + [
+        self.rules = Rules(environment, scope)
+        globs = [read_glob(text, fold=scope.glob_case_insensitive) for text in scope.globs] + [
             read_glob(text, fold=True) for text in scope.caseless_globs
         ]
         self.globs = GlobSet([glob for glob in globs if glob])
         self.globs_select = any(not glob.negated for glob in self.globs.globs)
-        types = [read_glob(glob) for name in scope.types for glob in _globs_of_type(name)]
+        types = [read_glob(glob) for name in scope.types for glob in _globs_of_type(name, scope)]
         self.types = GlobSet([glob for glob in types if glob])
         self.types_select = any(not name.startswith("!") for name in scope.types)
         self.narrows = bool(self.globs.globs or scope.types)
@@ -78,7 +87,7 @@ class PathFilter:
             self.scope.hidden or by_type
         )
         rule = None
-        if not self.scope.no_ignore and (dotted or not outer.rule):
+        if self.rules.apply and (dotted or not outer.rule):
             rule = self.rules.rule_for(in_force, path, name, is_folder)
         hidden_by = outer
         if is_folder and name in TOOL_FOLDERS and not outer.tool_folder and (outer.rule or (rule and not rule.negated)):

@@ -11,11 +11,12 @@ from rf.matchers.globs import GlobError, GlobSet, read_glob
 from rf.matchers.regex import engine
 from rf.model.environment import Environment, slashed
 from rf.model.findings import Rule
+from rf.model.request import Scope
 from rf.readings.encodings import UTF8_MARK
 from rf.system.disk import read_small
 
 IGNORE_FILES = (".rgignore", ".ignore", ".gitignore")  # the earlier kind wins, at any depth
-GITIGNORE, EXCLUDE = 2, 3
+RGIGNORE, IGNORE, GITIGNORE, EXCLUDE, GLOBAL = range(5)
 REPOSITORY_MARKS = (".git", ".jj")
 NOTABLE = frozenset(IGNORE_FILES + REPOSITORY_MARKS)
 
@@ -32,6 +33,7 @@ class PlacedFile(NamedTuple):
 class InForce(NamedTuple):
     files: tuple[PlacedFile, ...] = ()  # in the order in which they are asked
     repository: str | None = None  # the nearest repository's root, as a path with its last slash
+    without_git: bool = False  # git's files count outside a repository too, and across the root of one
 
 
 def entering(
@@ -41,12 +43,12 @@ def entering(
     files, repository = list(outer.files), outer.repository
     if any(mark in names and os.path.exists(environment.path(folder + mark)) for mark in REPOSITORY_MARKS):
         repository = folder
-        files = [file for file in files if file.kind < GITIGNORE]
+        files = [file for file in files if file.kind < GITIGNORE or outer.without_git]
         if git := common_dir(environment.path(folder or "./")):
             files.append(PlacedFile(EXCLUDE, f"{git}/info/exclude", cut, lead))
-    kinds = IGNORE_FILES if repository is not None else IGNORE_FILES[:GITIGNORE]
+    kinds = IGNORE_FILES if repository is not None or outer.without_git else IGNORE_FILES[:GITIGNORE]
     own = [PlacedFile(kind, folder + name, cut, lead) for kind, name in enumerate(kinds) if name in names]
-    return InForce(tuple(sorted(own + files, key=lambda file: file.kind)), repository)
+    return InForce(tuple(sorted(own + files, key=lambda file: file.kind)), repository, outer.without_git)
 
 
 def looking_into(environment: Environment, outer: InForce, folder: str, cut: int, lead: str = "") -> InForce:
@@ -55,10 +57,10 @@ def looking_into(environment: Environment, outer: InForce, folder: str, cut: int
     return entering(environment, outer, folder, names, cut, lead)
 
 
-def above(environment: Environment, folder: str) -> InForce:
+def above(environment: Environment, folder: str, without_git: bool = False) -> InForce:
     """What the folders above `folder` put in force, counted from where it really is."""
     real = slashed(os.path.realpath(environment.path(folder))).rstrip("/") + "/"
-    in_force = InForce()
+    in_force = InForce(without_git=without_git)
     for slash in re.finditer("/(?=.)", real, re.DOTALL):
         in_force = looking_into(environment, in_force, real[: slash.end()], len(folder), real[slash.end() :])
     return in_force
@@ -79,14 +81,14 @@ def global_file(environment: Environment) -> str:
 
 
 class IgnoreFile:
-    def __init__(self, content: bytes, source: str) -> None:
+    def __init__(self, content: bytes, source: str, fold: bool = False) -> None:
         self.source = source
         self.lines: list[tuple[int, str]] = []
         globs = []
         for number, raw in enumerate(content.removeprefix(UTF8_MARK).split(b"\n"), 1):
             try:
                 line = raw.removesuffix(b"\r").decode()
-                glob = read_glob(line, lenient=True)
+                glob = read_glob(line, lenient=True, fold=fold)
             except UnicodeDecodeError:  # rg stops reading here
                 break
             except GlobError:
@@ -105,34 +107,59 @@ class IgnoreFile:
 
 
 @lru_cache(maxsize=1024)
-def _compiled(content: bytes, source: str, engine_name: str) -> IgnoreFile:
+def _compiled(content: bytes, source: str, fold: bool, engine_name: str) -> IgnoreFile:
     """By content, so that it is never stale: the scan, the masks and later calls all need the same files."""
-    return IgnoreFile(content, source)
+    return IgnoreFile(content, source, fold)
+
+
+def _kinds_in(scope: Scope) -> set[int]:
+    """The kinds of ignore file that the flags leave in force."""
+    off = {
+        RGIGNORE: scope.no_ignore_dot,
+        IGNORE: scope.no_ignore_dot,
+        GITIGNORE: scope.no_ignore_vcs,
+        EXCLUDE: scope.no_ignore_vcs or scope.no_ignore_exclude,
+        GLOBAL: scope.no_ignore_vcs or scope.no_ignore_global,
+    }
+    return {kind for kind in off if not off[kind] and not scope.no_ignore}
 
 
 class Rules:
     """Reads each ignore file once, when a rule of its might first be needed."""
 
-    def __init__(self, environment: Environment) -> None:
+    def __init__(self, environment: Environment, scope: Scope) -> None:
         self.environment = environment
+        self.scope = scope
+        self.kinds = _kinds_in(scope)
+        named = () if scope.no_ignore_files else scope.ignore_files[::-1]  # the last one wins
+        self.named = [self._read(path, self._shown(path), fold=False) for path in named]
+        self.apply = bool(self.kinds or self.named)
         self.files: dict[str, IgnoreFile] = {}
         self.cwd = slashed(environment.folder).rstrip("/") + "/"
         path, home = slashed(global_file(environment)), slashed(environment.home).rstrip("/") + "/"
         shown = "~/" + path.removeprefix(home) if path.startswith(home) else self._shown(path)
-        self.global_rules = _compiled(read_small(environment.path(path)), shown, engine().NAME)
+        self.global_rules = self._read(path, shown, scope.ignore_file_case_insensitive)
 
     def file(self, path: str) -> IgnoreFile:
         if path not in self.files:
-            self.files[path] = _compiled(read_small(self.environment.path(path)), self._shown(path), engine().NAME)
+            self.files[path] = self._read(path, self._shown(path), self.scope.ignore_file_case_insensitive)
         return self.files[path]
 
+    def _read(self, path: str, shown: str, fold: bool) -> IgnoreFile:
+        return _compiled(read_small(self.environment.path(path)), shown, fold, engine().NAME)
+
     def rule_for(self, in_force: InForce, path: str, name: str, is_folder: bool) -> Rule | None:
-        for _, file, cut, lead in in_force.files:
-            if rule := self.file(file).rule_for(lead + path[cut:], name, is_folder):
+        for kind, file, cut, lead in in_force.files:
+            # Only a file above PATH has a lead.
+            applies = kind in self.kinds and not (lead and self.scope.no_ignore_parent)
+            if applies and (rule := self.file(file).rule_for(lead + path[cut:], name, is_folder)):
                 return rule
-        if in_force.repository is None or not self.global_rules.lines:
-            return None
-        return self.global_rules.rule_for(path.removeprefix(self.cwd), name, is_folder)
+        has_git = in_force.repository is not None or in_force.without_git
+        unplaced = [self.global_rules] if has_git and GLOBAL in self.kinds and self.global_rules.lines else []
+        for rules in unplaced + self.named:
+            if rule := rules.rule_for(path.removeprefix(self.cwd), name, is_folder):
+                return rule
+        return None
 
     def _shown(self, path: str) -> str:
         try:

@@ -12,7 +12,7 @@ class Locator:
 
     def __init__(self, path_filter: PathFilter, start: str) -> None:
         self.filter = path_filter
-        self.start = root_folder(path_filter.environment, start, 0)
+        self.start = root_folder(path_filter.environment, start, 0, path_filter.scope.no_require_git)
         self.folders: dict[str, tuple[HiddenBy | None, InForce]] = {}
 
     def hidden_by(self, path: str, is_folder: bool = False) -> HiddenBy | None:

@@ -9,7 +9,7 @@ from rf.contract.limits import READ_BYTES, VCS_FOLDERS
 from rf.git import checkout
 from rf.model.environment import Environment, prefix_of, printed
 from rf.model.findings import NOT_HIDDEN, HiddenBy, Unread
-from rf.model.request import Request
+from rf.model.request import STDIN, Request
 from rf.readings.encodings import utf16_of
 from rf.system.disk import identity_of, is_junction, is_within, open_file
 from rf.workers.pool import Task
@@ -53,20 +53,22 @@ class Listing(NamedTuple):
     passed_over: list[Unread | VcsFolder]
 
 
-def root_folder(environment: Environment, path: str, root: int) -> Folder:
+def root_folder(environment: Environment, path: str, root: int, without_git: bool = False) -> Folder:
     prefix = prefix_of(path)
-    return Folder(prefix, root, 1, ignore.above(environment, prefix))
+    return Folder(prefix, root, 1, ignore.above(environment, prefix, without_git))
 
 
 def starts(request: Request) -> list[Task]:
     """The tasks that begin a walk, the first PATH's last."""
     tasks = []
     for root, path in enumerate(request.scope.paths):
+        if path == STDIN:
+            continue
         if os.path.isfile(request.environment.path(path)):
             folder, slash, name = printed(path).rpartition("/")
             tasks.append(Visit(Folder(folder + slash, root, 0), [name]).task())
         elif os.path.isdir(request.environment.path(path)) and request.scope.max_depth != 0:
-            tasks.append(Visit(root_folder(request.environment, path, root)).task())
+            tasks.append(Visit(root_folder(request.environment, path, root, request.scope.no_require_git)).task())
     return tasks[::-1]
 
 
