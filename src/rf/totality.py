@@ -83,7 +83,7 @@ def _output(answer: Json, as_json: bool, call: Call | None = None, result: Resul
         return Output(b"", render.errors(answer), code)
     if call.has("help") or call.has("version"):
         return Output((answer["meta"].get("help") or result.headline + "\n").encode(), "", code)
-    if call.has("files-with-matches"):
+    if call.has("files-with-matches") and not call.as_tool:
         paths, notes = render.bare_paths(answer, call.has("null"), call.host.terminal)
         return Output(paths, notes, code)
     when = call.value("color", "auto")

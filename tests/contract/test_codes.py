@@ -49,6 +49,7 @@ VARIABLES = {
     "RF_ENGINE": ("re2", "doctor --json"),
     "RF_START_METHOD": ("neither", "content twin --history --json"),
     "RF_ROOT": ("one", "content twin --json"),
+    "RF_TOKEN": ("two words", "mcp --http 0 --root . --json"),
     "RF_FAULT": ("content", "content twin --json"),
 }
 

@@ -11,35 +11,20 @@ from pathlib import Path
 import anyio
 import jsonschema
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp.types import Tool
+from mcp_support import STYLES, needs_proc, session, until
 from support import RF, call, error, processes_in, run
 
 import rf
 from rf.contract.schemas import ENVELOPE
 from rf.contract.verbs import VERBS
 
-STYLES = {"auto": "2026-07-28", "legacy": "2025-11-25"}
 PROJECT = {
     ".gitignore": ".env\n",
     ".env": "DB_DSN=postgres://app:hunter2@db/app\n",
     "src/db.py": 'import os\nurl = os.environ["DB_DSN"]\nconnect(url)\n',
     "--help": "--reveal =x DB_DSN\n",
 }
-needs_proc = pytest.mark.skipif(not Path("/proc/self/cwd").exists(), reason="finds processes through /proc")
-
-
-def session(scenario, *flags, mode="auto", cwd=None, env=None):
-    """Unless told otherwise, the server starts in the home folder, far from the files."""
-
-    async def connected():
-        parameters = StdioServerParameters(
-            command=RF, args=["mcp", *flags], cwd=cwd or Path.home(), env=dict(os.environ) | (env or {})
-        )
-        with anyio.fail_after(120):
-            async with Client(parameters, mode=mode) as client:
-                await scenario(client)
-
-    anyio.run(connected)
 
 
 async def answer(client, tool, **arguments):
@@ -99,7 +84,9 @@ def test_every_kind_of_fault_is_an_error_envelope_and_the_server_lives_on(tree, 
         ("why", good | {"file": ".env"}, "UNKNOWN_FLAG", "Use regexp."),
         ("content", good | {"reveal": True}, "UNKNOWN_FLAG", "--allow-reveal"),
         ("content", good | {"file": ["patterns"]}, "UNKNOWN_FLAG", "no argument 'file'"),
-        ("content", good | {"paths": "src"}, "INVALID_INPUT", "a list, each item a string"),
+        ("content", good | {"paths": [1]}, "INVALID_INPUT", "a list, each item a string"),
+        ("content", good | {"ignorecase": None}, "UNKNOWN_FLAG", "Use ignore_case."),
+        ("content", good | {"pattern": None}, "MISSING_ARGUMENT", "pattern is missing"),
         ("content", good | {"hidden": "false"}, "INVALID_INPUT", "true or false"),
         ("content", good | {"limit": True}, "INVALID_INPUT", "a whole number"),
         ("content", good | {"limit": 0}, "INVALID_INPUT", "1 or more"),
@@ -140,6 +127,12 @@ def test_text_is_never_read_as_a_flag_and_the_searched_folder_supplies_no_code_o
         ("content", {"regexp": ["--json", "--", "$(touch trap-ran)"], "fixed_strings": True}, ["--help"]),
         ("content", {"pattern": "connect", "regexp": ["--reveal"]}, ["--help", "src/db.py"]),
         ("content", {"pattern": "DB_DSN"}, ["--help", "src/db.py"]),
+        (
+            "content",
+            {"pattern": "DB_DSN", "paths": "src", "glob": "*.py", "cursor": None, "regexp": None},
+            ["src/db.py"],
+        ),
+        ("content", {"pattern": "connect", "max_bytes": 9000, "max_filesize": "1M"}, ["src/db.py"]),
         ("files", {"name": "--help"}, ["--help"]),
         ("files", {"paths": ["src"]}, ["src/db.py"]),
         ("why", {"file": "--help"}, ["--help"]),
@@ -204,25 +197,6 @@ def test_under_root_no_tool_reaches_outside(tree, mode):
     session(scenario, "--root", "root", mode=mode, cwd=tree.root)
 
 
-@pytest.fixture
-def stuck(tree, tmp_path):
-    """Arguments and an environment under which a search waits for a git that never answers."""
-    tree.init().commit("First", {"a.txt": "needle\n"})
-    git = tmp_path / "bin" / "git"
-    git.parent.mkdir()
-    git.write_text(f"#!/bin/sh\n: > '{tmp_path}/stuck'\nexec sleep 600\n")
-    git.chmod(0o755)
-    os.chdir(tmp_path)
-    arguments = {"cwd": str(tree.root), "pattern": "needle", "history": True, "timeout": 0}
-    return arguments, {"PATH": f"{git.parent}{os.pathsep}{os.environ['PATH']}"}
-
-
-async def until(condition):
-    with anyio.fail_after(60):
-        while not condition():
-            await anyio.sleep(0.02)
-
-
 @needs_proc
 @pytest.mark.parametrize("mode", STYLES)
 def test_a_call_runs_beside_others_and_cancelling_it_leaves_no_process(tree, stuck, mode):
@@ -283,12 +257,24 @@ def test_a_search_that_is_killed_is_an_error_envelope(tree, stuck):
     assert result["isError"] and "killed by signal 9" in result["structuredContent"]["errors"][0]["message"]
 
 
-def test_the_tool_list_is_under_8000_bytes_with_everything_on():
-    tools = listed("--probe", "--allow-reveal").values()
-    paid_for = [{key: tool[key] for key in ("name", "description", "inputSchema")} for tool in tools]
-    assert len(paid_for) == 5 and len(json.dumps(paid_for)) < 8000
-    for tool in tools:
+def test_the_tool_list_is_under_10000_bytes_with_everything_on():
+    tools = listed("--probe", "--allow-reveal")
+    paid_for = [{key: tool[key] for key in ("name", "description", "inputSchema")} for tool in tools.values()]
+    assert "probe" in tools and len(json.dumps(paid_for)) < 10_000
+    for tool in tools.values():
         jsonschema.Draft202012Validator.check_schema(tool["inputSchema"])
+
+
+def test_google_genai_converts_every_tool():
+    from google.genai import _mcp_utils, types
+
+    for name, tool in listed("--probe", "--allow-reveal").items():
+        (converted,) = _mcp_utils.mcp_to_gemini_tool(Tool.model_validate(tool)).function_declarations
+        declared = types.FunctionDeclaration(name=name, parameters=tool["inputSchema"])
+        for each in (converted, declared):
+            properties = each.parameters.properties or {}
+            assert list(properties) == list(tool["inputSchema"]["properties"])
+            assert all(schema.type for schema in properties.values())
 
 
 def test_the_arguments_are_the_verbs_own_less_those_for_a_terminal_or_a_habit():

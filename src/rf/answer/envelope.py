@@ -9,6 +9,8 @@ import orjson
 from rf.contract import CONTRACT_VERSION, TOOL_VERSION
 from rf.contract.codes import ERRORS, WARNINGS
 from rf.contract.limits import WARNING_FILES
+from rf.contract.verbs import VERBS
+from rf.model import tool_calls
 from rf.model.call import Call, Json, Result
 from rf.model.digests import digest, fingerprint
 from rf.model.environment import Environment
@@ -90,6 +92,8 @@ def of_call(call: Call, result: Result) -> Json:
 
 
 def build(verb: str | None, request_id: str, result: Result, environment: Environment) -> Json:
+    if verb and environment.get(tool_calls.VARIABLE):
+        result = _for_a_tool(result, verb)
     errors, commands = [], list(result.commands)
     if failure := result.failure:
         errors.append(
@@ -124,3 +128,17 @@ def build(verb: str | None, request_id: str, result: Result, environment: Enviro
         "commands": commands,
         "data": result.data,
     }
+
+
+def _for_a_tool(result: Result, verb: str) -> Result:
+    """Warnings and errors are worded where they arise, often far from the call, and so name flags."""
+
+    def reworded(prose: str) -> str:
+        return tool_calls.reworded(prose, VERBS[verb])
+
+    if failure := result.failure:
+        lists_paths = failure.code == "AMBIGUOUS_NAME"
+        message = failure.message if lists_paths else reworded(failure.message)
+        failure = Failure(failure.code, message, reworded(failure.remediation), failure.did_you_mean)
+    warnings = [entry | {"msg": reworded(entry["msg"])} for entry in result.warnings]
+    return result._replace(failure=failure, warnings=warnings)

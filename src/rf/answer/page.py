@@ -74,7 +74,7 @@ class Page:
         self.snapshot = cursor.snapshot(self.hits)
         self.paging = paging = self.request.paging
         self.offset, snapshot = cursor.place(call, self.request)
-        self.piped = self.call.has("files-with-matches") and not self.call.json and not paging.limit
+        self.piped = self.call.has("files-with-matches") and not (call.json or call.as_tool or paging.limit)
         if snapshot not in (None, self.snapshot):
             if not self.progress.timed_out:
                 message = "The matching files have changed since the cursor was made."

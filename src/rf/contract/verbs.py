@@ -159,9 +159,11 @@ _ROWS = (
     Verb(
         "mcp",
         "mcp",
-        "Serve the search verbs over MCP on stdio. With --json, only list the tools.",
+        "Serve the search verbs over MCP. With --json, only list the tools.",
         flags=(
             Flag("root", "", "Search nothing outside DIR.", "text", "DIR"),
+            Flag("text", "", "Answer with the plain view alone, for a model."),
+            Flag("http", "", "Serve on 127.0.0.1, not stdio. Needs --root.", "integer", "PORT"),
             Flag("allow-reveal", "", "Offer the argument reveal."),
             Flag("probe", "", "Add a tool that reports how the server was started."),
         ),

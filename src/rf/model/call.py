@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from rf.contract import limits
 from rf.contract.shapes import Flag, Verb
-from rf.model import shell
+from rf.contract.verbs import VERBS
+from rf.model import shell, tool_calls
 from rf.model.environment import Environment
 from rf.model.failure import Failure
 
@@ -56,6 +57,11 @@ class Call:
     def json(self) -> bool:
         return self.host.json or self.has("json")
 
+    @property
+    def as_tool(self) -> bool:
+        """Whether the plain view is an MCP tool's whole result: no pipe reads it, and nobody can type a command."""
+        return bool(self.environment.get(tool_calls.VARIABLE))
+
     def values(self, name: str) -> list[Any]:
         return [each.value for each in self.given if each.flag.name == name]
 
@@ -67,6 +73,16 @@ class Call:
         values = self.values(name)
         return values[-1] if values else default
 
+    def spell(self, name: str, value: str | None = None) -> str:
+        """A flag as the caller would give it: `--missed` or `-i`, or to a tool `missed: true`."""
+        flag = next(each for verb in (self.verb, *VERBS.values()) for each in verb.flags if each.name == name)
+        if not self.as_tool:
+            spelling = f"-{flag.short}" if flag.short.isalpha() else f"--{name}"
+            return spelling if value is None else f"{spelling} {shell.quote(value)}"
+        if name == "reveal" and self.environment.get(tool_calls.VARIABLE) != tool_calls.MAY_REVEAL:
+            return "only a server started with --allow-reveal"
+        return tool_calls.spell(flag, value)
+
     def command(
         self,
         *,
@@ -75,15 +91,14 @@ class Call:
         args: Sequence[str] | None = None,
         given: Iterable[Given] | None = None,
     ) -> str:
-        """This call as a shell command, without the flags named in `drop` and with the words in `add`."""
-        flags: list[str] = []
-        for flag, _, text in self.given if given is None else given:
-            if flag.name not in drop and flag.name not in ("json", "threads"):
-                flags += [flag.spellings[0]] if text is None else [flag.spellings[0], text]
-        flags += add
+        """This call as a command or a tool call, without the flags named in `drop` and with the words in `add`."""
+        flags = [*_flag_words(self.given if given is None else given, drop), *add]
+        args = self.args if args is None else args
+        if self.as_tool:
+            old = tool_calls.arguments(self.verb, _flag_words(self.given), self.args)
+            return tool_calls.repeated(old, tool_calls.arguments(self.verb, flags, args))
         if self.json:
             flags.append("--json")
-        args = self.args if args is None else args
         words = [*flags, "--", *args] if any(arg.startswith("-") for arg in args) else [*args, *flags]
         return shell.join(["rf", *self.verb.name.split(), *words])
 
@@ -93,6 +108,14 @@ class Call:
             each._replace(text=new) if each.text == old and each.flag.name != "regexp" else each for each in self.given
         ]
         return self.command(given=given)
+
+
+def _flag_words(given: Iterable[Given], drop: Collection[str] = ()) -> list[str]:
+    words: list[str] = []
+    for flag, _, text in given:
+        if flag.name not in drop and flag.name not in ("json", "threads"):
+            words += [flag.spellings[0]] if text is None else [flag.spellings[0], text]
+    return words
 
 
 class Result(NamedTuple):

@@ -18,7 +18,7 @@ MANIFEST = {
     "keywords": ["search", "grep", "ripgrep", "ast-grep"],
 }
 # No --root: the format has no placeholder for the user's project, so each call has to name its `cwd`.
-SERVER = {"type": "stdio", "command": "rf", "args": ["mcp", "--probe"], "env": planted.SERVER_ENV}
+SERVER = {"type": "stdio", "command": "rf", "args": ["mcp", "--text", "--probe"], "env": planted.SERVER_ENV}
 FILLER = " result = search(pattern, folder);"
 
 

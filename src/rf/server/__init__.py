@@ -1,1 +1,1 @@
-"""The MCP adapter. Only `serving` and `child` need the SDK and what comes with it."""
+"""The MCP adapter. `tools` and `extra` work without the SDK."""

@@ -10,7 +10,8 @@ from rf.contract.schemas import Schema
 from rf.contract.shapes import Flag, Verb
 from rf.model.call import Json
 from rf.model.failure import Failure, closest, quoted
-from rf.server.tools import Tool, argument_name
+from rf.model.tool_calls import argument_name
+from rf.server.tools import Tool
 from rf.system.disk import is_within
 
 GIVE_CWD = "Give cwd, the absolute path of the project's folder; the server's own folder is seldom that."
@@ -24,11 +25,17 @@ GUESSES = {
 }
 
 
-def check(tool: Tool, arguments: Json) -> None:
-    properties = tool.input_schema["properties"]
-    for name, value in arguments.items():
-        if name not in properties:
+def checked(tool: Tool, given: Json) -> Json:
+    """Models send null for what they leave out, and a string for a list of one, so both are taken."""
+    properties, arguments = tool.accepted, {}
+    for name, value in given.items():
+        if name not in properties:  # dropping a misspelt one would answer another question than the one asked
             raise _unknown(tool, name)
+        if value is None:
+            continue
+        if properties[name]["type"] == "array" and isinstance(value, str):
+            value = [value]
+        arguments[name] = value
         if not Draft202012Validator(properties[name]).is_valid(value):
             shown = quoted(json.dumps(value, ensure_ascii=False))[1:-1]
             raise Failure("INVALID_INPUT", f"{name} can't be {shown}.", f"Give {_expected(properties[name])}.")
@@ -41,6 +48,7 @@ def check(tool: Tool, arguments: Json) -> None:
         if name not in arguments:
             remedy = GIVE_CWD if name == "cwd" else f"Give {name}. {properties[name]['description']}"
             raise Failure("MISSING_ARGUMENT", f"{name} is missing.", remedy)
+    return arguments
 
 
 def _unknown(tool: Tool, name: str) -> Failure:
@@ -95,12 +103,12 @@ def words(verb: Verb, arguments: Json) -> list[str]:
     args = [word for arg in verb.args for word in _each(arguments.get(arg.name, []))]
     if verb.name == "files" and args and "name" not in arguments:
         args.insert(0, "")  # or the first path would be taken for NAME
-    return [verb.name, "--json", *given, "--", *args]
+    return [verb.name, *given, "--", *args]
 
 
 def _flag_words(flag: Flag, value: Any) -> list[str]:
     if not flag.takes_value:
-        return [f"--{flag.name}"] * int(value)
+        return [f"--{flag.name}" for _ in range(int(value))]
     # To JSON Schema, 2.0 is a whole number.
     values = (int(each) if isinstance(each, float) and each.is_integer() else each for each in _each(value))
     return [f"--{flag.name}={each}" for each in values]

@@ -20,11 +20,12 @@ SECONDS_TO_END = 5
 
 
 def environment(root: str | None, config: str | None) -> dict[str, str]:
-    """With no relative path left. A child runs in the searched folder, which must supply no settings and no code."""
+    """A child runs in the searched folder, which must supply no settings and no code."""
     env = dict(os.environ)
-    for name in ("PATH", "PYTHONPATH"):
-        if env.get(name):
-            env[name] = os.pathsep.join(map(os.path.abspath, env[name].split(os.pathsep)))
+    env.pop("RF_TOKEN", None)
+    # PATH stays as it is: rf passes over its relative entries, which made absolute could lie in a searched folder.
+    if env.get("PYTHONPATH"):
+        env["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, env["PYTHONPATH"].split(os.pathsep)))
     config = env.get("RF_CONFIG") if config is None else config
     return env | {"RF_CONFIG": os.path.abspath(config) if config else "", "RF_ROOT": root or ""}
 
@@ -58,9 +59,7 @@ class Children:
         try:
             answer: Json = orjson.loads(stdout)
         except orjson.JSONDecodeError:
-            how = f"was killed by signal {-code}" if code < 0 else f"ended with exit {code} and no answer"
-            remedy = "Memory may have run out, or rf's installation changed. Try again, or run rf doctor."
-            raise Failure("ENVIRONMENT", f"The search {how}.", remedy) from None
+            raise no_answer(code) from None
         return answer
 
     async def _start(self, words: list[str], cwd: str, variables: dict[str, str], stderr: IO[bytes]) -> Process:
@@ -79,6 +78,12 @@ class Children:
     def terminate(self) -> None:
         for process in self.running:
             _terminate(process)
+
+
+def no_answer(code: int) -> Failure:
+    how = f"was killed by signal {-code}" if code < 0 else f"ended with exit {code} and no answer"
+    remedy = "Memory may have run out, or rf's installation changed. Try again, or run rf doctor."
+    return Failure("ENVIRONMENT", f"The search {how}.", remedy)
 
 
 def _terminate(process: Process) -> None:

@@ -1,19 +1,22 @@
-"""The server on stdio: a tool call in, an envelope and its plain view out."""
+"""The server: a tool call in, and out its plain view, with or without the envelope."""
 
 import signal
 from typing import Any
 
 import anyio
 import orjson
-from mcp import types
+from mcp import MCPError, types
+from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
+from starlette.requests import Request
 
 from rf.answer import envelope
 from rf.answer import plain as render
 from rf.cli.process import environment
 from rf.contract import TOOL_VERSION
 from rf.contract.verbs import GUESSES
+from rf.model import tool_calls
 from rf.model.call import Json, Result
 from rf.model.digests import fingerprint
 from rf.model.failure import Failure, as_failure, closest, quoted
@@ -32,7 +35,7 @@ def serve(settings: tools.Settings, config: str | None) -> None:
 
 class Session:
     def __init__(self, settings: tools.Settings, config: str | None) -> None:
-        self.root = settings.root
+        self.settings = settings
         self.tools = tools.offered(settings)
         self.children = child.Children(child.environment(settings.root, config))
 
@@ -43,12 +46,17 @@ class Session:
         server: Server[Any] = Server(
             "rf",
             version=TOOL_VERSION,
-            instructions=tools.INSTRUCTIONS,
+            instructions=self.settings.instructions,
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
         )
-        async with stdio_server() as (reading, writing):
-            await server.run(reading, writing, server.create_initialization_options())
+        if http := self.settings.http:
+            from rf.server import streamable
+
+            await streamable.serve(server, http.port, http.token)
+        else:
+            async with stdio_server() as (reading, writing):
+                await server.run(reading, writing, server.create_initialization_options())
 
     def _die_of(self, number: int, _: object) -> None:
         """An exception would not do: unwinding waits for the SDK's thread, which is blocked on stdin."""
@@ -57,30 +65,57 @@ class Session:
         signal.raise_signal(number)
 
     async def _list_tools(self, *_: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[types.Tool.model_validate(tool.listed) for tool in self.tools.values()])
+        listed = [tool.listed(self.settings) for tool in self.tools.values()]
+        return types.ListToolsResult(tools=[types.Tool.model_validate(each) for each in listed])
 
-    async def _call_tool(self, _: object, params: types.CallToolRequestParams) -> types.CallToolResult:
+    async def _call_tool(
+        self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> types.CallToolResult:
         name, given = params.name, params.arguments or {}
-        try:
-            answer = await self._answer(name, given)
-            text = _text(answer)
-        except Exception as error:  # the SDK would hide the cause, and give no envelope
-            answer = self._envelope(name, given, envelope.failed(as_failure(error)))
-            text = _text(answer)
-        return types.CallToolResult(
-            content=[types.TextContent(text=text)], structured_content=answer, is_error=not answer["ok"]
-        )
-
-    async def _answer(self, name: str, given: Json) -> Json:
         if name not in self.tools:
-            near = GUESSES[name] if GUESSES.get(name) in self.tools else closest(name, self.tools)
-            remedy = f"Use {near}." if near else f"The tools are {', '.join(self.tools)}."
-            raise Failure("UNKNOWN_COMMAND", f"rf has no tool {quoted(name)}.", remedy)
-        tool = self.tools[name]
-        arguments.check(tool, given)
+            failure = self._unknown_tool(name)
+            # The protocol asks for this. On stdio, programs that read envelopes rely on getting one.
+            if self.settings.text or self.settings.http:
+                raise MCPError(types.INVALID_PARAMS, f"{failure.message} {failure.remediation}")
+            return self._own_result(name, given, envelope.failed(failure))
+        async with anyio.create_task_group() as tasks:
+            if context.request:
+                tasks.start_soon(_cancel_when_closed, context.request, tasks.cancel_scope)
+            try:
+                return await self._result(self.tools[name], given)
+            except Exception as error:  # the SDK would hide the cause, and give no envelope
+                return self._own_result(name, given, envelope.failed(as_failure(error)))
+            finally:
+                tasks.cancel_scope.cancel()
+        raise MCPError(types.CONNECTION_CLOSED, "The client closed the request.")
+
+    def _unknown_tool(self, name: str) -> Failure:
+        near = GUESSES[name] if GUESSES.get(name) in self.tools else closest(name, self.tools)
+        remedy = f"Use {near}." if near else f"The tools are {', '.join(self.tools)}."
+        return Failure("UNKNOWN_COMMAND", f"rf has no tool {quoted(name)}.", remedy)
+
+    async def _result(self, tool: tools.Tool, given: Json) -> types.CallToolResult:
+        given = arguments.checked(tool, given)
         if tool.verb is None:
-            return self._envelope(name, given, Result([probe.evidence()], "How this server was started."))
-        return await self.children.envelope(arguments.words(tool.verb, given), arguments.folder(given, self.root))
+            return self._own_result(tool.name, given, Result([probe.evidence()], "How this server was started."))
+        verb, *words = arguments.words(tool.verb, given)
+        folder = arguments.folder(given, self.settings.root)
+        if self.settings.text:
+            return await self._plain_result([verb, *words], folder)
+        answer = await self.children.envelope([verb, "--json", *words], folder)
+        return _tool_result(_text(answer), answer["ok"], answer)
+
+    async def _plain_result(self, words: list[str], folder: str) -> types.CallToolResult:
+        reveal = tool_calls.MAY_REVEAL if self.settings.allow_reveal else tool_calls.MASKED
+        stdout, stderr, code = await self.children.run(words, folder, {tool_calls.VARIABLE: reveal})
+        if code < 0 or (code and not stderr.startswith("rf: ")):
+            raise child.no_answer(code)
+        text = stdout.decode(errors="replace")
+        return _tool_result(text + stderr if code else text, ok=not code)
+
+    def _own_result(self, name: str, given: Json, result: Result) -> types.CallToolResult:
+        answer = self._envelope(name, given, result)
+        return _tool_result(_text(answer), answer["ok"], None if self.settings.text else answer)
 
     def _envelope(self, name: str, given: Json, result: Result) -> Json:
         """For an answer that no child gave. The round trip makes any path in it valid text."""
@@ -88,6 +123,20 @@ class Session:
         built = envelope.build(name if name in self.tools else None, request_id, result, environment())
         answer: Json = orjson.loads(envelope.dumps(built))
         return answer
+
+
+async def _cancel_when_closed(request: Request, scope: anyio.CancelScope) -> None:
+    """With no session, nobody could collect the answer. The SDK would let a call of the older protocol run on."""
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+    scope.cancel()
+
+
+def _tool_result(text: str, ok: bool, answer: Json | None = None) -> types.CallToolResult:
+    result = types.CallToolResult(content=[types.TextContent(text=text)], is_error=not ok)
+    if answer is not None:
+        result.structured_content = answer
+    return result
 
 
 def _text(answer: Json) -> str:

@@ -7,12 +7,13 @@ from rf.contract.schemas import BOOLEAN, INTEGER, STRING, Schema, array
 from rf.contract.shapes import Arg, Flag, Kind, Verb
 from rf.contract.verbs import VERBS
 from rf.model.call import Json
+from rf.model.tool_calls import argument_name
 
 SEARCH_VERBS = ("content", "syntax", "files", "why")
 PROBE = "probe"
-INSTRUCTIONS = (
+PURPOSE = (
     "rf lists what ripgrep finds, and what it would miss and why. Conclude that something is absent only from a"
-    " complete answer. In the rf commands that answers suggest, --a-flag is the argument a_flag."
+    " complete answer."
 )
 TYPES: dict[Kind, Schema] = {
     "switch": BOOLEAN,
@@ -24,81 +25,89 @@ TYPES: dict[Kind, Schema] = {
 }
 
 
+class Http(NamedTuple):
+    port: int
+    token: str | None
+
+
 class Settings(NamedTuple):
     root: str | None = None  # resolved
     allow_reveal: bool = False
     probe: bool = False
+    text: bool = False  # results are the plain view alone
+    http: Http | None = None  # in place of stdio
+
+    @property
+    def instructions(self) -> str:
+        if self.text:
+            return f"{PURPOSE} Where an answer says 'this call with', repeat the call with those arguments changed."
+        return f"{PURPOSE} In the rf commands that answers suggest, --a-flag is the argument a_flag."
 
 
 class Tool(NamedTuple):
     name: str
     description: str
-    input_schema: Schema
+    input_schema: Schema  # as it is listed
+    accepted: dict[str, Schema]  # what arguments are checked against, which is more than is listed
     verb: Verb | None = None  # the probe has none
 
-    @property
-    def listed(self) -> Json:
+    def listed(self, settings: Settings) -> Json:
         """As MCP lists it."""
-        row = schemas.OUTPUTS[self.name] if self.verb else schemas.OBJECT
-        properties = schemas.ENVELOPE["properties"] | {"data": schemas.nullable(array(row))}
         # The probe writes a file and removes it.
         hints = {"readOnlyHint": bool(self.verb), "destructiveHint": False, "idempotentHint": True}
-        return {
-            "name": self.name,
-            "description": self.description,
-            "inputSchema": self.input_schema,
-            "outputSchema": schemas.ENVELOPE | {"properties": properties},
-            "annotations": hints | {"openWorldHint": False},
-        }
-
-
-def argument_name(flag: Flag) -> str:
-    return flag.name.replace("-", "_")
+        listed = {"name": self.name, "description": self.description, "inputSchema": self.input_schema}
+        if not settings.text:
+            row = schemas.OUTPUTS[self.name] if self.verb else schemas.OBJECT
+            properties = schemas.ENVELOPE["properties"] | {"data": schemas.nullable(array(row))}
+            listed["outputSchema"] = schemas.ENVELOPE | {"properties": properties}
+        return listed | {"annotations": hints | {"openWorldHint": False}}
 
 
 def offered(settings: Settings) -> dict[str, Tool]:
     tools = {name: _tool(VERBS[name], settings) for name in SEARCH_VERBS}
     if settings.probe:
         description = "How this server was started. Only for the run-conformance skill."
-        tools[PROBE] = Tool(PROBE, description, _closed({}, []))
+        tools[PROBE] = Tool(PROBE, description, _object({}, []), {})
     return tools
 
 
 def _tool(verb: Verb, settings: Settings) -> Tool:
-    # Every conversation pays for the list, so what the first tool has too is described there alone.
-    first = VERBS[SEARCH_VERBS[0]]
-    said: list[Arg | Flag] = [*first.args, *first.flags] if verb is not first else []
-    flags = [
-        flag
-        for flag in verb.flags
-        if flag.role in ("question", "paging") and (flag.name != "reveal" or settings.allow_reveal)
-    ]
-    where = "Absolute; default: the root." if settings.root else "The project's absolute path."
-    properties = {"cwd": STRING | {"description": where}}
-    for arg in verb.args:
-        properties[arg.name] = _described(array(STRING) if arg.repeat else STRING, arg, said)
-    properties |= {argument_name(flag): _described(_values(flag), flag, said) for flag in flags}
-    required = [arg.name for arg in verb.args if arg.required] + [
-        argument_name(each) for each in flags if each.required
-    ]
-    if "pattern" in properties and "regexp" in properties:
+    rows: dict[str, Arg | Flag] = {arg.name: arg for arg in verb.args}
+    for flag in verb.flags:
+        if flag.role in ("question", "paging") and (flag.name != "reveal" or settings.allow_reveal):
+            rows[argument_name(flag)] = flag
+    cwd = STRING | {"description": "Absolute; default: the root." if settings.root else "The project's absolute path."}
+    accepted = {"cwd": cwd} | {name: _values(row) | {"description": row.help} for name, row in rows.items()}
+    required = [name for name, row in rows.items() if row.required]
+    if "pattern" in rows and "regexp" in rows:
         # Some model APIs refuse anyOf at the top of a schema, so `arguments` checks that one of the two is there.
         required.remove("pattern")
-        properties["pattern"] = STRING | {"description": "A regex in ripgrep's dialect; needed unless regexp is given."}
+        accepted["pattern"] = STRING | {"description": "A regex in ripgrep's dialect; needed unless regexp is given."}
+
+    # Every conversation pays for the list, so what the first tool has too is described there alone.
+    first = VERBS[SEARCH_VERBS[0]]
+    said = [*first.args, *first.flags] if verb is not first else []
+    properties = {name: _as_listed(schema, described=rows.get(name) not in said) for name, schema in accepted.items()}
     description = verb.summary + (f" Other arguments as in {first.name}." if said else "")
-    return Tool(verb.name, description, _closed(properties, required if settings.root else ["cwd", *required]), verb)
+    schema = _object(properties, required if settings.root else ["cwd", *required])
+    return Tool(verb.name, description, schema, accepted, verb)
 
 
-def _values(flag: Flag) -> Schema:
-    schema = TYPES[flag.kind] | ({"enum": list(flag.choices)} if flag.choices else {})
-    return array(schema) if flag.repeat else schema
+def _values(row: Arg | Flag) -> Schema:
+    schema = TYPES[row.kind] if isinstance(row, Flag) else STRING
+    if row.choices:
+        schema = schema | {"enum": list(row.choices)}
+    return array(schema) if row.repeat else schema
 
 
-def _described(schema: Schema, row: Arg | Flag, said: list[Arg | Flag]) -> Schema:
-    return schema if row in said else schema | {"description": row.help}
+def _as_listed(schema: Schema, described: bool) -> Schema:
+    listed = {key: value for key, value in schema.items() if described or key != "description"}
+    if isinstance(schema["type"], list):  # Gemini takes one type only
+        listed["type"] = schema["type"][0]
+    return listed
 
 
-def _closed(properties: dict[str, Schema], required: list[str]) -> Schema:
-    """A misspelt argument that was dropped would answer another question than the one asked."""
-    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+def _object(properties: dict[str, Schema], required: list[str]) -> Schema:
+    """Without `additionalProperties: false`, on which google-genai crashes. The server refuses them all the same."""
+    schema = {"type": "object", "properties": properties}
     return schema | {"required": required} if required else schema

@@ -1,20 +1,17 @@
 """`rf conformance serve`: the remote servers that the fixture plugin names."""
 
-from collections.abc import Callable
-
 from rf.answer.plain import Style
 from rf.cli import stdio
 from rf.model.call import Call, Json, Result
-from rf.model.failure import Failure
 from rf.model.wording import series
 from rf.plugin import remote
-
-INSTALL = "In rf's own environment, run pip install 'rf-search[mcp]'; or in a clone of rf, pip install '.[mcp]'."
+from rf.server import extra
 
 
 def run(call: Call) -> Result:
     port = remote.first_port(call.value("port"))
-    serve = _load_fixture()
+    with extra.needed_by(call.verb.name):
+        from rf.conformance.fixture.serving import serve
     origins = [remote.origin(port), remote.origin(port + 1)]
     health = origins[0] + remote.HEALTH_PATH
     if call.json:  # an envelope comes when a call ends, and serving doesn't end
@@ -26,15 +23,6 @@ def run(call: Call) -> Result:
     line = f"Ready on {series(origins)}. Health: {health}\n"
     serve(port, lambda: stdio.write_whole(1, line.encode()))
     return Result([], "The fixture stopped.")
-
-
-def _load_fixture() -> Callable[[int, Callable[[], None]], None]:
-    try:
-        from rf.conformance.fixture.serving import serve
-    except ImportError:
-        message = "rf conformance serve needs version 2 of the MCP SDK, which is not installed."
-        raise Failure("ENVIRONMENT", message, INSTALL) from None
-    return serve
 
 
 def plain(envelope: Json, style: Style) -> str:

@@ -1,7 +1,6 @@
-"""`rf mcp`: the search verbs as MCP tools, on stdio."""
+"""`rf mcp`: the search verbs as MCP tools, on stdio or HTTP."""
 
 import os
-from collections.abc import Callable
 
 from rf.answer.plain import Style
 from rf.cli import stdio
@@ -9,18 +8,26 @@ from rf.model.call import Call, Json, Result
 from rf.model.failure import Failure, quoted
 from rf.model.wording import counted
 from rf.request.paths import check_inside_root, root_of
-from rf.server import tools
+from rf.server import extra, tools
 
-INSTALL = "In rf's own environment, run pip install 'rf-search[mcp]'; or in a clone of rf, pip install '.[mcp]'."
+LAST_PORT = 65535
 
 
 def run(call: Call) -> Result:
-    settings = tools.Settings(_root(call), call.has("allow-reveal"), call.has("probe"))
-    serve = _load_server()
+    root = _root(call)
+    settings = tools.Settings(
+        root=root,
+        allow_reveal=call.has("allow-reveal"),
+        probe=call.has("probe"),
+        text=call.has("text"),
+        http=_http(call, root),
+    )
+    with extra.needed_by(call.verb.name):
+        from rf.server.serving import serve
     if call.json:  # stdout can't hold both an envelope and the protocol, and rf.call has no streams to serve on
-        rows = [tool.listed for tool in tools.offered(settings).values()]
+        rows = [tool.listed(settings) for tool in tools.offered(settings).values()]
         return Result(rows, f"Not serving: run rf mcp without --json to serve these {counted(len(rows), 'tool')}.")
-    if os.isatty(0):
+    if os.isatty(0) and not settings.http:
         stdio.say("rf: waiting for an MCP client on stdin; Ctrl-D ends it.\n")
     serve(settings, call.value("config"))
     # What follows an answer, such as the line of --stats, is no protocol.
@@ -40,16 +47,21 @@ def _root(call: Call) -> str | None:
     return str(os.path.realpath(place))
 
 
-def _load_server() -> Callable[[tools.Settings, str | None], None]:
-    from importlib import metadata
-
-    try:
-        if int((version := metadata.version("mcp")).split(".")[0]) < 2:
-            raise Failure("ENVIRONMENT", f"rf mcp needs version 2 of the MCP SDK, and {version} is installed.", INSTALL)
-        from rf.server.serving import serve
-    except ImportError:
-        raise Failure("ENVIRONMENT", "rf mcp needs the MCP SDK, which is not installed.", INSTALL) from None
-    return serve
+def _http(call: Call, root: str | None) -> tools.Http | None:
+    port, token = call.value("http"), call.environment.get("RF_TOKEN")
+    if port is None:
+        return None
+    if port > LAST_PORT:
+        raise Failure(
+            "INVALID_INPUT", f"--http can't be {port}.", f"Give a port up to {LAST_PORT}, or 0 for a free one."
+        )
+    if root is None:
+        remedy = "Give the folder that whoever has the token may search."
+        raise Failure("MISSING_ARGUMENT", "--http needs --root.", remedy, call.command(add=("--root", ".")))
+    if not all("!" <= char <= "~" for char in token):
+        remedy = "Use printable ASCII without spaces, or unset it to have one made."
+        raise Failure("INVALID_INPUT", "RF_TOKEN can't be sent in a header.", remedy)
+    return tools.Http(port, token or None)
 
 
 def plain(envelope: Json, style: Style) -> str:

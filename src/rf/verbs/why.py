@@ -42,7 +42,7 @@ def run(call: Call) -> Result:
             raise Failure("INVALID_INPUT", f"{quoted(path)} is a folder.", remedy, call.command(drop=("regexp",)))
         found = _read(search, path) if asked and stat.S_ISREG(mode) else Findings([], [])
         tracked = _tracked(search, path)
-    barrier, hidden_by = _barrier(environment, path), None
+    barrier, hidden_by = _barrier(call, path), None
     if path != "." and not _is_outside(path):
         hidden_by = Locator(PathFilter(environment, request.scope), ".").hidden_by(path, stat.S_ISDIR(mode))
     hit = Hit(File(path), 0, hidden_by or NOT_HIDDEN, found.hits[0].read_as if found.hits else PLAIN)
@@ -107,15 +107,16 @@ def _is_outside(path: str) -> bool:
     return os.path.isabs(path) or path.replace(os.sep, "/").split("/")[0] == ".."
 
 
-def _barrier(environment: Environment, path: str) -> str | None:
+def _barrier(call: Call, path: str) -> str | None:
     """What keeps a search from a file, where that is none of the filters."""
+    environment = call.environment
     if _is_outside(path):
         return "it is outside the current folder"
     names = path.split("/")
     for depth, name in enumerate(names, 1):
         step = "/".join(names[:depth])
         if os.path.islink(environment.path(step)):
-            return f"{step} is a link, which only -L follows"
+            return f"{step} is a link, which only {'a search with follow: true' if call.as_tool else '-L'} follows"
         if name in VCS_FOLDERS and os.path.isdir(environment.path(step)):
             return f"rf never searches {name}"
     place = environment.path(path)
