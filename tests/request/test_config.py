@@ -10,9 +10,9 @@ SETTINGS = '# réglages\nskip = ["hidden"]\nsensitive = ["*.vault", "ops/keys"]\
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_config_is_read_however_it_was_saved(tree, encoding, end):
     tree.write(
-        {"rf.toml": SETTINGS.replace("\n", end).encode(encoding), ".a": "A=1", "b.vault": "A=1", "ops/keys": "A=1"}
+        {"rf.toml": SETTINGS.replace("\n", end).encode(encoding), ".a": "A=x", "b.vault": "A=x", "ops/keys": "A=x"}
     )
-    envelope = call("content", "A=1", "--config", "rf.toml")
+    envelope = call("content", "A=x", "--config", "rf.toml")
     assert (list(filters(envelope)), texts(envelope)) == (["b.vault", "ops/keys"], ["A=[masked]"] * 2)
 
 

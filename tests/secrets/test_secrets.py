@@ -78,7 +78,7 @@ def test_a_planted_secret_reaches_neither_stream(tree, planted, saved, pattern, 
 
 
 def test_a_sensitive_file_shows_its_keys_and_reveal_shows_the_rest(tree):
-    tree.write({".env": f"export A='{SECRET}'\nEMPTY=\n\nB = 1\n"})
+    tree.write({".env": f"export A='{SECRET}'\nEMPTY=\n\nB = x\n"})
     envelope = call("content", "^", ".env")
     assert (texts(envelope), envelope["data"][0]["masked"]) == (
         ["export A=[masked]", "EMPTY=", "", "B = [masked]"],

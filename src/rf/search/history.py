@@ -16,7 +16,7 @@ from rf.readings.reader import DEFERRED, LARGE, Limits, Reading
 from rf.readings.streams import RG_ARCHIVES
 from rf.search.blobs import ERROR, BlobScanner, Verdict, Version
 from rf.search.display import Line, show
-from rf.secrets.masks import Credentials
+from rf.secrets.masks import for_commit_subject
 from rf.system.disk import is_within, resolved_operand
 from rf.workers.pool import Plan, Pool, Shift, Task, TimeUp
 from rf.workspace.ignore import InForce, slashed
@@ -193,7 +193,7 @@ class Search:
         return os.path.lexists(path) and self.locator(root).veil(path) is None
 
     def _shown(self, subject: str) -> str:
-        mask = None if self.reveal else Credentials(source=False)
+        mask = None if self.reveal else for_commit_subject()
         return show(Line(subject.encode(), 1), None, mask).text[:TEXT_CHARS]
 
     def _place(self, roots: list[Root], path: str) -> tuple[int, str] | None:

@@ -26,11 +26,11 @@ class Masks:
         if self.reveal:
             return None
         if hit.past:
-            return mask_for([hit.path], True, self.sensitive)
+            return mask_for([hit.path], private=True, history=True, sensitive=self.sensitive)
         folder, name = os.path.split(os.path.realpath(hit.path) if os.path.islink(hit.path) else hit.path)
         real = slashed(os.path.join(self.resolved(folder), name))
         private = bool(hit.veil.filters) or self._is_dotted(hit.path) or self._is_veiled(real)
-        return mask_for([hit.path, real], private, self.sensitive)
+        return mask_for([hit.path, real], private=private, sensitive=self.sensitive)
 
     def _is_veiled(self, real: str) -> bool:
         """Ignored from the root of its repository down, or hidden below the caller's folder."""

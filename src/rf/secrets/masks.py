@@ -1,211 +1,138 @@
-"""What may be shown of a file's lines. This guards against accidents, and is no access control."""
+"""Chooses a file's mask by its name. Most files need none, so the masks are imported only when one does."""
 
 import re
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import cache
 
-from rf.matchers.pattern import Span
-from rf.secrets.credentials import credentials_in, is_value, secret_names, without_references
+from rf.secrets.mask import Mask, Span
 
-KEY_FILES = ("id_rsa", "id_dsa", "id_ecdsa*", "id_ed25519*", "id_rsa_*", "ssh_host_*_key", "*.pem", "*.key", "*.ppk")
-KEY_STORES = ("*.p8", "*.p12", "*.pfx", "*.jks", "*.keystore", ".vault-token", ".vault_pass*", ".password", ".token")
+__all__ = ["Mask", "Span", "for_commit_subject", "mask_for"]
+
+KEY_FILES = (
+    "id_rsa id_dsa id_ecdsa* id_ed25519* id_rsa_* ssh_host_*_key *.pem *.key *.ppk *.p8 *.p12 *.pfx *.jks *.keystore"
+    " .vault-token .vault_pass* .password .token token.txt password.txt secret.txt apikey.txt api_key.txt api-key.txt"
+)
 SETTINGS_FILES = (
-    *(".env", ".env.*", ".env-*", ".env_*", "*.env", ".envrc", ".dev.vars", ".secrets", ".netrc", "_netrc", ".npmrc"),
-    *(".pypirc", ".pgpass", ".my.cnf", ".htpasswd", ".git-credentials", ".dockercfg", ".s3cfg", ".boto", "kubeconfig"),
-    *("credentials", ".credentials", "*credentials.json", "credentials.y*ml", "credentials.toml", "credentials.ini"),
-    *("secrets.json", "secrets.y*ml", "secrets.toml", "client_secret*.json", "service[-_]account*.json"),
-    *("*.env.local", "env.local", "*.tfstate", "*.tfstate.*", "*.tfvars", "*.tfvars.json"),
+    ".env .env.* .env-* .env_* *.env *.env.local env.local .envrc .dev.vars .secrets .netrc _netrc .authinfo .npmrc"
+    " .pypirc .pgpass .my.cnf .htpasswd .git-credentials .dockercfg .s3cfg .boto kubeconfig"
+    " credentials .credentials *credentials.json credentials.y*ml credentials.toml credentials.ini credentials.txt"
+    " secrets.json secrets.y*ml secrets.toml secrets.ini secrets.cfg secrets.conf secrets.properties secrets.txt"
+    " secrets.xml secrets.plist client_secret*.json service[-_]account*.json"
+    " *.tfstate *.tfstate.* *.tfvars *.tfvars.json"
 )
 SETTINGS_PATHS = ("/.kube/config", "/.docker/config.json", "/.bundle/config", "/gh/hosts.yml")
+# Published files have such names too, so these count only for a private file of the project's own.
+PRIVATE_KEY_FILE = (
+    r"(?:.*[._-])?(?:tokens?|passw(?:or)?ds?|passphrase|pass|secrets?|creds|credentials?|(?:api)?keys?)(?:\.txt)?"
+)
 EXAMPLE = (
     r"[._-](?:example|sample|template|tmpl|tpl|dist|defaults?)(?:$|[._-])|^(?:example|sample|template)[._-]|\.pub$"
 )
-COPY_SUFFIX = r"(?:\.(?:gz|bz2|xz|bak|backup|old|orig|save|swp|\d+)|~)+$"
-SOURCE_SUFFIXES = (
-    ".c .cc .cjs .clj .cpp .cs .cts .cxx .dart .erl .ex .exs .go .groovy .h .hpp .hs .java .js .jsx .kt .lua .m .map"
-    " .mjs .mts .php .pl .pm .py .pyi .pyx .r .rb .rs .scala .svelte .swift .ts .tsx .vue .zig"
+COPY_SUFFIXES = frozenset("gz bz2 xz zst lzma bak backup old orig save swp".split())
+SOURCE_SUFFIXES = frozenset(
+    "c cc cjs clj cpp cs cts cxx dart erl ex exs go groovy h hpp hs java js jsx kt lua m map mjs mts php pl pm py pyi"
+    " pyx r rb rs scala svelte swift ts tsx vue zig".split()
 )
 
-# In a sensitive file: what may be shown of a line.
-LEADING_KEY = r"""(?x) [\ufeff\s]* (?:
-      (?:(?:export|set)\s+|-\s+|\{\s*)? (["']?) [A-Za-z_][\w.-]{0,63} \1 \s* (?:=(?!=)|:(?!//)) [ \t]*
-    | \#\s*(?:export\s+)? [A-Z][A-Z_]{0,63} =(?!=)
-    | (?://[\w.:/-]+|@[\w.-]+) :\w+ \s*= [ \t]*
-    | (?:machine|login|password|account) [ \t]+ )"""
-# What may be a value and no key: base64 up to its padding, or a token before a colon.
-RANDOM_KEY = r"(?=.*[a-z])(?=.*[A-Z\d])^\s*[\w-]{8,}=\s*$|(?:[A-Za-z]+\d+){4}|(?=[A-Za-z]*\d)[A-Za-z\d]{24}"
-# Lines in which no quote is left open, and nothing else begins that spans lines.
-SELF_CONTAINED = rb"""(?:[^"'`\\<|>-]++|-(?!----)|(?<!\w)"(?:[^"\\\n-]++|-(?!----)|\\.)*+"(?!"))*+"""
-QUOTE_OR_COMMENT = r"""(?<!\w)(?:\"\"\"|'''|["'`])|(?<!\S)\#"""
-PEM_EDGE = rb"-----(?:BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*|(END) [A-Z0-9 ]*)-----"
 
+def mask_for(
+    paths: list[str],
+    *,
+    private: bool,
+    third_party: bool = False,
+    history: bool = False,
+    tracked: Callable[[], bool] = bool,
+    sensitive: tuple[str, ...] = (),
+) -> Mask | None:
+    """The mask for a file that goes by these paths, such as a link's and its target's.
 
-def mask_for(paths: list[str], private: bool, more: tuple[str, ...]) -> "Mask | None":
-    """The mask for a file that goes by these paths. `private` is true if it is ignored, hidden or from history."""
-    for path in map(str.lower, paths):
-        full, path = path, re.sub(COPY_SUFFIX, "", path)
-        name = path.rpartition("/")[2]
-        spellings = (name, path, full.rpartition("/")[2], full)
-        if any(fnmatchcase(each, pattern) for glob in more for pattern in _anywhere(glob) for each in spellings):
-            return KeysOnly()
+    `private` is true if it is ignored, hidden or from history. `tracked` asks git, and is called only for a `.env.*`.
+    `sensitive` has the user's globs for more sensitive files.
+    """
+    paths = [path.lower() for path in paths]
+    originals = [_original(path) for path in paths]
+    if sensitive and any(_is_listed(path, sensitive) for path in paths + originals):
+        return _keys_only(history=history)
+    for path in originals:
+        name = _name(path)
+        if _suffix(name) in SOURCE_SUFFIXES:
+            continue
         is_settings = _is_one_of(name, SETTINGS_FILES) or f"/{path}".endswith(SETTINGS_PATHS)
-        if (is_settings or _is_one_of(name, KEY_FILES + KEY_STORES)) and not re.search(EXAMPLE, name):
-            return KeysOnly() if is_settings else Everything()
-    if not private:
-        return None
-    path = "/" + re.sub(COPY_SUFFIX, "", paths[0].lower())
-    if path.endswith(tuple(SOURCE_SUFFIXES.split())):
-        return Credentials(source=True)
-    if path.rpartition("/")[0].endswith(("/secrets", "/.secrets")):
-        return KeysOnly()
-    return YamlCredentials() if path.endswith((".yml", ".yaml")) else Credentials(source=False)
+        if not (is_settings or _is_one_of(name, KEY_FILES)) or re.search(EXAMPLE, name):
+            continue
+        if not is_settings:
+            return _everything()
+        # A tracked link says nothing of the file that it leads to.
+        shared = not history and all(_name(each).startswith(".env.") for each in originals) and tracked()
+        return _keys_only(history=history, show_urls=shared)
+    return _private(originals[0], third_party=third_party, history=history) if private else None
 
 
-def _anywhere(glob: str) -> tuple[str, ...]:
-    return (glob.lower(), "*/" + glob.lower()) if "/" in glob else (glob.lower(),)
+def for_commit_subject() -> Mask:
+    from rf.secrets.private import Credentials
+
+    return Credentials(source=False, by_looks=True)
+
+
+def _private(path: str, *, third_party: bool, history: bool) -> Mask:
+    from rf.secrets.private import Credentials
+
+    folder, _, name = f"/{path}".rpartition("/")
+    suffix = _suffix(name)
+    if suffix in SOURCE_SUFFIXES:
+        return Credentials(source=True, by_looks=not third_party)
+    if not third_party and re.fullmatch(PRIVATE_KEY_FILE, name) and not re.search(EXAMPLE, name):
+        return _everything()
+    if folder.endswith(("/secrets", "/.secrets")):
+        return _keys_only(history=history)
+    return Credentials(source=False, by_looks=not third_party, suffix=suffix)
+
+
+def _everything() -> Mask:
+    from rf.secrets.sensitive import Everything
+
+    return Everything()
+
+
+def _keys_only(*, history: bool, show_urls: bool = False) -> Mask:
+    from rf.secrets.sensitive import KeysOnly
+
+    return KeysOnly(show_switches=not history, show_urls=show_urls)
+
+
+def _name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def _suffix(name: str) -> str:
+    return name.rpartition(".")[2] if "." in name else ""
+
+
+def _original(path: str) -> str:
+    """Without what backups, rotation and compression add to a name."""
+    while True:
+        path = path.rstrip("~")
+        stem, dot, suffix = path.rpartition(".")
+        if not dot or not (suffix in COPY_SUFFIXES or suffix.isdigit()):
+            return path
+        path = stem
+
+
+def _is_listed(path: str, globs: tuple[str, ...]) -> bool:
+    for glob in map(str.lower, globs):
+        if fnmatchcase(_name(path), glob) or fnmatchcase(path, glob):
+            return True
+        if "/" in glob and fnmatchcase(path, f"*/{glob}"):
+            return True
+    return False
 
 
 @cache
-def _by_longest_piece(globs: tuple[str, ...]) -> list[tuple[str, str]]:
-    return [(max(glob.replace("[", "*").replace("]", "*").split("*"), key=len), glob) for glob in globs]
+def _with_longest_literal(globs: str) -> list[tuple[str, str]]:
+    return [(glob, max(glob.replace("[", "*").replace("]", "*").split("*"), key=len)) for glob in globs.split()]
 
 
-def _is_one_of(name: str, globs: tuple[str, ...]) -> bool:
+def _is_one_of(name: str, globs: str) -> bool:
     # Most names are ruled out without compiling anything.
-    return any(fnmatchcase(name, glob) for piece, glob in _by_longest_piece(globs) if piece in name)
-
-
-class Mask:
-    def __init__(self) -> None:
-        self.whole_lines: set[int] = set()
-
-    def read(self, data: bytes, number: int) -> None:
-        """Takes the file's next lines, the first of which has this number, to learn which lie inside a value."""
-
-    def spans(self, text: str, number: int, from_start: bool) -> list[Span]:
-        """The ordered, separate parts of a line, or of a stretch of it, that must not be shown."""
-        raise NotImplementedError
-
-
-def _all_of(text: str, start: int = 0) -> list[Span]:
-    return [(start, len(text))] if text[start:].strip() else []
-
-
-class Everything(Mask):
-    def spans(self, text: str, number: int, from_start: bool) -> list[Span]:
-        return _all_of(text)
-
-
-class KeysOnly(Mask):
-    """For a file that is sensitive by name."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.quote = ""  # the quote that an earlier line left open
-        self.until = ""  # what ends a PEM block or a here-document
-        self.indent: int | None = None  # of the key whose block scalar this is
-        self.continued = False
-
-    @property
-    def inside(self) -> bool:
-        return bool(self.quote or self.until or self.continued or self.indent is not None)
-
-    def read(self, data: bytes, number: int) -> None:
-        if not self.inside and re.fullmatch(SELF_CONTAINED, data):
-            return
-        for offset, line in enumerate(data.removesuffix(b"\n").decode(errors="replace").split("\n")):
-            line = line.replace("\0", "").rstrip()
-            indent = len(line) - len(line.lstrip())
-            if self.indent is not None and line and indent <= self.indent:
-                self.indent = None
-            if self.inside:
-                self.whole_lines.add(number + offset)
-            self.continued = line.endswith("\\")
-            if self.until and self.until in line:
-                self.until = ""
-            elif line.rfind("-----BEGIN") > line.rfind("-----END"):
-                self.until = "-----END"
-            elif not self.until and not self.quote and self.indent is None:
-                if heredoc := re.search(r"<<[-~]?['\"]?(\w+)['\"]?$", line):
-                    self.until = heredoc[1]
-                elif re.search(r":\s+[|>][+\d-]*$", line):
-                    self.indent = indent
-            if self.indent is None:
-                self._follow_quotes(line)
-
-    def _follow_quotes(self, line: str) -> None:
-        at = 0
-        while True:
-            if self.quote:
-                close = re.compile(rf"(?:[^\\]|\\.)*?{self.quote}").match(line, at)
-                if not close:
-                    return
-                self.quote, at = "", close.end()
-            opening = re.compile(QUOTE_OR_COMMENT).search(line, at)
-            if not opening or opening[0] == "#":
-                return
-            self.quote, at = opening[0], opening.end()
-
-    def spans(self, text: str, number: int, from_start: bool) -> list[Span]:
-        key = re.match(LEADING_KEY, text) if from_start and number not in self.whole_lines else None
-        if key and re.search(RANDOM_KEY, key[0] + "x" * bool(text[key.end() :].strip())):
-            key = None
-        return _all_of(text, key.end() if key else 0)
-
-
-class Credentials(Mask):
-    """For any other file that isn't meant to be published."""
-
-    def __init__(self, source: bool) -> None:
-        super().__init__()
-        self.source = source
-        self.in_pem = False
-
-    def read(self, data: bytes, number: int) -> None:
-        if not self.in_pem and b"PRIVATE KEY" not in data:
-            return
-        for offset, line in enumerate(data.removesuffix(b"\n").split(b"\n")):
-            # Code that only names the header has no base64 after it.
-            self.in_pem = self.in_pem and bool(
-                re.search(rb"[A-Za-z0-9+/]{16}|^\W*[\w+/=]*(?:\\n)?\W*$|^[\w-]+: ", line)
-            )
-            if self.in_pem:
-                self.whole_lines.add(number + offset)
-            for edge in re.finditer(PEM_EDGE, line):
-                self.in_pem = not edge[1]
-
-    def spans(self, text: str, number: int, from_start: bool) -> list[Span]:
-        return _all_of(text) if number in self.whole_lines else credentials_in(text, self.source)
-
-
-class YamlCredentials(Credentials):
-    """In YAML a secret's value may stand on the lines below its name."""
-
-    def __init__(self) -> None:
-        super().__init__(source=False)
-        self.values: dict[int, int] = {}  # by line, where the value starts
-        self.indent: int | None = None  # of the secret's name
-        self.block = self.listed = False
-
-    def read(self, data: bytes, number: int) -> None:
-        super().read(data, number)
-        for offset, line in enumerate(data.removesuffix(b"\n").decode(errors="replace").split("\n")):
-            body = line.lstrip(" \t-").rstrip()
-            indent = len(line.rstrip()) - len(body)
-            key, colon, value = re.sub(":$", ": ", body).partition(": ")
-            if self.listed and key == "value":  # as in `- name: DB_PASSWORD`, then `value: ...`
-                self.values[number + offset] = indent + len("value: ")
-            if self.indent is not None and (indent > self.indent or not body) and (self.block or not colon):
-                self.values[number + offset] = indent
-                continue
-            names = secret_names(value if key == "name" else key) if colon else []
-            self.listed, self.block = bool(names) and key == "name", value.startswith(("|", ">"))
-            # The plural heads a list of names, as `secrets:` does in a compose file.
-            opens = bool(names) and not self.listed and (self.block or not (value or key.endswith("s")))
-            self.indent = indent if opens else None
-
-    def spans(self, text: str, number: int, from_start: bool) -> list[Span]:
-        start = self.values.get(number)
-        if start is not None and is_value(without_references(text[start:])):
-            return _all_of(text, start if from_start else 0)
-        return super().spans(text, number, from_start)
+    return any(fnmatchcase(name, glob) for glob, literal in _with_longest_literal(globs) if literal in name)
