@@ -11,7 +11,7 @@ import planted_secrets
 from bench.timing import RF, agree, answer, output, row, table
 
 SEEDS = 5
-SOURCE_FILES = 1500  # sampled from each project
+SOURCE_FILES = 500  # sampled from each project
 LARGEST = 1_000_000  # bytes
 SOURCE_SUFFIXES = frozenset(".c .cjs .cpp .go .h .java .js .jsx .mjs .py .rb .rs .sh .ts .tsx".split())
 LOCK_FILES = frozenset("package-lock.json yarn.lock pnpm-lock.yaml Cargo.lock poetry.lock uv.lock go.sum".split())

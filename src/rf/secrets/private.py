@@ -76,6 +76,8 @@ class Credentials(Mask):
                 self.in_public_pem = bool(re.search(PUBLIC_PEM, line)) and "-----END" not in line
 
     def spans(self, text: str, number: int, from_start: bool) -> list[Span]:
+        if not text.strip():
+            return []
         # Under -o, one line is asked about many times.
         if not self.last or self.last[:3] != (text, number, from_start):
             self.last = (text, number, from_start, merged(self._find(text, number, from_start)))

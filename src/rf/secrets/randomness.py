@@ -147,7 +147,7 @@ def _lead_as_base64(part: str) -> float:
 
 
 def _is_plain_word(part: str) -> bool:
-    return len(part) >= 3 and part.isalpha() and bool(re.fullmatch(WORD, part)) and _word_bits(part) < 5.5 * len(part)
+    return len(part) >= 3 and part.isalpha() and bool(re.fullmatch(WORD, part)) and _lead_as_base64(part) < 0
 
 
 def _is_jumbled(text: str) -> bool:
