@@ -124,6 +124,16 @@ def test_a_small_number_is_masked_where_it_may_be_a_credential(expected):
     assert shown(".env", expected.replace("§", "7291")) == expected
 
 
+@pytest.mark.parametrize(
+    "name",
+    "authToken AUTHTOKEN auth_token ldap_authtok rootpw rootpwd db_pw keypass storePassword api_hash PresharedKey"
+    " x-api-key clientSecret SECRET_KEY_BASE passcode wifi_psk".split(),
+)
+def test_a_secret_has_many_names(name):
+    assert shown("a.yml", f"{name}: plantedword") == f"{name}: §"
+    assert shown("a.js", f'{name} = "plantedword"') == f'{name} = "§"'
+
+
 def test_a_switch_must_be_the_whole_value():
     assert shown(".env", 'A=123456\nB=true1\nC=80 x\nD=80 # x\nE="1\nF=1\n"') == "A=§\nB=§\nC=§\nD=80 §\nE=§\n§\n§"
 

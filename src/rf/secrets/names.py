@@ -5,7 +5,7 @@ import re
 # A name such as DB_PASSWORD, dbPass or tokenForCi, but not tokenizer, token_url, bypass, or "pass" in a sentence.
 SECRET_WORD = (
     r"passw(?:or)?ds?|passphrase|passcode|secrets?|token|credentials?|(?<![a-z])(?:pwd|psk|pw(?![a-z]))"
-    r"|(?:(?<=[_.-])|(?<=db)|(?<=require)|(?<=store)|(?<=key))pass|(?:(?<=root)|(?<=bind))pw|masterauth|authtok"
+    r"|(?:(?<=[_.-])|(?<=db)|(?<=require)|(?<=store)|(?<=key))pass|(?:(?<=root)|(?<=bind))pwd?|masterauth|authtok(?!en)"
     r"|(?-i:(?<=[a-z])Pass|(?<![a-zA-Z])(?<![a-z] )pass)|(?<![a-z])pass(?=[ \t]*=)"
     r"|(?:api|access|private|signing|encryption|master|auth|account|license|client|shared)[_.-]?keys?"
     r"|(?:api|access) key|api_?hash"
