@@ -29,12 +29,12 @@ class Masks:
             return None
         names = [member, hit.name] if member else [hit.name]
         if hit.source.path is None:
-            return mask_for(names, bool(hit.source.version), self.sensitive)
+            return mask_for(names, private=bool(hit.source.version), history=bool(hit.source.version), sensitive=self.sensitive)
         path = self.environment.path(hit.source.path)
         folder, name = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)
         real = slashed(os.path.join(self.resolved(folder), name))
         private = bool(hit.hidden_by.filters) or any(map(self._is_dotted, names)) or self._is_private(real)
-        return mask_for([*names, real], private, self.sensitive)
+        return mask_for([*names, real], private=private, sensitive=self.sensitive)
 
     def _is_private(self, real: str) -> bool:
         """Ignored from the root of its repository down, or hidden below the caller's folder."""
