@@ -1,0 +1,148 @@
+"""Rewrites C and C++ into what a parser without a preprocessor can read. Every offset stays where it was."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+from rf.symbols.slices import Span
+
+_ARGUMENTS = r"\((?:[^(){};]++|\((?:[^(){};]++|\([^(){};]*+\))*+\))*+\)"
+_MACRO = r"[A-Z][A-Z\d]*_[A-Z\d_]*+"
+_TEXTS = (
+    r"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)|//[^\n]*|"
+    r"""R"(\w*)\(.*?\)\1"|"(?:[^"\\\n]++|\\\r?.)*+"|'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"""
+)
+_DIRECTIVE = r"\n[ \t]*+#[ \t]*(\w*)[ \t]*(\w*)(\([^)]*\))?(?:[^\n\\]++|\\\r?.)*+"
+_BODY = r"\)(?:\s*+(?:const|noexcept|override|final)\b)*+\s*+\{|=\s*+\{"
+_KNOWN_ATTRIBUTE = (
+    rf"__(?<!\w__)(?:(?:attribute(?:__)?|declspec|printf|scanf|aligned|section|(?:re)?alloc_size|acquires|releases"
+    rf"|must_hold|cond_acquires|diagnose_as|assume_aligned)\s*{_ARGUMENTS}"
+    r"|(?:__cacheline\w+|cacheline\w+|(?:mem|cpu|net_)?(?:init|exit)(?:data|const|data_memblock)?|user|iomem|rcu|percpu"
+    r"|read_mostly|ro_after_init|maybe_unused|always_unused|used|packed|weak|force|bitwise|refdata|visible"
+    r"|randomize_layout|page_aligned_\w+|nosavedata)\b(?!\())"
+)
+_ATTRIBUTES = (
+    r'(extern\s*"[ ]*"\s*\{?)',
+    r"\n(@[^\n]*)",  # Objective-C, whose headers also end in .h
+    # between the parameters and the body
+    rf"\)(?:\s*const\b)?((?:\s++(?:__\w++|{_MACRO})(?:{_ARGUMENTS})?)++)(?<!\n)(?=\s*[{{;])",
+    # with arguments, before a function's name or the next declaration
+    rf"\b((?:__\w++|{_MACRO}){_ARGUMENTS})(?=[\s*]*+(?!const\b|noexcept\b)\w++[\s*&:<]++[\w:])",
+    # between `class` and its name
+    rf"(?:class|struct)\s+([A-Z][A-Z\d_]++(?:{_ARGUMENTS})?)\s+(?!final\b)\w+\s*(?:final\s*)?[:{{]",
+    # alone on a line, like Q_OBJECT
+    rf"\n[ \t]*+({_MACRO})[ \t\r]*(?=\n\s*(?:\n|\Z|public|private|class|namespace|template|typedef|struct))",
+)
+_MACRO_STATEMENT = (
+    rf"\n(?:static |const )*+(?P<macro>{_MACRO}|TEST) ?(?P<arguments>{_ARGUMENTS})(?=\s*(?P<next>[;{{]))\s?"
+)
+_RETURN_TYPE = r"\n[ \t]*+((?:(?!typedef\b|operator\b)\w++[ \t*]*+(?:\r?\n[ \t*]*+)?){2,12})(?<!\w)\w++\s*\((?!\s*\*)"
+
+
+class Macro(NamedTuple):
+    span: Span
+    name: Span
+    header_end: int
+
+
+class Simplified(NamedTuple):
+    text: str
+    comments: list[Span]
+    includes: list[Span]
+    macros: list[Macro]
+
+
+@cache
+def _regex(source: str) -> re.Pattern[str]:
+    return re.compile(source, re.DOTALL)
+
+
+def simplify(text: str, cpp: bool) -> Simplified:
+    """Blank comments, directives, attributes and the bodies of functions, and say where the first two were."""
+    comments: list[Span] = []
+    includes: list[Span] = []
+    macros: list[Macro] = []
+
+    def blank_text(found: re.Match[str]) -> str:
+        if found[0][0] == "/":
+            comments.append((found.start() - 1, found.end() - 1))
+            return " " * len(found[0])
+        return "0".ljust(len(found[0])) if found[0][0] == "'" else '"' + " " * (len(found[0]) - 2) + '"'
+
+    def blank_directive(found: re.Match[str]) -> str:
+        span = found.start() + found[0].index("#") - 1, found.start() + len(found[0].rstrip()) - 1
+        if found[1] in ("include", "include_next", "import"):
+            includes.append(span)
+        elif found[1] == "define" and found[2]:
+            macros.append(Macro(span, (found.start(2) - 1, found.end(2) - 1), max(found.end(2), found.end(3)) - 1))
+        return "\n".ljust(len(found[0]))
+
+    # A pattern that starts with a newline is found much faster than one that starts with ^.
+    text = _regex(_TEXTS).sub(blank_text, "\n" + text)
+    if "#" in text:
+        text = _regex(_DIRECTIVE).sub(blank_directive, text)
+    if "__" in text:
+        text = _regex(_KNOWN_ATTRIBUTE).sub(lambda found: " " * len(found[0]), text)
+    text = _without_bodies(text)
+    text = _regex(_MACRO_STATEMENT).sub(lambda found: _expand(found, cpp), text)
+    for attribute in _ATTRIBUTES:
+        text = _regex(attribute).sub(_blank_group, text)
+    # The parser takes one word for a type, and trips over any macro beside it.
+    text = _regex(_RETURN_TYPE).sub(lambda found: _blank_group(found, "T"), text)
+    return Simplified(text[1:], comments, includes, macros)
+
+
+def _blank_group(found: re.Match[str], keep: str = "") -> str:
+    start, end = found.start(1) - found.start(), found.end(1) - found.start()
+    return found[0][:start] + keep.ljust(end - start) + found[0][end:]
+
+
+def _without_bodies(text: str) -> str:
+    """A body defines nothing, and holds most of what doesn't parse, such as `for_each_cpu(c) {`."""
+    parts, done = [], 0
+    while (opener := _regex(_BODY).search(text, done)) and (end := _closing_brace(text, opener.end())) >= 0:
+        parts += [text[done : opener.end()], " " * (end - opener.end())]
+        done = end
+    return "".join(parts) + text[done:]
+
+
+def _closing_brace(text: str, start: int) -> int:
+    # Indentation is the better guide, since #if and #else may each open a brace.
+    if text.startswith("\n{", start - 2):
+        end = text.find("\n}", start)
+        line_end = text.find("\n", start)
+        if end >= 0 and text.find("\n{", start, end) < 0 and "}" not in text[start:line_end]:
+            return end + 1
+    depth = 1
+    for brace in _regex("[{}]").finditer(text, start):
+        depth += 1 if brace[0] == "{" else -1
+        if depth == 0:
+            return brace.start()
+    return -1
+
+
+def _expand(found: re.Match[str], cpp: bool) -> str:
+    """Read `SYSCALL_DEFINE1(close, ...) {` and `DEFINE_MUTEX(lock);` as the function and variable that they make."""
+    whole, macro, arguments = found[0], found["macro"], found["arguments"]
+    before = found.string[max(0, found.start() - 80) : found.start()].rstrip(" \t\r")
+    if before[-1:].isalnum() or before.endswith("*"):
+        return whole  # the line above is a return type, so this is a real function
+    names = list(_regex(r"[(,]\s*([A-Za-z_]\w*)\s*(?=[,)])").finditer(arguments))
+
+    def declare(name: re.Match[str], text: str) -> str:
+        declaration = "\nT".ljust(found.start("arguments") - found.start() + name.start(1)) + text
+        return declaration.ljust(len(whole)) if len(declaration) <= len(whole) else whole
+
+    if found["next"] == "{":
+        if not names or names[0].start() > 0:
+            return whole
+        if "TEST" not in macro or len(names) != 2:
+            return declare(names[0], names[0][1] + "()")
+        suite, test = names
+        if cpp and test.start(1) - suite.end(1) >= 2:
+            return declare(suite, f"{suite[1]}::".ljust(test.start(1) - suite.start(1)) + test[1] + "()")
+        return declare(test, test[1] + "()")
+    makes_variable = macro.startswith("DEFINE_") or macro == "LIST_HEAD"
+    if makes_variable and names and (len(names) == 1 or "PER_CPU" in macro):
+        return declare(names[-1], names[-1][1])
+    return "\n".ljust(len(whole))

@@ -1,0 +1,105 @@
+"""Guesses about definitions from the text alone. They choose what is worth parsing, so they err towards yes."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from rf.symbols.languages import LIKELY, Language
+
+CANDIDATES = 5
+BYTES_BEFORE = 200  # a name further along its line is not being defined
+BYTES_AFTER = 400  # enough to see whether a body follows the parameters
+_NAME = b"\0"
+_WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") | set(range(128, 256))
+_KEYWORDS = frozenset(
+    "abstract async class const def default define #define enum export final fn fun func function impl interface"
+    " internal let macro_rules! mod module namespace object private protected protocol pub public record static"
+    " struct trait type typealias typedef union val var void".split()
+)
+_Rules = tuple[re.Pattern[bytes], list[int]]
+_rules_by_language: dict[str, _Rules] = {}
+
+
+def name_in(pattern: str, fixed: bool) -> str | None:
+    """The name that a search pattern looks for, if it is a name alone or after keywords such as `def`."""
+    if not fixed:
+        pattern = pattern.removeprefix("(?i)").removeprefix("^").removesuffix("$")
+        for regex in (r"\s+", r"\s*", r"\s", " +", " *", r"\b", r"\<", r"\>"):
+            pattern = pattern.replace(regex, " ")
+        pattern = pattern.replace("[(]", r"\(")
+        pattern = pattern.strip()
+        if pattern.startswith("(") and ")" in pattern:
+            choices, _, rest = pattern[1:].removeprefix("?:").partition(")")
+            if _KEYWORDS.issuperset(choices.replace("|", " ").split()):
+                pattern = rest.removeprefix("?")
+        if "$" in pattern.replace(r"\$", ""):
+            return None
+        pattern = pattern.replace(r"\(", "(").replace(r"\)", ")").replace(r"\{", "{").replace(r"\$", "$")
+    *keywords, name = pattern.strip().removesuffix("()").rstrip("(:{<= ").split() or [""]
+    if _KEYWORDS.issuperset(keywords) and name.replace("$", "_").isidentifier():
+        return name
+    return None
+
+
+def _rules(language: Language) -> _Rules:
+    """A language's guesses as one regex, and the strength of each of its groups."""
+    rules = _rules_by_language.get(language.name)
+    if rules is None:
+        source = "|".join(f"(?:{regex})()" for _, regex in language.guesses).replace("§", r"\x00")
+        rules = re.compile(source.encode() or b"(?!)"), [0, *(strength for strength, _ in language.guesses)]
+        _rules_by_language[language.name] = rules
+    return rules
+
+
+def guess_all(data: bytes, language: Language, name: str) -> Iterator[tuple[int, int]]:
+    """(strength, offset) for each place that may define the name, in file order."""
+    needle = name.encode(errors="replace")
+    if not needle or not language.guesses:
+        return
+    regex, strengths = _rules(language)
+    at = data.find(needle)
+    while at >= 0:
+        end = at + len(needle)
+        line = data.rfind(b"\n", at - BYTES_BEFORE if at > BYTES_BEFORE else 0, at) + 1
+        if not line and data.startswith(b"\xef\xbb\xbf"):
+            line = 3
+        starts_word = at == line or data[at - 1] not in _WORD_BYTES
+        if starts_word and at - line <= BYTES_BEFORE and (end == len(data) or data[end] not in _WORD_BYTES):
+            found = regex.match(data[line:at] + _NAME + data[end : end + BYTES_AFTER])
+            if found and (strength := strengths[found.lastindex or 0]):
+                yield strength, at
+        at = data.find(needle, end)
+
+
+def candidates(data: bytes, language: Language, name: str) -> list[tuple[int, int]]:
+    """(strength, offset of the name) for the few places likeliest to define it, best first."""
+    found = list(guess_all(data, language, name))
+    if len(found) > 1:
+        found.sort(key=lambda guess: -guess[0])
+    return found[:CANDIDATES]
+
+
+@cache
+def _line_starts(comment: str, imports: str) -> re.Pattern[bytes]:
+    return re.compile(rf"\s*(?:(?P<comment>{comment})|(?P<import>{imports}))".encode())
+
+
+def line_role(line: bytes, language: Language, start: int, end: int) -> str | None:
+    """The role that a match seems to have, going by its line alone."""
+    if found := _line_starts(language.comment_line, language.import_line).match(line, 0, BYTES_AFTER):
+        return found.lastgroup
+    if re.search(rb"\s#\s" if language.comment_line == "#" else rb"\s//|/\*(?!.*\*/)", line[: min(start, BYTES_AFTER)]):
+        return "comment"
+    regex, strengths = _rules(language)
+    # The opening brace may be on the next line.
+    line = line[:BYTES_AFTER].rstrip() + b"\n"
+    if line.endswith(b")\n") and not line[:1].isspace():
+        line += b"{"
+    for word in re.finditer(rb"[\w\x80-\xff]+", line):
+        if word.start() >= min(end, BYTES_BEFORE):
+            break
+        if word.end() > start:
+            found = regex.match(line[: word.start()] + _NAME + line[word.end() :])
+            if found and strengths[found.lastindex or 0] >= LIKELY:
+                return "definition"
+    return None

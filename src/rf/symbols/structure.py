@@ -1,0 +1,229 @@
+"""Turns the places that parsing found into symbols: nested, qualified, ranked, and with their doc comments."""
+
+import re
+from bisect import bisect_left
+from typing import NamedTuple
+
+from rf.contract.limits import TEXT_CHARS
+from rf.symbols.languages import Language
+from rf.symbols.parse import Definition, Parsed
+from rf.symbols.slices import Span, span_at
+from rf.symbols.symbol import Rank, Symbol
+
+_VALUES = ("variable", "constant")
+_PREFIX_BYTES = 200  # of modifiers before a definition on its line
+_SIGNATURE_BYTES = 4000
+
+
+class Entry(NamedTuple):
+    symbol: Symbol
+    span: Span
+    name: Span
+    is_definition: bool = True
+
+
+class Structure(NamedTuple):
+    entries: list[Entry]  # an outer symbol comes before those inside it
+    comments: list[Span]
+    imports: list[Span]
+
+
+class Lines:
+    """Line numbers for offsets that mostly lie near the one before."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self.offset = 0
+        self.line = 1
+
+    def at(self, offset: int) -> int:
+        if offset >= self.offset:
+            self.line += self.data.count(b"\n", self.offset, offset)
+        else:
+            self.line -= self.data.count(b"\n", offset, self.offset)
+        self.offset = offset
+        return self.line
+
+
+class _Scope(NamedTuple):
+    end: int
+    name: str = ""
+    kind: str = ""
+    is_local: bool = False
+    span: Span = (0, 0)
+
+
+class Builder:
+    def __init__(self, lines: Lines, language: Language, parsed: Parsed) -> None:
+        self.data = lines.data
+        self.lines = lines
+        self.language = language
+        self.parsed = parsed
+        # In Python the documentation is inside the body, and a comment above is only a comment.
+        leading = parsed.decorators if language.name == "python" else parsed.decorators + parsed.comments
+        self.leading = {self._trimmed(start, end): start for start, end in reversed(leading)}
+
+    def build(self) -> Structure:
+        entries = []
+        scopes = [_Scope(len(self.data) + 1)]
+        for found in sorted(self.parsed.definitions, key=lambda found: (found.span[0], -found.span[1])):
+            # The names in `a, b = 1, 2` share a span, and neither is inside the other.
+            while scopes[-1].end <= found.span[0] or scopes[-1].span == found.span:
+                scopes.pop()
+            outer = scopes[-1]
+            if found.kind == "anonymous":
+                scopes.append(outer._replace(end=found.span[1], kind="function", is_local=True, span=found.span))
+                continue
+            if not self._counts(found, outer):
+                continue
+            own = ".".join(self._name(span) for span in (*found.owners, found.name))
+            if found.kind == "function" and outer.kind == "function" and outer.name.rpartition(".")[2] == own:
+                continue  # const f = function f() {}
+            name = f"{outer.name}.{own}" if outer.name and found.kind != "macro" else own
+            if found.kind != "scope":
+                entries.append(self._entry(found, name, outer))
+            if self._is_scope(found):
+                is_local = outer.is_local or found.kind == "function"
+                scopes.append(_Scope(found.span[1], name, found.kind, is_local, found.span))
+        return Structure(entries, self.parsed.comments, self.parsed.imports)
+
+    def _is_scope(self, found: Definition) -> bool:
+        if self.language.name in ("c", "cpp"):
+            return found.body is not None  # not the declaration around `struct a {...} b;`
+        return found.kind not in _VALUES or self.language.name != "python"
+
+    def _counts(self, found: Definition, outer: _Scope) -> bool:
+        if found.name[0] == found.name[1]:
+            return False  # made up by the parser to get past an error
+        if found.kind == "prototype":
+            return outer.kind in ("class", "type")
+        if outer.kind == "function" and self.language.name in ("c", "cpp"):
+            return found.kind == "macro"
+        return not (outer.kind == "function" and found.kind in _VALUES)
+
+    def _name(self, span: Span) -> str:
+        name = self.data[span[0] : min(span[1], span[0] + TEXT_CHARS)].decode(errors="replace")
+        if name.isidentifier():
+            return name
+        if name.startswith("operator"):
+            name = name[:9] + name[9:].partition("(")[0]
+        return " ".join(name.strip("\"'`").replace("::", ".").replace("\\", ".").split())
+
+    def _entry(self, found: Definition, name: str, outer: _Scope) -> Entry:
+        header = self._with_modifiers(found.span[0])
+        start = self._with_leading(header)
+        end = self._end(found)
+        kind = self._kind(found, name, outer)
+        signature, signature_end = self._signature(found, header, end)
+        symbol = Symbol(
+            name=name,
+            kind=kind,
+            line=self.lines.at(start),
+            name_line=self.lines.at(found.name[0]),
+            signature_end_line=self.lines.at(signature_end - 1),
+            end_line=self.lines.at(end - 1),
+            signature=signature,
+            rank=int(self._rank(found, kind, outer, self.data[start:header])),
+        )
+        return Entry(symbol, (start, end), found.name, is_definition=found.kind != "prototype")
+
+    def _kind(self, found: Definition, name: str, outer: _Scope) -> str:
+        if found.kind in ("function", "prototype"):
+            in_module = outer.kind == "module" and self.language.name == "ruby"
+            return (
+                "method"
+                if found.owners or in_module or outer.kind in ("class", "type", "scope", *_VALUES)
+                else "function"
+            )
+        if found.kind == "variable" and len(bare := name.rpartition(".")[2]) > 1 and bare.isupper():
+            return "constant"
+        return found.kind
+
+    def _rank(self, found: Definition, kind: str, outer: _Scope, decorators: bytes) -> Rank:
+        if kind in ("function", "method"):
+            if found.body is None and self.language.name != "ruby":
+                return Rank.SIGNATURE
+            if self.language.name == "python" and (
+                re.search(rb"@(?:\w+\.)?overload\b", decorators) or self.data[found.body : found.span[1]] == b"..."
+            ):
+                return Rank.SIGNATURE
+        if kind == "macro":
+            return Rank.MACRO
+        if kind == "module" and self.language.name != "ruby":
+            return Rank.MODULE
+        if outer.is_local:
+            return Rank.INNER
+        if kind in _VALUES:
+            return Rank.VARIABLE if outer.kind in ("", "module") else Rank.INNER
+        if kind == "type" and outer.kind == "scope":
+            return Rank.INNER  # `type Item = u8;` in an impl
+        return Rank.METHOD if kind == "method" else Rank.TOP_LEVEL
+
+    def _line_prefix(self, offset: int) -> bytes:
+        return self.data[max(0, offset - _PREFIX_BYTES) : offset].rpartition(b"\n")[2].removeprefix(b"\xef\xbb\xbf")
+
+    def _with_modifiers(self, start: int) -> int:
+        """Words such as `export const` lie outside the node."""
+        prefix = self._line_prefix(start).lstrip()
+        if not prefix:
+            return start
+        if re.fullmatch(rb"[\w \t*?-]*(?:__\w+\([\w, ]*\)[\w \t*]*)?", prefix):
+            return start - len(prefix)
+        words = re.search(rb"\b(?:(?:export|default|const|let|var) +)+$", prefix)
+        return start - len(words[0]) if words else start
+
+    def _with_leading(self, start: int) -> int:
+        """Take in the decorators and comments right above."""
+        while True:
+            end = self._trimmed(max(0, start - _PREFIX_BYTES), start)
+            above = self.leading.get(end)
+            if above is None:
+                return start
+            if span_at(self.parsed.comments, above):
+                is_apart = self.data.count(b"\n", end, start) > 1
+                if is_apart or self._line_prefix(above).strip() or self.data.startswith((b"#!", b"//!"), above):
+                    return start
+            start = self._with_modifiers(above)
+
+    def _trimmed(self, start: int, end: int) -> int:
+        while end > start and self.data[end - 1] in b" \t\r\n":
+            end -= 1
+        return end
+
+    def _end(self, found: Definition) -> int:
+        start, end = found.span
+        end = self._trimmed(start, end)
+        # Python's grammar counts the comments after a block as part of it.
+        while self.language.name == "python" and (line := self.data.rfind(b"\n", start, end)) >= 0:
+            text = self.data[line:end].lstrip()
+            if not text.startswith(b"#") or text.endswith((b'"""', b"'''")):
+                break
+            end = self._trimmed(start, line)
+        return end
+
+    def _signature(self, found: Definition, start: int, end: int) -> tuple[str, int]:
+        """The header on one line, and where it ends. Without a body, that is a function's end, else its line's."""
+        is_whole = found.kind in ("function", "prototype") and self.language.name != "ruby"
+        if found.body is not None:
+            end = found.body
+        elif not is_whole and (line_end := self.data.find(b"\n", found.name[1], end)) >= 0:
+            end = line_end
+        end = max(min(end, found.name[1] + _SIGNATURE_BYTES), found.name[1])
+        start = max(start, found.name[0] - _SIGNATURE_BYTES)
+        omitted = _within(self.parsed.comments, start, end)
+        if self.language.name != "cpp":
+            omitted += _within(self.parsed.decorators, start, found.name[0])
+        parts = []
+        last = found.name[1]
+        for omitted_start, omitted_end in [*sorted(omitted), (end, end)]:
+            if part := self.data[start:omitted_start].rstrip():
+                parts.append(part)
+                last = start + len(part)
+            start = max(start, omitted_end)
+        text = " ".join(b" ".join(parts).decode(errors="replace").split())
+        text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")").rstrip(" {:;=\\")
+        return text if len(text) <= TEXT_CHARS else text[: TEXT_CHARS - 1] + "…", last
+
+
+def _within(spans: list[Span], start: int, end: int) -> list[Span]:
+    return spans[bisect_left(spans, (start,)) : bisect_left(spans, (end,))]

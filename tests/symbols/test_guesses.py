@@ -1,0 +1,73 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from rf.symbols.guesses import CANDIDATES, candidates, line_role, name_in
+from rf.symbols.languages import LANGUAGES, language_of
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    ["foo", r"\bfoo\b", "def foo", r"fn\s+foo", r"func foo\(", r"foo\(", r"^\s*(def|class) foo\b", "pub async fn foo"],
+)
+def test_a_name_alone_or_after_keywords(pattern):
+    assert name_in(pattern, fixed=False) == "foo"
+
+
+@pytest.mark.parametrize("pattern", ["", "foo|bar", "foo.*", "return foo", "fo+", r"foo\w", "12", "a.foo", "(a|b) foo"])
+def test_other_patterns_hold_no_name(pattern):
+    assert name_in(pattern, fixed=False) is None
+
+
+def test_a_fixed_string_is_not_read_as_a_regex():
+    assert name_in("def foo(", fixed=True) == "foo"
+    assert name_in(r"\bfoo\b", fixed=True) is None
+
+
+def test_a_function_is_a_stronger_candidate_than_a_macro_and_a_use_is_none():
+    data = b"int f(int);\n#define f(x) x\nint off(void) {\n\tif (f(1)) {\n\t\tf(2);\n}}\nint __a(1) f(int x)\n{\n}\n"
+    assert [data.count(b"\n", 0, at) + 1 for _, at in candidates(data, language_of("a.c"), "f")] == [7, 2]
+
+
+def test_calls_do_not_crowd_out_the_definition():
+    data = b"  make<T>(x);\n" * 30 + b"export function make<T>(x: T) {}\n"
+    found = candidates(data, language_of("a.ts"), "make")
+    assert len(found) <= CANDIDATES
+    assert found[0][1] == data.rindex(b"make")
+
+
+@pytest.mark.parametrize(
+    ("path", "line", "role"),
+    [
+        ("a.py", b"    def foo(self):", "definition"),
+        ("a.py", b"def bar(foo):", None),
+        ("a.py", b"from a import foo", "import"),
+        ("a.py", b"x = 1  # foo", "comment"),
+        ("a.c", b"static int foo_bar(void)", "definition"),
+        ("a.c", b"int foo(void);", None),
+        ("a.c", b"#include <foo.h>", "import"),
+        ("a.c", b" * foo", "comment"),
+        ("a.c", b"\t*foo = 1;", None),
+        ("a.md", b"# foo", None),
+    ],
+)
+def test_the_role_of_a_line(path, line, role):
+    start = line.index(b"foo")
+    assert line_role(line, language_of(path), start, start + 3) == role
+
+
+def test_a_language_is_known_by_its_extension():
+    assert language_of("a.b/c.d.ts").name == "typescript"
+    assert [language_of(path) for path in ("go", "a.txt", "a.py/b", "")] == [None] * 4
+
+
+def test_no_guess_has_a_group_of_its_own():
+    # The number of the group that matched tells which guess it was.
+    assert {re.compile(regex).groups for row in LANGUAGES for _, regex in row.guesses} == {0}
+
+
+def test_guessing_does_not_import_the_parser():
+    script = "import sys, rf.symbols.guesses, rf.symbols.symbol; print('ast_grep_py' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"
