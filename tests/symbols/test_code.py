@@ -411,6 +411,11 @@ def test_a_slice_costs_little_and_agrees_with_the_whole_file(path):
         assert read(path, text, Budget(600)).definitions(symbol.name) == [symbol]
 
 
+def test_items_in_nested_rust_macros_are_found_behind_any_attribute():
+    text = "cfg_a! {\n    feature! {\n        #![unix]\n        #[cfg(any(\n  a))]\n        fn f() { hit }\n    }\n}\n"
+    assert label(read("a.rs", text), "hit").symbol.name == "f"
+
+
 def test_an_outdented_keyword_does_not_end_a_large_class():
     methods = "".join(f"  def m{number}\n    1\n  end\n\n" for number in range(100))
     code = read("a.rb", f"class Big\n{methods}private\n\n  def last\n    hit\n  end\nend\n")

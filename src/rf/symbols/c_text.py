@@ -25,7 +25,7 @@ _ATTRIBUTES = (
     r'(extern\s*"[ ]*"\s*\{?)',
     r"\n(@[^\n]*)",  # Objective-C, whose headers also end in .h
     # between the parameters and the body
-    rf"\)(?:\s*const\b)?((?:\s++(?:__\w++|{_MACRO})(?:{_ARGUMENTS})?)++)(?<!\n)(?=\s*[{{;])",
+    rf"\)(?:\s*const\b)?((?:\s++(?:__\w++|{_MACRO})(?:{_ARGUMENTS})?){{1,6}}+)(?=\s*[{{;])",
     # with arguments, before a function's name or the next declaration
     rf"\b((?:__\w++|{_MACRO}){_ARGUMENTS})(?=[\s*]*+(?!const\b|noexcept\b)\w++[\s*&:<]++[\w:])",
     # between `class` and its name

@@ -106,7 +106,7 @@ _C = Language(
         (LIKELY, r"(?:static +)?(?:DEFINE_\w+|LIST_HEAD)\((?:[\w *]+, *)?§\)"),
         (LIKELY, r"[ \t]*virtual [^\n§]*§\(|[ \t]+(?:static |const |constexpr )+[^\n§(=]*§ *[=;{\[]"),
         (LOOSE + 1, r"[ \t]+§\s*(?:=[^;\n]*\n|,[ \t]*(?:/|\r?\n)|\}|/[*/])|[^\n§]*\benum\b[^\n§]*§ *[,=}]"),
-        (LOOSE, r"(?:\w[^\n§=;]*[ \t*&:])?§\s*\([^;]*\Z| +[\w:<>]+ [ *&]*§ *[=;{]"),
+        (LOOSE, r"(?:\w[^\n§=;]*[ \t*&:])?§\s*\([^;]*\Z| +(?!delete |goto )[\w:<>]+[ *&]+§ *[=;{]"),
     ),
     comments="",
     import_line=r"#\s*(?:include|import)\b",

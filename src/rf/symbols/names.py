@@ -81,11 +81,10 @@ def _javascript(node: SgNode, kind: str) -> Iterator[Named]:
     owners: tuple[SgNode, ...] = ()
     exported = False
     if name.kind() == "member_expression":
-        owner = name.field("object")
-        member = name.field("property")
-        if not owner or not member or name.text() == "module.exports":
+        owner, attribute = name.field("object"), name.field("property")
+        if not owner or not attribute or name.text() == "module.exports":
             return
-        name = member
+        name = attribute
         exported = owner.text() in ("exports", "module.exports")
         if owner.text().endswith(".prototype"):
             owner = owner.field("object") or owner

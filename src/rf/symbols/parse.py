@@ -15,7 +15,7 @@ from rf.symbols.slices import Slice, Span
 # The parser counts characters. With one ASCII letter for every other byte, those are the file's own offsets.
 _TO_ASCII = b" " + bytes(range(1, 128)) + b"x" * 128
 _RUST_ITEM_MACRO = (
-    r"(?m)^([ \t]*)([\w:]{4,}! *\{)(?=\s*(?:(?://|#\[)[^\n]*\n\s*)*+"
+    r"(?m)^([ \t]*)([\w:]{4,}! *\{)(?=\s*(?:(?://[^\n]*|#!?\[[^\]]*\])\s*)*+"
     r"(?:pub|fn|async fn|unsafe (?:fn|impl)|impl|struct|enum|trait|type|use|mod|const|static|\w+(?=! *[\w{]))\b)"
 )
 _searches: dict[str, tuple[dict[str, str], str]] = {}

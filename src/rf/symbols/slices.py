@@ -95,7 +95,7 @@ class Slicer:
         boundary = _regex(rb"(?=%s\S)%s(?:%s(?!%s)|\Z)" % (indent, _FILLER, indent, _CONTINUATION)).match
 
         def starts_slice(at: int) -> bool:
-            return bool(boundary(data, at, at + LOOKAHEAD_BYTES)) and not self._in_text(at)
+            return not self._in_text(at) and boundary(data, at, at + LOOKAHEAD_BYTES) is not None
 
         before = data.rfind(blank, low, offset)
         while before >= 0 and not starts_slice(before + len(blank)):
