@@ -416,6 +416,12 @@ def test_items_in_nested_rust_macros_are_found_behind_any_attribute():
     assert label(read("a.rs", text), "hit").symbol.name == "f"
 
 
+def test_private_fields_do_not_hide_how_a_large_class_is_indented():
+    methods = "  m() {\n    a();\n\n    b();\n  }\n\n" * 100
+    code = read("a.ts", f"class Big {{\n  #map: Map<\n    A, B>\n\n{methods}}}\n", Budget(600))
+    assert brief(label(code, "a()").symbol) == "Big.m method 5-9"
+
+
 def test_an_outdented_keyword_does_not_end_a_large_class():
     methods = "".join(f"  def m{number}\n    1\n  end\n\n" for number in range(100))
     code = read("a.rb", f"class Big\n{methods}private\n\n  def last\n    hit\n  end\nend\n")

@@ -118,6 +118,9 @@ class Source:
                     if named.kind == "import":
                         parsed.imports.append(span)
                         continue
+                    # The parser supplies a missing brace without a word, if a cut fell inside a definition.
+                    if self.part.focus[0] <= span[0] < self.part.focus[1] < span[1] and not self._is_header(span):
+                        has_errors = True
                     body = named.body or _body(node, named.kind)
                     definition = Definition(
                         span=self._with_lost_members(span),
@@ -129,6 +132,9 @@ class Source:
                     parsed.definitions.append(definition)
         parsed.imports.sort()
         return parsed._replace(has_errors=has_errors)
+
+    def _is_header(self, span: Span) -> bool:
+        return any(span[0] < body_start for body_start, _ in self.part.bodies)
 
     def _with_lost_members(self, span: Span) -> Span:
         """Without a closing line, a Python class would end at the one member that was parsed."""

@@ -16,7 +16,7 @@ LOOKAHEAD_BYTES = 4000
 
 Span = tuple[int, int]
 # Lines that say nothing about the depth of the code around them.
-_FILLER = rb"(?:[ \t\r]*+(?:(?:#(?!\[)(?:[^\n\\]++|\\\r?.)*+|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/)[ \t\r]*+)?\n)*+"
+_FILLER = rb"(?:[ \t\r]*+(?:(?:%s(?:[^\n\\]++|\\\r?.)*+|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/)[ \t\r]*+)?\n)*+"
 _LABEL = rb"(?:\w+(?: slots| Q_SLOTS)?:|private|protected|public)[ \t\r]*[\n/;]"
 _CONTINUATION = rb"[\s{})\].]|(?:else|elif|except|finally|catch|end|rescue|ensure|fi|done|esac|where)\b|" + _LABEL
 
@@ -47,6 +47,8 @@ class Slicer:
         self.data = data
         self.language = language
         self.blank_line = b"\n\r\n" if data.find(b"\r\n", 0, 1000) >= 0 else b"\n\n"
+        # In JavaScript, # starts a private name and not a comment or a directive.
+        self.filler = _FILLER % (b"#!" if language.name in ("javascript", "typescript", "tsx") else rb"#(?!\[)")
 
     def around(self, offset: int) -> Slice:
         data = self.data
@@ -92,7 +94,7 @@ class Slicer:
 
     def _between_blank_lines(self, offset: int, low: int, high: int, indent: bytes) -> Span:
         data, blank = self.data, self.blank_line
-        boundary = _regex(rb"(?=%s\S)%s(?:%s(?!%s)|\Z)" % (indent, _FILLER, indent, _CONTINUATION)).match
+        boundary = _regex(rb"(?=%s\S)%s(?:%s(?!%s)|\Z)" % (indent, self.filler, indent, _CONTINUATION)).match
 
         def starts_slice(at: int) -> bool:
             return not self._in_text(at) and boundary(data, at, at + LOOKAHEAD_BYTES) is not None
@@ -113,7 +115,7 @@ class Slicer:
         header = next((found for found in headers if not self._in_text(found.start())), None)
         if header is None:
             return None
-        first = _regex(_FILLER + rb"([ \t]*)\S").match(self.data, header.end(), end)
+        first = _regex(self.filler + rb"([ \t]*)\S").match(self.data, header.end(), end)
         if first is None or len(first[1]) <= len(indent):
             return None
         shallow = _regex(rb"\n[ \t]{0,%d}(?:[^\s#/]|#\[)" % len(indent)).finditer(self.data, header.end(), end)
