@@ -29,7 +29,9 @@ class Masks:
             return None
         names = [member, hit.name] if member else [hit.name]
         if hit.source.path is None:
-            return mask_for(names, private=bool(hit.source.version), history=bool(hit.source.version), sensitive=self.sensitive)
+            return mask_for(
+                names, private=bool(hit.source.version), history=bool(hit.source.version), sensitive=self.sensitive
+            )
         path = self.environment.path(hit.source.path)
         folder, name = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)
         real = slashed(os.path.join(self.resolved(folder), name))
