@@ -20,7 +20,7 @@ from rf.search.blobs import ERROR, BlobKey, BlobScanner, Verdict
 from rf.search.display import Line, show
 from rf.search.pipeline import Search
 from rf.search.reader import DEFERRED, LARGE
-from rf.secrets.masks import Credentials
+from rf.secrets.masks import for_commit_subject
 from rf.sources.blob import Blob
 from rf.system import programs
 from rf.system.disk import is_within, resolved_operand
@@ -197,7 +197,7 @@ class History:
         return os.path.lexists(self.environment.path(path)) and self.locator(root).hidden_by(path) is None
 
     def _shown(self, subject: str) -> str:
-        mask = None if self.reveal else Credentials(source=False)
+        mask = None if self.reveal else for_commit_subject()
         return show(Line(subject.encode(), 1), None, mask).text[:TEXT_CHARS]
 
     def _place(self, roots: list[Root], path: str) -> tuple[int, str] | None:
