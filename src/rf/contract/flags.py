@@ -150,6 +150,7 @@ LAYOUT = (
     Flag("line-number", "n", "", role="terminal", field="layout.numbers"),
     Flag("no-line-number", "N", "", role="terminal", field="layout.numbers", sets=False),
     Flag("column", "", "", role="terminal", field="layout.columns"),
+    Flag("trim", "", "", role="terminal", field="layout.trim"),
 )
 
 # The flags of `conformance score` that give a command of the target, and what that command must be.

@@ -47,10 +47,13 @@ def respelled(query: Query, form: Form | None) -> tuple[str, ...]:
     return tuple(result)
 
 
-def _parse_all(query: Query, patterns: tuple[str, ...], fold: bool, crlf: bool) -> list[Parsed]:
+def _parse_all(query: Query, patterns: tuple[str, ...], fold: bool, crlf: bool, groups: bool = False) -> list[Parsed]:
     wanted = {"u": True, "m": True, "i": fold, "R": crlf, "s": query.multiline and query.dotall}
     flags = "".join(letter for letter, on in wanted.items() if on)
-    return [parse(escape(each) if query.fixed else each, flags, within_line=not query.multiline) for each in patterns]
+    return [
+        parse(escape(each) if query.fixed else each, flags, within_line=not query.multiline, keep_groups=groups)
+        for each in patterns
+    ]
 
 
 def _joined(query: Query, parsed: list[Parsed], crlf: bool) -> Node:
@@ -60,6 +63,13 @@ def _joined(query: Query, parsed: list[Parsed], crlf: bool) -> Node:
     if query.boundary == "line":
         return Sequence((Look("^", crlf=crlf), node, Look("$", crlf=crlf)))
     return node
+
+
+def tree_with_groups(query: Query, variant: Variant) -> tuple[Node, list[str]]:
+    """One form of the pattern with its capturing groups, and their names."""
+    fold, crlf = compile_query(query).folded or variant.case, query.crlf or variant.crlf
+    parsed = _parse_all(query, respelled(query, variant.form), fold, crlf, groups=True)
+    return _joined(query, parsed, crlf), [name for each in parsed for name in each.groups]
 
 
 class RegexFinder(Finder):

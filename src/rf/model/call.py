@@ -23,6 +23,7 @@ class Host(NamedTuple):
     stdout_file: tuple[int, int] | None = None  # device and inode
     stdin_waiting: Callable[[], bool] = bool
     progress: Callable[[int], None] | None = None
+    write_stdout: Callable[[bytes], None] | None = None  # for what is too long to hold
     read_stdin: Callable[[float], bytes | None] | None = None  # waits that long for more; None if none came
 
 

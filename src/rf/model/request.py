@@ -151,6 +151,7 @@ class Layout(NamedTuple):
     paths: bool | None = None
     numbers: bool | None = None
     columns: bool = False
+    trim: bool = False
 
     @property
     def for_pipe(self) -> bool:

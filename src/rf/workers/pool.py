@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from rf.model.progress import Progress, TimeUp
@@ -79,6 +80,13 @@ def take_turn(job: Job[T], tasks: list[Task], context: TaskContext[T], seconds: 
     return Report(context.found, later + tasks, context.files, timed_out)
 
 
+def _reports_from_here(job: Job[T], tasks: list[Task], progress: Progress) -> Iterator[Report[T]]:
+    while tasks:
+        report = take_turn(job, tasks, TaskContext(progress.deadline), 0)
+        yield report
+        tasks = report.tasks
+
+
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -136,16 +144,59 @@ class WorkerPool:
             work += max(1, context.files + context.effort)
         return run.found
 
-    def _share(self, plan: Plan[T], run: _Run[T]) -> None:
+    def stream(self, plan: Plan[T], tasks: list[Task], progress: Progress) -> Iterator[T]:
+        """What the job finds, in the order of the tasks, holding no more than one step's findings a worker.
+
+        A step that leaves a task behind is continued, by the process that took it, before the next task's turn.
+        """
+        if plan.heavy or len(tasks) > 1 or any(task.heavy for task in tasks):
+            reports = self._reports_in_order(plan, tasks, progress)
+        else:
+            reports = _reports_from_here(plan.build(*plan.arguments), tasks, progress)
+        for report in reports:
+            paused = time.monotonic()
+            yield from report.found
+            progress.deadline += time.monotonic() - paused  # a slow reader is no fault of the search
+            if report.timed_out:
+                progress.timed_out = True
+                self.stop()
+                return
+
+    def _reports_in_order(self, plan: Plan[T], tasks: list[Task], progress: Progress) -> Iterator[Report[T]]:
+        workers, waiting = self._started(plan, progress), deque(tasks)
+        idle = list(range(self.size))
+        turns: deque[int] = deque()
+        ready: dict[int, Report[T]] = {}
+        while waiting or turns:
+            while idle and waiting:
+                turns.append(idle.pop())
+                workers.send(turns[-1], ([waiting.popleft()], progress.deadline, 0))
+            while turns[0] not in ready:
+                left = progress.deadline + GRACE - time.monotonic()
+                if left < 0:
+                    yield Report([], [], 0, timed_out=True)
+                    return
+                ready.update(workers.receive(min(left, TICK)))
+            report = ready.pop(turns[0])
+            yield report
+            if report.tasks:
+                workers.send(turns[0], (report.tasks, progress.deadline, 0))
+            else:
+                idle.append(turns.popleft())
+
+    def _started(self, plan: Plan[T], progress: Progress) -> "Workers":
         if self._workers is None:
             from rf.workers.processes import start_workers
 
             self._workers = start_workers(self.size, self.start_method)
-        workers, progress = self._workers, run.progress
         progress.workers = self.size
+        for worker in range(self.size):
+            self._workers.send(worker, plan)
+        return self._workers
+
+    def _share(self, plan: Plan[T], run: _Run[T]) -> None:
+        workers, progress = self._started(plan, run.progress), run.progress
         idle = list(range(self.size))
-        for worker in idle:
-            workers.send(worker, plan)
         while True:
             while idle and (queue := run.queue):
                 share = 1 if queue[-1].heavy else max(1, min(32, len(queue) // (2 * self.size)))

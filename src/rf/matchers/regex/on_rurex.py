@@ -12,6 +12,7 @@ from rf.matchers.regex.tree import (
     TOO_BIG,
     CharSet,
     Choice,
+    Group,
     Look,
     Named,
     Node,
@@ -93,6 +94,8 @@ def _spell(node: Node, ascii_only: bool) -> str:
         counts = f"{{{node.least},{'' if node.most is None else node.most}}}"
         return f"(?:{_spell(node.node, ascii_only)}){counts}{'' if node.greedy else '?'}"
     parts = [_spell(each, ascii_only) for each in node.nodes]
+    if isinstance(node, Group):
+        return f"({parts[0]})"
     return "".join(parts) if isinstance(node, Sequence) else f"(?:{'|'.join(parts)})" if parts else "[a&&b]"
 
 

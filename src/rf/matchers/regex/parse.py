@@ -8,6 +8,7 @@ from rf.matchers.regex.tree import (
     CharSet,
     Choice,
     Combined,
+    Group,
     Look,
     Named,
     Node,
@@ -57,15 +58,16 @@ class Parsed(NamedTuple):
     tree: Node
     literals: list[Literal]
     characters: str  # every literal character, those in classes too
+    groups: list[str]  # the name of each capturing group, or ""
 
 
-def parse(pattern: str, flags: str, *, within_line: bool) -> Parsed:
+def parse(pattern: str, flags: str, *, within_line: bool, keep_groups: bool = False) -> Parsed:
     """Parses `pattern` under inline `flags`. With `within_line`, no part of the tree matches a line end."""
-    parser = _Parser(pattern, flags, within_line)
+    parser = _Parser(pattern, flags, within_line, keep_groups)
     tree = parser.choice()
     if parser.at < len(pattern):
         parser.fail("unopened group")
-    return Parsed(tree, parser.literals, "".join(parser.characters))
+    return Parsed(tree, parser.literals, "".join(parser.characters), parser.groups)
 
 
 def _posix(name: str) -> Combined:
@@ -74,7 +76,9 @@ def _posix(name: str) -> Combined:
 
 
 class _Parser:
-    def __init__(self, pattern: str, flags: str, within_line: bool) -> None:
+    def __init__(self, pattern: str, flags: str, within_line: bool, keep_groups: bool) -> None:
+        self.keep_groups = keep_groups
+        self.groups: list[str] = []
         self.pattern = pattern
         self.at = 0
         self.depth = 0
@@ -198,7 +202,7 @@ class _Parser:
         return OneOf(members, "i" in self.flags and not isinstance(members, Named), "u" in self.flags)
 
     def group(self) -> Node | None:
-        outer = self.flags
+        outer, name, captures = self.flags, "", True
         if self.take("?"):
             if self.pattern.startswith(("=", "!", "<=", "<!"), self.at):
                 self.fail("look-around is not supported")
@@ -208,13 +212,17 @@ class _Parser:
                     self.fail("invalid group name")
             elif self.inline_flags() == ")":
                 return None
+            else:
+                captures = False
+        if captures:
+            self.groups.append(name)
         self.descend()
         node = self.choice()
         if not self.take(")"):
             self.fail("unclosed group")
         self.flags = outer
         self.depth -= 1
-        return node
+        return Group((node,)) if captures and self.keep_groups else node
 
     def inline_flags(self) -> str:
         seen = ""

@@ -68,6 +68,10 @@ class Sequence(NamedTuple):
     nodes: tuple["Node", ...]
 
 
+class Group(Sequence):
+    """A capturing group, which only the tree for --replace has."""
+
+
 class Choice(NamedTuple):
     nodes: tuple["Node", ...]
 

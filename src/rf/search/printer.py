@@ -1,0 +1,172 @@
+"""One text's lines in rg's own format: every one, whole, and masked."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rf.matchers.matcher import Finder
+from rf.matchers.replacing import Replacer, as_rg_counts
+from rf.model.findings import Span
+from rf.model.request import Request
+from rf.readings.streams import Block, line_bounds
+from rf.search.display import Line
+from rf.search.reader import find_in
+from rf.search.whole_lines import MASKED_BYTES, masked, secrets_in
+from rf.secrets.mask import Mask
+
+BLANKS = b"\t\v\f\r "
+SEPARATOR = b"--\n"
+
+
+class Text(NamedTuple):
+    """What is to be printed, and how it is read."""
+
+    label: bytes | None  # the path before each line
+    finder: Finder
+    mask: Mask | None
+    replacer: Replacer | None
+    split: bool  # a NUL ends a line for the pattern
+
+
+class Printer:
+    def __init__(self, request: Request, text: Text) -> None:
+        self.label, self.finder, self.mask, self.replacer, self.split = text
+        self.options, layout = request.lines, request.layout
+        self.invert = request.query.invert
+        self.vimgrep, self.trim = layout.vimgrep, layout.trim
+        self.columns = layout.columns or layout.vimgrep
+        self.numbers = self.columns if layout.numbers is None else layout.numbers
+        self.null = request.run.null
+        self.needs_all_spans = self.options.only or layout.vimgrep
+        self.number = 1  # of the line that is read next
+        self.printed = 0  # the number of the last line that was
+        self.matched = 0
+        self.before: deque[tuple[bytes, int]] = deque(maxlen=self.options.before)
+        self.after = 0  # context lines that the last match is still owed
+
+    @property
+    def done(self) -> bool:
+        return self.matched >= self.options.max_lines and not self.after
+
+    def feed(self, block: Block) -> Iterator[bytes]:
+        data, at = block.data, 0
+        if self.mask:
+            self.mask.read(data, self.number)
+        for start, end, spans in self._matches(block):
+            yield from self._pass_over(data, at, start)
+            if self.done:
+                return
+            if self.before or self.printed + 1 < self.number:
+                yield from self._lead_in()
+            text = data[start:end]
+            yield from self._match(text, [(first - start, last - start) for first, last in spans])
+            # As in rg, a match past -m is printed where it is context, and gets none of its own.
+            self.after = self.options.after if self.matched < self.options.max_lines else self.after - 1
+            self.matched += 1
+            self.printed = self.number + text.count(b"\n")
+            self.number, at = self.printed + 1, end + 1
+        yield from self._pass_over(data, at, len(data))
+
+    def _matches(self, block: Block) -> Iterator[tuple[int, int, list[Span]]]:
+        """The bounds of each matching line, or under -U of each run of them, with the matches there."""
+        data, finder = block.data, self.finder
+        searched = data.replace(b"\0", b"\n") if self.split else data
+        if finder.multiline:
+            yield from _runs(data, as_rg_counts(finder.occurrences(searched, 0, len(data))))
+            return
+        at = 0
+        while span := find_in(finder, block, searched, at):
+            start, end = line_bounds(data, span[0], span[0])
+            spans = [span]
+            if self.needs_all_spans and not self.invert:
+                every = as_rg_counts(finder.occurrences(searched, span[0], end))
+                spans = [each for each in every if each[0] < len(data)] or spans
+            yield start, end, spans
+            at = end + 1
+
+    def _pass_over(self, data: bytes, start: int, end: int) -> Iterator[bytes]:
+        """Goes past lines that don't match."""
+        if start >= end:
+            return
+        if self.after or self.options.before:
+            lines = data[start:end].removesuffix(b"\n").split(b"\n")
+            owed = min(self.after, len(lines))
+            for number, line in enumerate(lines[:owed], self.number):
+                yield self._context(line, number)
+            self.after -= owed
+            kept = max(owed, len(lines) - self.options.before)
+            self.before.extend((line, number) for number, line in enumerate(lines[kept:], self.number + kept))
+        self.number += data.count(b"\n", start, end)
+
+    def _lead_in(self) -> Iterator[bytes]:
+        first = self.before[0][1] if self.before else self.number
+        if (self.options.before or self.options.after) and 0 < self.printed < first - 1:
+            yield SEPARATOR
+        while self.before:
+            yield self._context(*self.before.popleft())
+
+    def _context(self, line: bytes, number: int) -> bytes:
+        self.printed = number
+        return self._line(masked(line, self._secrets(line, number)), number, None, b"-")
+
+    def _secrets(self, text: bytes, number: int) -> list[Span]:
+        secrets, at = [], 0
+        for offset, line in enumerate(text.split(b"\n") if self.mask else ()):
+            found = secrets_in(Line(line.removesuffix(b"\r"), number + offset), self.mask)
+            secrets += [(at + start, at + end) for start, end in found]
+            at += len(line) + 1
+        return secrets
+
+    def _match(self, text: bytes, spans: list[Span]) -> Iterator[bytes]:
+        secrets = self._secrets(text, self.number)
+        if self.replacer:
+            text, replaced = self.replacer.apply(masked(text, secrets))
+            if secrets and not replaced:  # the match lies under a mask
+                text, replaced = (MASKED_BYTES, [(0, len(MASKED_BYTES))]) if self.options.only else (text, [(0, 0)])
+            spans, secrets = replaced or spans, []
+        if self.invert or not self.needs_all_spans:
+            column = None if self.invert else spans[0][0] + 1
+            for number, line in enumerate((masked(text, secrets) if secrets else text).split(b"\n"), self.number):
+                yield self._line(line, number, column)
+            return
+        number, low, high = self.number, 0, -1
+        for start, end in spans:
+            if start > high:
+                number += text.count(b"\n", low, start)
+                low, high = line_bounds(text, start, start)
+                line = b"" if self.options.only else masked(text, secrets, low, high)
+            if not self.options.only:
+                yield self._line(line, number, start - low + 1)
+                continue
+            parts = masked(text, secrets, start, end).split(b"\n")
+            for offset, part in enumerate(parts):
+                if part or len(parts) == 1:
+                    yield self._line(part, number + offset, start + 1)
+
+    def _line(self, text: bytes, number: int, column: int | None, mark: bytes = b":") -> bytes:
+        lead = b"" if self.label is None else self.label + (b"\0" if self.null else mark)
+        if self.numbers:
+            lead += b"%d%b" % (number, mark)
+        if self.columns and column:
+            lead += b"%d%b" % (column, mark)
+        return b"%b%b\n" % (lead, text.lstrip(BLANKS) if self.trim else text)
+
+
+def _runs(data: bytes, matches: Iterator[Span]) -> Iterator[tuple[int, int, list[Span]]]:
+    """Under -U, rg takes matches whose lines touch as one."""
+    start, end = 0, -1
+    spans: list[Span] = []
+    for first, last in matches:
+        if first == len(data) and data.endswith(b"\n"):
+            break
+        if first > end:
+            low = data.rfind(b"\n", 0, first) + 1
+            if spans and low > end + 1:
+                yield start, end, spans
+                spans = []
+            start = start if spans else low
+        if max(first, last - 1) > end:
+            end = line_bounds(data, first, max(first, last - 1))[1]
+        spans.append((first, last))
+    if spans:
+        yield start, end, spans
