@@ -63,7 +63,7 @@ def sets(clue, key, value):
 
 def limits(clue, name, value):
     def plant():
-        for module in ("rf.contract.limits", "rf.search.order", "rf.answer.pages", "rf.answer.envelope"):
+        for module in ("rf.contract.limits", "rf.search.order", "rf.answer.page", "rf.answer.envelope"):
             if hasattr(sys.modules.get(module), name):
                 setattr(sys.modules[module], name, value)
 
@@ -128,6 +128,9 @@ def hides_the_default_rows(answer):
 
 REQUIRED_KEYS = {
     "content": "surfaced_by",
+    "def": "hidden_by",
+    "outline": "hidden_by",
+    "show": "hidden_by",
     "syntax": "hidden_by",
     "files": "hidden_by",
     "why": "tracked",
@@ -170,6 +173,7 @@ FAULTS = {
     "envelope.stdin": edits("<stdin>", reads_stdin),
     "envelope.python": Fault("printed or raised", lambda: wrap("respond", prints_when_called)),
     "envelope.row.position": each_match("columns", lambda match: match.update(column=match["column"] - 1)),
+    "envelope.row.symbol": adds("the labels", "--no-symbols"),
     "envelope.row.clipped": each_match("misplaced", lambda match: match.update(text_column=1)),
     "envelope.row.context": each_match("context", lambda match: match.update(before=match.get("after", []))),
     "envelope.row.file-base64": edits("file_base64", lambda answer: answer["data"][0].pop("file_base64")),

@@ -74,19 +74,21 @@ def _run(call: Call) -> Result:
 
 def _output(answer: Json, as_json: bool, call: Call | None = None, result: Result | None = None) -> Output:
     code = envelope.exit_code(answer)
-    cut = "".join(f"rf: {entry['msg']}\n" for entry in answer["warnings"] if entry["code"] == "TRUNCATED")
     if as_json:
+        cut = "".join(f"rf: {entry['msg']}\n" for entry in answer["warnings"] if entry["code"] == "TRUNCATED")
         return Output(envelope.dumps(answer) + b"\n", cut, code)
-    from rf.answer import plain as render
+    from rf.answer import plain
+    from rf.answer.style import Style
 
     if call is None or result is None:
-        return Output(b"", render.errors(answer), code)
+        return Output(b"", plain.errors(answer), code)
     if call.has("help") or call.has("version"):
         return Output((answer["meta"].get("help") or result.headline + "\n").encode(), "", code)
-    if call.has("files-with-matches") and not call.as_tool:
-        paths, notes = render.bare_paths(answer, call.has("null"), call.host.terminal)
-        return Output(paths, notes, code)
+    if plain.is_piped(call) and result.view:
+        from rf.answer import piped
+
+        return Output(*piped.paths(answer, result.view, call.has("null"), call.host.terminal), code)
     when = call.value("color", "auto")
     wanted = call.host.terminal and not call.environment.get("NO_COLOR") and call.environment.get("TERM") != "dumb"
-    style = render.Style(when == "always" or (when == "auto" and wanted), result.marks)
-    return Output(envelope.valid(render.plain(answer, style)).encode(), cut + render.errors(answer), code)
+    style = Style(when == "always" or (when == "auto" and wanted), result.marks)
+    return Output(plain.printed(answer, style, result.view), plain.errors(answer), code)

@@ -21,7 +21,7 @@ def on_a_terminal(*args, stream="stdout", **options):
 def test_matches_are_grouped_as_rg_groups_them(tree, ripgrep):
     tree.write({"a.txt": "1\nneedle\n3\n4\n5\n6\nneedle\nneedle\n9\n", "b/c.txt": "needle\n"})
     theirs = shell("rg --no-config --heading -n --sort path -C1 needle </dev/null")
-    assert run("content", "-C1", "needle").stdout == theirs + b"\n2 files match; plain rg misses none.\n"
+    assert run("content", "-C1", "needle").stdout == theirs + b"\n2 files match.\n"
 
 
 def test_colour_is_for_a_terminal_unless_no_color(tree):
@@ -48,6 +48,15 @@ def test_l_gives_bare_unpaged_paths_of_the_projects_files(tree):
     assert set(done.stdout.decode().splitlines()) == {*listed, ".own", "./-rf"}
     assert b"leaves out 2 files" in done.stderr
     assert run("content", "-l", "-0", "--all", "needle").stdout.count(b"\0") == 154
+
+
+def test_c_is_as_safe_in_a_pipe_as_l(tree):
+    tree.write(
+        {f"{n:03}": "needle\n" * 2 for n in range(150)} | {".ignore": "deps/\n", "deps/a": "needle", ".own": "needle"}
+    )
+    done = run("content", "-c", "needle")
+    assert done.stdout.decode().splitlines() == [".own:1", *(f"{n:03}:2" for n in range(150))]
+    assert b"leaves out 1 file" in done.stderr
 
 
 def test_l_never_lets_a_name_with_a_line_break_pass_for_two_paths(tree):

@@ -14,7 +14,7 @@ from rf.contract.verbs import VERBS
 from rf.model.call import Call
 from rf.totality import respond
 
-SEARCH_VERBS = ("content", "syntax", "files")
+SEARCH_VERBS = ("content", "def", "outline", "show", "syntax", "files")
 # For each flag of a search: a call, and the words that must change what it prints.
 EFFECTS = {
     "regexp": ("content -e needle", "-e other"),
@@ -52,6 +52,12 @@ EFFECTS = {
     "exclude-dir": ("content needle", "--exclude-dir src"),
     "count": ("content needle", "-c"),
     "max-count": ("content needle", "-m 1"),
+    "function-context": ("content needle", "-W"),
+    "no-symbols": ("content needle", "--no-symbols"),
+    "every-line": ("content needle a.txt src --max-bytes 1 --limit 2", "--every-line"),
+    "sort": ("content needle", "--sort path"),
+    "explain": ("content needle", "--explain"),
+    "rev": ("show old.txt", "--rev HEAD~"),
     "reveal": ("content needle", "--reveal"),
     "max-filesize": ("content needle", "--max-filesize 1"),
     "missed": ("content needle", "--missed"),
@@ -94,7 +100,12 @@ def project(tree):
     tree.init().commit("Add", {"old.txt": "removed\n", ".gitignore": "ignored.txt\n"})
     tree.commit("Remove", {"old.txt": ""})
     tree.write(dict.fromkeys(["ignored.txt", ".dot"], "needle\n") | {".env": "needle=secret\n", "upper": "NEEDLE\n"})
-    tree.write({"a.txt": "one\nneedle\n  needle too\nother\n", "src/b.py": "def f():\n    needle(1)\n    return 2\n"})
+    tree.write(
+        {
+            "a.txt": "one\nneedle\n  needle too, and a long line, and a long line, and a long line\nother\n",
+            "src/b.py": "def f():\n    needle(1)\n    return 2\n",
+        }
+    )
     tree.write({"bin": "\0needle", "dos": "needle\r\n", "wide": "a needle\n".encode("utf-16-le")})
     tree.write({"a.gz": gzip.compress(b"needle\n" * 50), "patterns": "other\n", "rf.toml": 'skip = "hidden"\n'})
     os.symlink("src", "link")

@@ -44,8 +44,9 @@ def test_a_glob_with_every_character_escaped_matches_that_name(name):
 @thorough
 @given(st.text(r"0123456789abcdef.٣-") | st.text(), st.integers(0, 10**11))
 def test_only_the_cursor_that_was_written_is_read(text, offset):
+    place = cursor.Place(offset, offset // 7, offset % 2 == 0, "0" * 16)
     assert cursor.read("id", text) is None
-    assert cursor.read("id", cursor.write("id", offset, "0" * 16)) == (offset, "0" * 16)
+    assert cursor.read("id", cursor.write("id", place)) == place
 
 
 @thorough

@@ -13,7 +13,7 @@ def test_a_row_names_the_rule_its_source_and_its_line(tree):
         {"filter": "ignore", "rule": ".env", "source": ".gitignore", "line": 3},
         {"filter": "hidden", "rule": ".env"},
     ]
-    assert envelope["data"][1]["matches"] == [{"line": 1, "column": 5, "text": "x = NAME"}]
+    assert envelope["data"][1]["matches"] == [{"line": 1, "column": 5, "text": "x = NAME", "symbol": "x"}]
     assert envelope["meta"]["headline"] == "2 files match; plain rg lists 1 and misses 1 (ignored and hidden)."
     assert envelope["commands"] == ["rg --no-config --no-ignore --hidden -g '!.git/' -l -e NAME -- ."]
 
@@ -162,7 +162,7 @@ def test_the_last_of_two_opposed_flags_wins(tree):
 
 def test_flags_typed_by_habit_change_nothing(tree):
     tree.write({"a.py": "needle", "b.md": "needle", "out/c.py": "needle"})
-    habits = ["-rnH", "-R", "-M", "80", "--column", "--no-heading", "--no-messages", "--sort", "path", "--no-prompt"]
+    habits = ["-rnH", "-R", "-M", "80", "--column", "--no-heading", "--no-messages", "--no-prompt"]
     assert call("content", *habits, "needle") == call("content", "needle")
     assert set(filters(call("content", "needle", "--include=*.py", "--exclude-dir", "./out/"))) == {"a.py"}
     assert set(filters(call("content", "needle", "--exclude", "*.py", "-d=1"))) == {"b.md"}

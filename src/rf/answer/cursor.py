@@ -2,6 +2,7 @@
 
 import os
 import re
+from typing import NamedTuple
 
 from rf.answer.rows import surfaced_by
 from rf.model.call import Call
@@ -11,28 +12,35 @@ from rf.model.findings import Hit
 from rf.model.request import Request
 
 
+class Place(NamedTuple):
+    row: int = 0
+    entry: int = 0  # of that row
+    lines_owed: bool = False  # an earlier page left lines out
+    snapshot: str | None = None
+
+
 def snapshot(hits: list[Hit]) -> str:
-    return digest(os.fsencode("".join(f"{hit.name}\0{surfaced_by(hit)}\0" for hit in hits)))
+    return digest(os.fsencode("".join([f"{hit.name}\0{surfaced_by(hit)}\0" for hit in hits])))
 
 
-def write(request_id: str, offset: int, snapshot_hash: str) -> str:
-    return f"{offset}.{snapshot_hash}{fingerprint(request_id, offset, snapshot_hash)[:8]}"
+def write(request_id: str, place: Place) -> str:
+    numbers = f"{place.row}.{place.entry}.{int(place.lines_owed)}"
+    return f"{numbers}.{place.snapshot}{fingerprint(request_id, place)[:6]}"
 
 
-def place(call: Call, request: Request) -> tuple[int, str | None]:
+def read(request_id: str, text: str) -> Place | None:
+    """None if the cursor is damaged, or from another request."""
+    found = re.fullmatch(r"([0-9]{1,12})\.([0-9]{1,12})\.([01])\.([0-9a-f]{16})[0-9a-f]{6}", text)
+    place = found and Place(int(found[1]), int(found[2]), found[3] == "1", found[4])
+    return place if place and write(request_id, place) == text else None
+
+
+def start_of(call: Call, request: Request) -> Place:
     """Where the request's page begins."""
     if request.paging.cursor is None:
-        return 0, None
-    if found := read(request.id, request.paging.cursor):
-        return found
-    message, remedy = (
-        "The cursor is damaged, or from another request.",
-        "Run next_command as it stands, or start again.",
-    )
-    raise Failure("INVALID_INPUT", message, remedy, call.command(drop=("cursor",)))
-
-
-def read(request_id: str, text: str) -> tuple[int, str] | None:
-    """The offset and the snapshot. None if the cursor is damaged, or from another request."""
-    found = re.fullmatch(r"([0-9]{1,12})\.([0-9a-f]{16})[0-9a-f]{8}", text)
-    return (int(found[1]), found[2]) if found and write(request_id, int(found[1]), found[2]) == text else None
+        return Place()
+    if place := read(request.id, request.paging.cursor):
+        return place
+    remedy = "Run next_command as it stands, or start again."
+    restart = call.command(drop=("cursor",))
+    raise Failure("INVALID_INPUT", "The cursor is damaged, or from another request.", remedy, restart)

@@ -5,12 +5,19 @@ from rf.answer.unread import why_incomplete
 from rf.contract.filters import FILTERS
 from rf.model.call import Json
 from rf.model.findings import Hit
+from rf.model.request import Request
 from rf.model.wording import commonest, counted, rule_at, series
 from rf.search.order import Rows
 
+# For the verbs whose rows aren't matches: what is said of none, of one and of several.
+VERDICTS = {
+    "definitions": ("no definition was found", "file defines it", "files define it"),
+    "outline": ("no file is in a language that has symbols", "file of code", "files of code"),
+    "text": ("nothing was read", "target", "targets"),
+}
 POINTERS = {
     "STDIN_IGNORED": "stdin was ignored, and the current folder searched",
-    "PATTERN_HINT": "a repaired pattern matches (see PATTERN_HINT)",
+    "PATTERN_HINT": "another pattern matches (see PATTERN_HINT)",
     "SCOPE_HINT": "files outside the scope match (see SCOPE_HINT)",
 }
 
@@ -35,22 +42,37 @@ def missed(rows: Rows) -> list[Json]:
     return result
 
 
-def headline(rows: Rows, warnings: list[Json], skip: tuple[str, ...], shown: str) -> str:
-    total, recovered, gaps = len(rows.hits), len(rows.recovered), why_incomplete(warnings, not rows.hits)
-    names = {name for hit in rows.recovered for name in hit.filters}
-    why = series([row.label for name, row in FILTERS.items() if name in names])
+def headline(request: Request, rows: Rows, filters: set[str], warnings: list[Json], left_out: str) -> str:
+    """`filters` are those of the recovered rows."""
+    incomplete, codes = why_incomplete(warnings, not rows.hits), {entry["code"] for entry in warnings}
+    clauses = skipped(request) + [clause for code, clause in POINTERS.items() if code in codes]
+    if left_out:
+        clauses.append(left_out)
+    return sentence(verdict(request, rows, filters, bool(incomplete)), incomplete, clauses)
+
+
+def verdict(request: Request, rows: Rows, filters: set[str], incomplete: bool) -> str:
+    total, recovered = len(rows.hits), len(rows.recovered)
+    if request.detail in VERDICTS:
+        none, one, many = VERDICTS[request.detail]
+        return counted(total, one, many) if total else none
+    why = series([row.label for name, row in FILTERS.items() if name in filters])
+    if not total and incomplete:
+        return "no project file matches among those read"
     if not total:
-        verdict = "no project file matches" + (" among those read" if gaps else "" if skip else ", nor does any other")
-    elif not rows.in_project:
+        return "no project file matches" if request.scope.skip else "no project file matches, nor does any other"
+    if not rows.in_project:
         others = counted(total, "other file does", "other files do")
-        verdict = f"no project file matches; {others}, missed by plain rg ({why})"
-    else:
-        misses = f"lists {total - recovered} and misses {recovered} ({why})" if recovered else "misses none"
-        verdict = f"{counted(total, 'file matches', 'files match')}; plain rg {misses}"
-    codes = {entry["code"] for entry in warnings}
-    clauses = [f"incomplete, as {series(gaps)}: {verdict}" if gaps else verdict]
-    if skip:
-        clauses.append(f"skipped: {', '.join(name for name in FILTERS if name in skip)}")
-    clauses += [clause for code, clause in POINTERS.items() if code in codes]
-    sentence = "; ".join([*clauses, shown] if shown else clauses)
-    return f"{sentence[0].upper()}{sentence[1:]}."
+        return f"no project file matches; {others}" + (f", missed by plain rg ({why})" if recovered else "")
+    misses = f"lists {total - recovered} and misses {recovered} ({why})" if recovered else "misses none"
+    return f"{counted(total, 'file matches', 'files match')}; plain rg {misses}"
+
+
+def skipped(request: Request) -> list[str]:
+    names = [name for name in FILTERS if name in request.scope.skip]
+    return [f"skipped: {', '.join(names)}"] if names else []
+
+
+def sentence(verdict: str, incomplete: list[str], clauses: list[str]) -> str:
+    text = "; ".join([f"incomplete, as {series(incomplete)}: {verdict}" if incomplete else verdict, *clauses])
+    return f"{text[0].upper()}{text[1:]}."

@@ -1,232 +1,283 @@
-"""One page of a search's answer: reads the lines that it may need, and fits them to the budget."""
+"""One page of a search: reads the rows that it may need, and fits them to the budget."""
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable
+from functools import cache
+from itertools import chain, islice
 
-from rf.answer import commands, cursor, envelope, notes, pages, rows, unread
-from rf.model.call import Call, Json, Result
+from rf.answer import cursor, layout
+from rf.answer.cursor import Place
+from rf.answer.layout import Row, Slot
+from rf.answer.result import HISTORY_COMMANDS, Answer, Filled
+from rf.contract.limits import DEFINITIONS_BYTES, DEPENDENCY_ROWS, PAGE_BYTES, PAGE_ROWS, PARSE_BYTES
+from rf.model.call import Result
 from rf.model.failure import Failure
-from rf.model.findings import Findings, Hit, Unread
-from rf.model.lines import Excerpt, Match
+from rf.model.findings import Hit
+from rf.model.lines import Entry, Excerpt
 from rf.model.request import NO_LIMIT
-from rf.model.wording import counted, series
-from rf.search import excerpts, order
 from rf.search.excerpts import Order
-from rf.search.hints import Hint
-from rf.search.pipeline import Search
-from rf.sources.file import File
+from rf.search.labels import Labeller
+from rf.search.masking import Masks
+from rf.symbols.symbol import Budget
 
-FIRST_LINES = 8  # read of each row before it is known how many can be shown
-FIRST_LINES_OF_ALL = 2000  # so that a count is at hand even if time runs out for millions of lines
+Read = Callable[[list[Order]], list[Excerpt | None]]  # None where time ran out
+
+ROWS_AT_ONCE = 50  # are read before it is checked whether the page is full
+FIRST_ENTRIES = 4000  # are read, of all rows together, before it is known how many can be shown
+LEAST_DEPTH = 16  # entries of a row to choose the most telling from
+LEAST_ENTRY_BYTES = 4
 SECONDS_FOR_LINES = 1.0  # so that an answer that timed out still has some
-HISTORY_COMMANDS = 5
-OWN_WORDS_BYTES = 200  # the caller's words up to this length count against the budget like any others
-LINES_NOTE_BYTES = 12  # for the digits that a count of left-out lines may gain
-STATS_BYTES = 8  # meta.stats is measured before its numbers have stopped growing
 
 
-def answer(
-    call: Call,
-    search: Search,
-    findings: Findings,
-    arranged: order.Rows,
-    write: commands.Writer,
-    *,
-    hints: Sequence[Hint] = (),
-    warnings: Sequence[Json] = (),
-) -> Result:
-    """`write` makes the command that shows a recovered row."""
-    notes = [
-        *warnings,
-        *(envelope.warning(each.code, each.message, each.files, command=each.command) for each in hints),
-    ]
-    while True:
-        page = Page(call, search, findings, arranged, write, notes)
-        gone = page.read()
-        if not gone:
-            return page.fitted()
-        findings = findings._replace(
-            hits=[hit for hit in findings.hits if hit.name not in gone],
-            unread=findings.unread + [Unread("UNREADABLE", name, "changed during the search") for name in gone],
-        )
-        arranged = order.arrange(findings.hits)
-
-
-def without_ast_grep(call: Call, search: Search) -> Result:
-    message = "ast-grep is not installed, so nothing was searched. Run: pip install ast-grep-py"
-    absent = envelope.warning("AST_GREP_ABSENT", message, count=1)
-    return answer(call, search, Findings([], []), order.arrange([]), commands.ast_grep, warnings=[absent])
+class Changed(Exception):
+    """Files no longer match. Its argument is the set of their names."""
 
 
 class Page:
-    def __init__(
-        self,
-        call: Call,
-        search: Search,
-        findings: Findings,
-        arranged: order.Rows,
-        write: commands.Writer,
-        warnings: list[Json],
-    ) -> None:
-        self.call, self.search, self.request, self.progress = call, search, search.request, search.progress
-        self.arranged, gaps = arranged, findings.unread
-        self.hits = arranged.recovered if self.request.rows.missed_only else arranged.hits
-        self.snapshot = cursor.snapshot(self.hits)
-        self.paging = paging = self.request.paging
-        self.offset, snapshot = cursor.place(call, self.request)
-        self.piped = self.call.has("files-with-matches") and not (call.json or call.as_tool or paging.limit)
-        if snapshot not in (None, self.snapshot):
+    def __init__(self, answer: Answer, read: Read) -> None:
+        self.answer, self.read_orders = answer, read
+        self.request, self.progress = answer.request, answer.progress
+        self.paging, self.detail = self.request.paging, self.request.detail
+        self.budget = self.paging.max_bytes
+        self.start = cursor.start_of(answer.call, self.request)
+        self.candidates = answer.shown_from(self.start.row)  # each with its place among all the rows
+        if self.start.snapshot not in (None, answer.snapshot):
             if not self.progress.timed_out:
-                message = "The matching files have changed since the cursor was made."
-                raise Failure("CONFLICT", message, "Start again from the first page.", call.command(drop=("cursor",)))
-            self.window = pages.Window([], 0)  # part of the rows can't tell where the cursor points
-        elif self.piped and not paging.everything:
-            own = [hit for hit in self.hits[self.offset :] if not hit.filters or order.is_own(hit)]
-            self.window = pages.Window(own, len(own))
-        else:
-            self.window = pages.window(self.hits, paging, self.offset, self.request.rows.missed_only)
-        self.excerpts: dict[str, Excerpt] = {}
-        self.shown_from_history = [hit for hit in self.window.hits if hit.source.version][:HISTORY_COMMANDS]
-
-        self.warnings = warnings + unread.warnings_of(self.call, gaps, not arranged.hits) + notes.missed(arranged)
-        place = self.request.environment.path
-        on_disk = tuple(
-            path for path in self.request.scope.paths if os.path.isdir(place(path)) or os.path.isfile(place(path))
+                message, restart = "The matching files have changed since the cursor was made.", ("cursor",)
+                raise Failure(
+                    "CONFLICT", message, "Start again from the first page.", answer.call.command(drop=restart)
+                )
+            self.candidates = []  # part of the rows can't tell where the cursor points
+        self.hits = [hit for _, hit in self.candidates[: self._most_rows()]]
+        # Whole bodies, and the lines of a file, are of no use in pieces taken here and there.
+        self.in_order = bool(
+            self.paging.every_line or self.start.entry or self.request.lines.bodies or self.detail != "matches"
         )
-        writer = commands.Commands(
-            self.request._replace(scope=self.request.scope._replace(paths=on_disk)), write, findings.vcs_folders
-        )
-        self.commands = writer.for_rows(arranged)
-        if links := [
-            Hit(File(gap.path), 0, gap.hidden_by) for gap in gaps if gap.code == "SYMLINK_SKIPPED" and not gap.cause
-        ]:
-            self.commands.append(writer.for_hits(links, follow=True))
-        self.last_command = writer.for_other_case(arranged)
-        self._by_folder: Json | None = None
+        self.labels_late = self.request.has_labels and not self.request.lines.bodies and not self._takes_everything()
+        self.bodies = NO_LIMIT if self.paging.everything else 1  # of the definitions that come first
+        self.vetted = {hit.name for hit in islice((h for h in self.hits if h.source.version), HISTORY_COMMANDS)}
 
-    def read(self) -> set[str]:
-        """Reads the counts and lines that the page may need. Returns the files that no longer match."""
-        detail, hits, vetted = self.request.rows.detail, self.window.hits, set(self.shown_from_history)
+    def _most_rows(self) -> int | None:
+        if self.paging.limit:
+            return self.paging.limit
+        return PAGE_ROWS if self.answer.call.json and not self.paging.everything else None
+
+    def _takes_everything(self) -> bool:
+        return self.paging.everything or self.answer.piped
+
+    def result(self) -> Result:
+        """Raises Changed."""
         self.progress.allow(SECONDS_FOR_LINES)
-        keep = 0 if detail != "matches" else FIRST_LINES_OF_ALL if self.paging.everything else FIRST_LINES
-        depths = [keep if at < self.window.one_line else min(keep, 1) for at in range(len(hits))]
-        orders = (Order(hit, depth, hit in vetted) for hit, depth in zip(hits, depths, strict=True))
-        self._run(each for each in orders if detail != "file" or each.vet)
-        return {path for path, excerpt in self.excerpts.items() if not excerpt.lines and not excerpt.cut_short}
+        if self._takes_everything():
+            rows = self._read_everything()
+            return self._drawn(rows, layout.in_order(rows) if self.in_order else self._all_slots(rows))
+        if not self.in_order:
+            rows = self._read_for_rounds()
+            return self._fitted(rows, self._slots_in_rounds(rows))
+        rows = self._read_in_order()
+        result = self._fitted(rows, layout.in_order(rows))
+        return self._with_more_bodies(result) if self.detail == "definitions" and not self.start.snapshot else result
 
-    def _run(self, orders: Iterable[Order]) -> None:
-        for path, excerpt in excerpts.read(self.search, list(orders)).items():
-            if not (excerpt.cut_short and path in self.excerpts):
-                self.excerpts[path] = excerpt
-
-    def _excerpt(self, hit: Hit) -> Excerpt:
-        """If time ran out before the lines were read, the one that the scan met is still known to be there."""
-        excerpt = self.excerpts.get(hit.name)
-        return excerpt if excerpt and excerpt.lines else Excerpt(1, 1, [])
-
-    def _matches(self, count: int, budget: int) -> list[list[Match]]:
-        """All the lines that could be shown if the page had `count` rows."""
-        hits, deep = self.window.hits[:count], self.window.hits[: min(count, self.window.one_line)]
-        if self.request.rows.detail != "matches":
-            return [[] for _ in hits]
-        read = [self._excerpt(hit) for hit in hits]
-        held = envelope.dumps([rows.row(hit, 1, each.matches) for hit, each in zip(hits, read, strict=True)])
-        left_unread = [each.total - len(each.matches) for each in read[: len(deep)]]
-        more = pages.level(left_unread, budget - len(held))
-        short = [
-            Order(hit, len(each.matches) + more, hit in self.shown_from_history)
-            for hit, each, left in zip(deep, read, left_unread, strict=False)
-            if left and more
-        ]
-        if short and not self.progress.timed_out:
-            self._run(short)
-        return [self._excerpt(hit).matches for hit in hits]
-
-    def fitted(self) -> Result:
-        count, paging = len(self.window.hits), self.paging
-        if paging.everything or self.piped:
-            long = [hit for hit in self.window.hits if len(self._excerpt(hit).matches) >= FIRST_LINES_OF_ALL]
-            self._run(Order(hit, NO_LIMIT, hit in self.shown_from_history) for hit in long)
-            return self._result([self._excerpt(hit).matches for hit in self.window.hits])
-        budget = paging.max_bytes
-        whole = self._matches(count, budget)
-        if sum(map(len, whole)) * pages.LEAST_LINE_BYTES <= budget and self._size(whole) <= budget:
-            return self._result(whole)
-        if not paging.limit:
-            room = budget * 3 // 4 if self.request.rows.detail == "matches" else budget
-            count = pages.rows_that_fit(count, room, lambda number: self._size([[]] * number))
-        matches = self._matches(count, budget)
-        spare = budget - self._size([[]] * count)
-        shares = pages.deal(matches, spare, at_least=1 if paging.limit else 0)
-        dealt = [each[:share] for each, share in zip(matches, shares, strict=True)]
-        if not any(dealt) and matches and matches[0]:
-            dealt[0] = pages.with_less_context(matches[0][0], spare - LINES_NOTE_BYTES)
-        return self._result(dealt)
-
-    def _size(self, matches: list[list[Match]]) -> int:
-        text = envelope.dumps(envelope.of_call(self.call, self._result(matches)))
-        size = len(text) + 1 + STATS_BYTES * self.call.has("stats")
-        words = [*self.call.args, *(each.text for each in self.call.given if each.text)]
-        if sum(map(len, words)) > OWN_WORDS_BYTES:
-            repeats = len(self.commands + self.last_command) + text.count(b'command":"rf ')
-            size -= repeats * sum(len(envelope.dumps(word)) - 2 for word in words)
-        return size
-
-    def _result(self, matches: list[list[Match]]) -> Result:
-        """The answer with these lines for the first rows of the window."""
-        call, detail, hits = self.call, self.request.rows.detail, self.window.hits[: len(matches)]
-        data = [
-            rows.row(hit, None if detail == "file" else self._excerpt(hit).lines, each if detail == "matches" else None)
-            for hit, each in zip(hits, matches, strict=True)
-        ]
-        end = self.offset + len(hits)
-        rows_left = max(0, len(self.hits) - end)
-        lines_left = (
-            sum(self._excerpt(hit).total for hit in hits) - sum(map(len, matches)) if detail == "matches" else 0
+    def _order(self, at: int, keep: int) -> Order:
+        hit = self.hits[at]
+        return Order(
+            hit,
+            keep=0 if self.detail in ("file", "count") else keep,
+            skip=self.start.entry if at == 0 else 0,
+            vet=hit.name in self.vetted,
+            label=self.request.has_labels and not self.labels_late,
+            bodies=self._bodies_of(at),
         )
-        if matches and matches[0]:
-            first, read = matches[0][0], self._excerpt(hits[0]).matches[0]
-            lines_left += len(read.before + read.after) - len(first.before + first.after)
-        warnings, meta, place, next_command = list(self.warnings), {}, None, None
-        if self.progress.timed_out:
-            next_command = call.command(drop=("timeout",), add=("--timeout", "0"))
-            msg = "Time ran out, so rows may be missing and counts too low; next_command has no limit."
-            warnings.append(envelope.warning("TIMEOUT", msg, count=1))
-        elif rows_left and not self.piped:
-            place = cursor.write(str(call.request_id), end, self.snapshot)
-            next_command = call.command(drop=("cursor",), add=("--cursor", place))
-        elif rows_left or lines_left:
-            next_command = call.command(drop=("all", "max-bytes"), add=("--all",))
-        left_out = series(
-            [counted(rows_left, "file")] * bool(rows_left) + [counted(lines_left, "line")] * bool(lines_left)
-        )
-        if left_out:
-            msg = f"This page leaves out {left_out}; {'--cursor' if place else '--all'} gives more."
-            warnings.append(envelope.warning("TRUNCATED", msg, count=rows_left or lines_left))
-        if rows_left:
-            self._by_folder = self._by_folder or order.by_folder(self.hits, self.request.scope.paths)
-            meta["by_folder"] = self._by_folder
-        pagination = {
-            "returned": len(hits),
-            "total": len(self.hits),
-            "has_more": bool(rows_left),
-            "lines_omitted": lines_left,
-            "cursor": place,
-            "next_command": next_command,
-            "snapshot_hash": self.snapshot,
-        }
-        total, recovered = len(self.arranged.hits), len(self.arranged.recovered)
-        counts = {"matched_files": total, "default_files": total - recovered, "recovered_files": recovered}
-        shown = [
-            str(hit.source.command(self._excerpt(hit).printable)) for hit in self.shown_from_history if hit in hits
+
+    def _bodies_of(self, at: int) -> int:
+        if self.detail != "definitions":
+            return 0
+        return self.bodies if self.paging.everything or self.candidates[at][0] == 0 else 0
+
+    def _read(self, orders: list[Order]) -> list[Row]:
+        needed = [order for order in orders if self.detail != "file" or order.vet]
+        excerpts = dict(zip(map(id, needed), self.read_orders(needed), strict=True))
+        if gone := {o.hit.name for o in needed if (each := excerpts[id(o)]) and not each.lines and not each.cut_short}:
+            raise Changed(gone)
+        # If time ran out before the lines were read, the one that the scan met is still known to be there.
+        unread = Excerpt(1, 0 if self.detail in ("file", "count") else 1, [], cut_short=True)
+        found = (excerpts.get(id(order)) for order in orders)
+        return [
+            Row(o.hit, each if each and each.lines else unread, o.skip) for o, each in zip(orders, found, strict=True)
         ]
-        return Result(
-            data,
-            notes.headline(
-                self.arranged, warnings, self.request.scope.skip, left_out and f"this page leaves out {left_out}"
-            ),
-            {"complete": not unread.why_incomplete(warnings, not total), **counts, "pagination": pagination, **meta},
-            warnings,
-            [*dict.fromkeys(self.commands + shown), *self.last_command],
-            stats={"files_read": self.progress.files, "workers": self.progress.workers},
-        )
+
+    def _read_deeper(self, rows: list[Row], depths: dict[int, int]) -> None:
+        """A row stays as it is if time runs out."""
+        for at, row in zip(depths, self._read([self._order(at, depth) for at, depth in depths.items()]), strict=True):
+            if not row.excerpt.cut_short:
+                rows[at] = row
+
+    def _read_everything(self) -> list[Row]:
+        # First a part, so that the counts are at hand even if time runs out for millions of lines.
+        rows = self._read([self._order(at, FIRST_ENTRIES) for at in range(len(self.hits))])
+        self._read_deeper(rows, {at: NO_LIMIT for at, row in enumerate(rows) if _left(row) and row.excerpt.entries})
+        return rows
+
+    def _read_in_order(self) -> list[Row]:
+        rows: list[Row] = []
+        size = 0
+        while len(rows) < len(self.hits) and (size <= self.budget or self._keeps_limit()):
+            batch = ROWS_AT_ONCE if self.detail in ("file", "count") else len(rows) // 2 + 1
+            numbers = range(len(rows), min(len(self.hits), len(rows) + batch))
+            rows += self._read([self._order(at, self.budget // LEAST_ENTRY_BYTES + 1) for at in numbers])
+            size += sum(_least_bytes(rows[at], rows[at].excerpt.entries) for at in numbers)
+        return rows
+
+    def _keeps_limit(self) -> bool:
+        """--limit gives its rows whatever their size, except where a row goes on over pages."""
+        return bool(self.paging.limit) and (not self.in_order or self.detail in ("file", "count"))
+
+    def _read_for_rounds(self) -> list[Row]:
+        rows: list[Row] = []
+        depth, size = max(LEAST_DEPTH, FIRST_ENTRIES // max(1, len(self.hits))), 0
+        while len(rows) < len(self.hits) and (size <= self.budget or self._keeps_limit()):
+            numbers = range(len(rows), min(len(self.hits), len(rows) + ROWS_AT_ONCE))
+            defining = {at for at in numbers if self.hits[at].definition_rank is not None}
+            rows += self._read([self._order(at, FIRST_ENTRIES if at in defining else depth) for at in numbers])
+            size += sum(_least_bytes(rows[at], rows[at].excerpt.entries[:1]) for at in numbers)
+        while not self.progress.timed_out:
+            size = sum(_least_bytes(row, row.excerpt.entries[:depth]) for row in rows)
+            depth *= 4
+            short = {at: depth for at, row in enumerate(rows) if _left(row) and len(row.excerpt.entries) < depth}
+            if size > self.budget or not any(map(_left, rows)) or depth > 4 * self.budget:
+                break
+            self._read_deeper(rows, short)
+        return rows
+
+    def _all_slots(self, rows: list[Row]) -> list[Slot]:
+        return list(layout.in_rounds(rows, range(len(rows))))
+
+    def _slots_in_rounds(self, rows: list[Row]) -> list[Slot]:
+        """The project's lines come before any row of another folder."""
+        own = next((at for at, row in enumerate(rows) if row.hit.owner != "project"), len(rows))
+        if self.paging.limit or self.request.rows.sort:
+            own = len(rows)
+        slots = list(layout.in_rounds(rows, range(own)))
+        if any(map(_left, rows[:own])):
+            return slots
+        capped = self._capped_from(own)
+        end = min(len(rows), capped + DEPENDENCY_ROWS)
+        whole = layout.in_rounds(rows, range(own, min(capped, end)))
+        return [*chain(slots, whole, layout.in_rounds(rows, range(capped, end), most=1))]
+
+    def _capped_from(self, own: int) -> int:
+        """Where the rows begin of which the first page takes only a few, with one line each."""
+        hits = [hit for _, hit in self.candidates]
+        if not self.answer.call.json:
+            own = next((at for at, hit in enumerate(hits) if hit.is_third_party), len(hits))
+        is_uncapped = self.start.row or self.request.rows.missed_only or self.paging.limit or self.request.rows.sort
+        return len(hits) if is_uncapped or len(hits) - own <= DEPENDENCY_ROWS else own
+
+    def _fitted(self, rows: list[Row], slots: list[Slot]) -> Result:
+        if self.detail in ("file", "count"):
+            own = sum(hit.owner == "project" for _, hit in self.candidates)
+            slots = slots[: self._capped_from(own) + DEPENDENCY_ROWS]
+        labeller = Labeller(self.request, Masks(self.request), Budget(PARSE_BYTES * max(1, self.budget // PAGE_BYTES)))
+        labelled = 0
+
+        @cache
+        def drawn(count: int) -> Result:
+            nonlocal labelled
+            for at, index in slots[labelled:count] if self.labels_late else ():
+                if index is not None:
+                    entries = rows[at].excerpt.entries
+                    entries[index] = labeller.labelled(rows[at].hit, entries[index]._replace(role=None))
+            labelled = max(labelled, count)
+            return self._drawn(rows, slots[:count])
+
+        @cache
+        def size(count: int) -> int:
+            return self.answer.size_of(drawn(count))
+
+        weights = _weights(rows, slots, self.answer.call.json)
+        # A page with all on it has no notes on what is left out, so it may fit where a shorter one doesn't.
+        if sum(weights) <= self.budget and size(len(slots)) <= self.budget:
+            return drawn(len(slots))
+        least = len(rows) if self._keeps_limit() else min(1, len(slots))
+        count = layout.most_that_fit(weights, least, self.budget, size)
+        if count == 1 and size(1) > self.budget and slots[0].entry is not None:
+            return self._with_less_context(rows, slots[0].entry)
+        return drawn(count)
+
+    def _with_less_context(self, rows: list[Row], index: int) -> Result:
+        """For a page on which not one match fits with all its context."""
+        entries = rows[0].excerpt.entries
+        entry, match = entries[index], entries[index].match
+        if match is None:
+            return self._drawn(rows, [Slot(0, index)])
+
+        def drawn(reach: int) -> Result:
+            kept = match._replace(before=match.before[max(0, len(match.before) - reach) :], after=match.after[:reach])
+            entries[index] = entry._replace(match=kept)
+            return self._drawn(rows, [Slot(0, index)], len(match.before + match.after) - len(kept.before + kept.after))
+
+        weights = [layout.least_bytes(entry)] * max(len(match.before), len(match.after))
+        return drawn(layout.most_that_fit(weights, 0, self.budget, lambda reach: self.answer.size_of(drawn(reach))))
+
+    def _with_more_bodies(self, result: Result) -> Result:
+        """Further definitions have their bodies while the whole answer stays small."""
+        budget = min(self.budget, DEFINITIONS_BYTES)
+        if not result.meta or result.meta["pagination"]["has_more"] or self.answer.size_of(result) > budget:
+            return result
+        orders = [self._order(at, NO_LIMIT) for at in range(len(self.hits))]
+        rows = self._read(orders)
+        for at, order in enumerate(orders):
+            for bodies in range(order.bodies + 1, rows[at].excerpt.lines + 1):
+                (rows[at],) = self._read([order._replace(bodies=bodies)])
+                longer = self._drawn(rows, layout.in_order(rows))
+                if self.answer.size_of(longer) > budget:
+                    return result
+                result = longer
+        return result
+
+    def _drawn(self, rows: list[Row], slots: list[Slot], context_left: int = 0) -> Result:
+        chosen: dict[int, list[int]] = {}
+        for at, index in slots:
+            chosen.setdefault(at, []).extend([] if index is None else [index])
+        filled = [
+            Filled(*rows[at], entries=[rows[at].excerpt.entries[index] for index in sorted(chosen[at])])
+            for at in sorted(chosen)
+        ]
+        return self.answer.result(filled, self._after(filled), len(self.candidates) - len(filled), context_left)
+
+    def _after(self, filled: list[Filled]) -> Place:
+        """Where the next page begins. Its row is past the last if none is left."""
+        count, snapshot = len(filled), self.answer.snapshot
+        if self.in_order and filled and filled[-1].left:
+            entry = filled[-1].skipped + len(filled[-1].entries)
+            return Place(self.candidates[count - 1][0], entry, snapshot=snapshot)
+        row = self.candidates[count][0] if count < len(self.candidates) else len(self.answer.hits)
+        return Place(row, 0, self.start.lines_owed or any(each.left for each in filled), snapshot)
+
+
+def _left(row: Row) -> int:
+    """The entries that haven't been read."""
+    return row.excerpt.total - row.skipped - len(row.excerpt.entries)
+
+
+def _least_bytes(row: Row, entries: list[Entry]) -> int:
+    return len(row.hit.name) + 1 + sum(map(layout.least_bytes, entries))
+
+
+def _weights(rows: list[Row], slots: list[Slot], as_json: bool) -> list[int]:
+    """What each slot adds to the page at the least."""
+    weights: list[int] = []
+    seen: set[int] = set()
+    for at, index in slots:
+        entry = None if index is None else rows[at].excerpt.entries[index]
+        weight = layout.least_bytes(entry) if entry else 0
+        if as_json and entry and entry.match:
+            weight += len('{"line":,"column":,"text":""}')
+        if at not in seen:
+            seen.add(at)
+            weight += _heading_bytes(rows[at].hit, as_json)
+        weights.append(weight)
+    return weights
+
+
+def _heading_bytes(hit: Hit, as_json: bool) -> int:
+    return len(hit.name) + (len('{"file":"","surfaced_by":"","hidden_by":[]}') if as_json else 1)

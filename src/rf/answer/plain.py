@@ -1,138 +1,94 @@
 """The plain view, drawn from an envelope."""
 
-import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 from importlib import import_module
-from typing import NamedTuple
+from itertools import groupby
 
 from rf.answer.envelope import valid
+from rf.answer.plain_rows import listing
+from rf.answer.style import Style, as_text, safe
 from rf.contract.verbs import VERBS
-from rf.model.call import Json
-from rf.model.wording import reasons
+from rf.model import shell
+from rf.model.call import Call, Json, View
 
-# What could move a terminal's cursor, or reorder the text around it.
-ESCAPES = {point: f"\\x{point:02x}" for point in (*range(9), *range(10, 32), *range(127, 160))} | {
-    point: f"\\u{point:04x}" for point in (*range(0x2028, 0x202F), *range(0x2066, 0x206A))
-}
-COLOURS = {"path": "35", "number": "32", "match": "1;31", "note": "33", "good": "32", "bad": "31"}
+EXPLAINED = View()
+SILENT_WITHOUT_NEWS = ("def", "outline", "show")
 
 
-class Style(NamedTuple):
-    color: bool = False
-    marks: Callable[[str], Iterable[tuple[int, int]]] | None = None
-
-    def paint(self, kind: str, text: str) -> str:
-        """The text, made safe, in the colour of its kind."""
-        return f"\x1b[{COLOURS[kind]}m{safe(text)}\x1b[0m" if self.color else safe(text)
+def is_piped(call: Call) -> bool:
+    """Whether stdout has bare paths or counts for a program to read, and stderr all else."""
+    return (call.has("files-with-matches") or call.has("count")) and not call.json and not call.as_tool
 
 
-def safe(text: str) -> str:
-    """Text from a file or a caller, with its control characters spelled out."""
-    return text if text.isprintable() else valid(text).translate(ESCAPES)
+def printed(envelope: Json, style: Style, view: View | None = None) -> bytes:
+    return valid(plain(envelope, style, view)).encode()
 
 
-def plain(envelope: Json, style: Style) -> str:
+def plain(envelope: Json, style: Style, view: View | None = None) -> str:
     """What goes to stdout: the verb's own view, then the notes. Nothing for a failure without rows."""
     if envelope["data"] is None:
         return ""
-    meta = envelope["meta"]
-    view = listing if "pagination" in meta else import_module(f"rf.verbs.{VERBS[meta['verb']].module}").plain
-    return str(view(envelope, style)) + notes(envelope, style)
+    meta, view = envelope["meta"], view or EXPLAINED
+    if "pagination" not in meta:
+        own_view = import_module(f"rf.verbs.{VERBS[meta['verb']].module}").plain
+        return str(own_view(envelope, style)) + notes(envelope, style, view)
+    below = notes(envelope, style, view)
+    if view.is_news or meta["verb"] not in SILENT_WITHOUT_NEWS:
+        below = safe(view.summary or meta["headline"]) + "\n" + below
+    return "\n".join(filter(None, [listing(envelope["data"], style), below]))
 
 
 def errors(envelope: Json) -> str:
     lines = []
     for error in envelope["errors"]:
         lines += [f"rf: {error['code']}: {safe(error['message'])}", safe(error["remediation"])]
-        lines += [f"Try: {error['did_you_mean']}"] * bool(error["did_you_mean"])
-    return _text(lines)
+        if error["did_you_mean"]:
+            lines.append(f"Try: {error['did_you_mean']}")
+    return as_text(lines)
 
 
-def _text(lines: Iterable[str]) -> str:
-    return "".join(line + "\n" for line in lines)
-
-
-def notes(envelope: Json, style: Style, rows_explained: bool = True) -> str:
-    """Commands and warnings, less what the rows and the headline have said."""
+def notes(envelope: Json, style: Style, view: View) -> str:
+    """What the rows and the summary haven't said."""
     meta, rows, lines = envelope["meta"], envelope["data"], []
-    if envelope["commands"]:
+    if view.summary is None and envelope["commands"]:
         lines += ["To see what rg misses:", *(f"  {command}" for command in envelope["commands"])]
-    shown = [step["filter"].upper() for row in rows for step in row.get("hidden_by", ())] if rows_explained else []
+    named = set() if view.summary is None else {row["file"] for row in rows}
     for entry in envelope["warnings"]:
-        code, files = entry["code"], entry["files"]
-        if code == "TRUNCATED" or (code.startswith("MISSED_") and shown.count(code[7:]) == entry["count"]):
-            continue
-        more = f" and {entry['count'] - len(files)} more" if entry["count"] > len(files) else ""
-        lines.append(f"{style.paint('note', code)}: {safe(entry['msg'])}")
-        lines += [f"  {safe(', '.join(files))}{more}"] * bool(files)
-        lines += [f"  {entry['command']}"] if "command" in entry and code != "TIMEOUT" else []
-    if any(row.get("masked") for row in rows):
-        lines.append("Credentials are masked; --reveal shows them.")
+        if entry["code"] not in view.quiet and entry["code"] != "TRUNCATED":
+            lines += _warning(entry, named, style)
+    if meta["verb"] == "content" and not view.as_tool:
+        lines += _how_to_read_history(rows)
+    if view.masks and any(row.get("masked") for row in rows):
+        lines.append(view.masks)
     if "by_folder" in meta:
         lines.append("By folder: " + ", ".join(f"{safe(name)} {count}" for name, count in meta["by_folder"].items()))
     if command := meta.get("pagination", {}).get("next_command"):
         lines.append(f"Next: {command}")
     if "stats" in meta:
         lines.append("Stats: " + ", ".join(f"{name} {value}" for name, value in meta["stats"].items()))
-    return _text(lines)
+    return as_text(lines)
 
 
-def listing(envelope: Json, style: Style) -> str:
-    """Rows as rg groups them, with the recovered ones set apart, then the headline."""
-    rows = envelope["data"]
-    between = "\n" if any("matches" in row for row in rows) else ""
-    default = between.join(_row(row, style) for row in rows if not row["hidden_by"])
-    missed = between.join(_row(row, style) for row in rows if row["hidden_by"])
-    missed = missed and style.paint("note", "Missed by plain rg:") + "\n" + missed
-    return "\n".join(filter(None, [default, missed, safe(envelope["meta"]["headline"]) + "\n"]))
+def _warning(entry: Json, named: set[str], style: Style) -> Iterator[str]:
+    """Adds the files that it names to `named`, and leaves out those that are there."""
+    yield f"{style.paint('note', entry['code'])}: {safe(entry['msg'])}"
+    for file, matches in groupby(entry.get("matches", ()), lambda each: each["file"]):
+        named.add(file)
+        yield f"  {style.paint('path', file)}"
+        yield from (f"  {style.paint('number', str(each['line']))}:{safe(each['text'])}" for each in matches)
+    if files := [file for file in entry["files"] if file not in named]:
+        more = entry["count"] - len(entry["files"])
+        yield f"  {safe(', '.join(files))}" + (f" and {more} more" if more > 0 else "")
+    if "command" in entry and entry["code"] != "TIMEOUT":
+        yield f"  {entry['command']}"
 
 
-def _row(row: Json, style: Style) -> str:
-    matches, remarks = row.get("matches"), reasons(row["hidden_by"])
-    heading = style.paint("path", row["file"]) + (f":{row['count']}" if matches is None and "count" in row else "")
-    if matches is not None:
-        shown = len(matches) if any("end_line" in each for each in matches) else len({each["line"] for each in matches})
-        remarks += [f"{shown} of {row['count']} lines shown"] * (shown < row["count"])
-    lines = [heading + (f"  {style.paint('note', '(' + '; '.join(remarks) + ')')}" if remarks else "")]
-    has_context, last = any("before" in each or "after" in each for each in matches or ()), None
-    for match in matches or ():
-        before, after, number = match.get("before", ()), match.get("after", ()), match["line"]
-        if has_context and last is not None and number - len(before) > last + 1:
-            lines.append("--")
-        lines += [
-            f"{style.paint('number', str(n))}-{safe(text)}" for n, text in enumerate(before, number - len(before))
-        ]
-        where = f"{number}..{match['end_line']}" if match.get("end_line", number) != number else str(number)
-        lines.append(
-            f"{style.paint('number', where)}:{_marked(match['text'], style)}{' [clipped]' * ('clipped' in match)}"
-        )
-        lines += [f"{style.paint('number', str(n))}-{safe(text)}" for n, text in enumerate(after, number + 1)]
-        last = number + len(after)
-    return _text(lines)
-
-
-def _marked(text: str, style: Style) -> str:
-    parts, at = [], 0
-    for start, end in style.marks(text) if style.color and style.marks else ():
-        parts += [safe(text[at:start]), style.paint("match", text[start:end])]
-        at = end
-    return "".join(parts) + safe(text[at:])
-
-
-def bare_paths(envelope: Json, null: bool, terminal: bool) -> tuple[bytes, str]:
-    """For -l: stdout, fit for xargs, and stderr with all else."""
-    from base64 import b64decode
-
-    paths = [
-        b64decode(row["file_base64"]) if "file_base64" in row else row["file"].encode() for row in envelope["data"]
-    ]
-    paths = [b"./" + path if path.startswith(b"-") else path for path in paths]
-    meta, remarks = envelope["meta"], notes(envelope, Style(), rows_explained=False)
-    if terminal:
-        paths = [safe(os.fsdecode(path)).encode() for path in paths]
-    elif not null and (split := [path for path in paths if b"\n" in path]):
-        # A reader would take each for two paths, and act on the wrong files.
-        paths = [path for path in paths if path not in split]
-        remarks += f"Left out, as a line break is in the name: {safe(os.fsdecode(b', '.join(split)))}. Use -0.\n"
-    headline = f"rf: {safe(meta['headline'])}\n" if remarks or not paths else ""
-    return b"".join(path + (b"\0" if null else b"\n") for path in paths), headline + remarks
+def _how_to_read_history(rows: list[Json]) -> list[str]:
+    """`git show` would print the whole file, secrets and all."""
+    for row in rows:
+        if row["surfaced_by"] == "history" and row.get("matches") and "file_base64" not in row:
+            match = row["matches"][0]
+            member = f"!{match['member']}" if "member" in match else ""
+            target = f"{'./' if row['file'].startswith('-') else ''}{row['file']}{member}:{match['line']}"
+            return ["To read one: " + shell.join(["rf", "show", "--rev", row["hidden_by"][-1]["commit"][:12], target])]
+    return []

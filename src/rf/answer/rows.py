@@ -1,11 +1,14 @@
 """Hits and their lines as the JSON of `data`."""
 
 import os
+from bisect import bisect_left, bisect_right
+from itertools import groupby
 
 from rf.answer.envelope import iso, valid
 from rf.model.call import Json
 from rf.model.findings import Hit
-from rf.model.lines import Match
+from rf.model.lines import Entry, Excerpt, Match, ShownSymbol
+from rf.model.request import Request
 
 
 def named(path: str) -> Json:
@@ -37,25 +40,65 @@ def _details(hit: Hit, name: str) -> Json:
     return {}
 
 
-def row(hit: Hit, count: int | None = None, matches: list[Match] | None = None) -> Json:
-    result = named(hit.name) | {"surfaced_by": surfaced_by(hit), "hidden_by": hidden_by(hit)}
-    if count is not None:
-        result["count"] = count
-    if matches is not None:
-        result["matches"] = [line(match) for match in matches]
-        if any(map(is_masked, matches)):
-            result["masked"] = True
+def row(hit: Hit, excerpt: Excerpt, entries: list[Entry], request: Request, continued: bool) -> Json:
+    result, detail = named(hit.name) | {"surfaced_by": surfaced_by(hit), "hidden_by": hidden_by(hit)}, request.detail
+    if hit.is_third_party:
+        result["third_party"] = True
+    if detail in ("count", "matches"):
+        result["count"] = excerpt.lines
+    if detail == "matches":
+        result["matches"] = [_match(entry, entry.match) for entry in entries if entry.match]
+        if symbols := _enclosing(entries, request.lines.bodies):
+            result["symbols"] = symbols
+    elif detail in ("definitions", "outline"):
+        groups = groupby(entries, lambda entry: entry.symbol)
+        result["symbols"] = [
+            _symbol(each, list(lines)) | {"signature": each.signature} for each, lines in groups if each
+        ]
+        if excerpt.unparsed and detail == "outline":
+            result["unparsed"] = excerpt.unparsed
+    elif detail == "text":
+        if excerpt.member:
+            result["member"] = excerpt.member
+        result |= {"line": entries[0].line if entries else 1, "lines": [e.text.text for e in entries if e.text]}
+    marks = {
+        "continued": continued,
+        "cut": detail == "text" and len(entries) < excerpt.total,
+        "clipped": any(entry.text and entry.text.text_column for entry in entries),
+        "masked": any(entry.is_masked for entry in entries),
+    }
+    return result | {key: True for key, holds in marks.items() if holds}
+
+
+def _enclosing(entries: list[Entry], bodies: bool) -> list[Json]:
+    """The symbols that the entries are in."""
+    result = []
+    for member, group in groupby(entries, lambda entry: entry.member):
+        lines = list(group)
+        numbers = [entry.line for entry in lines]
+        for symbol in dict.fromkeys(entry.symbol for entry in lines if entry.symbol):
+            inside = lines[bisect_left(numbers, symbol.line) : bisect_right(numbers, symbol.end_line)] if bodies else []
+            result.append(_symbol(symbol, inside) | ({"member": member} if member else {}))
     return result
 
 
-def is_masked(match: Match) -> bool:
-    return match.shown.masked or any(each.masked for each in match.before + match.after)
+def _symbol(symbol: ShownSymbol, entries: list[Entry]) -> Json:
+    result: Json = {"name": symbol.name, "kind": symbol.kind, "line": symbol.line, "end_line": symbol.end_line}
+    if body := {entry.line: entry.text.text for entry in entries if entry.text}:
+        result["body"] = list(body.values())
+        if len(body) <= symbol.end_line - symbol.line:
+            result |= {"cut": True, "body_line": min(body)}
+    return result
 
 
-def line(match: Match) -> Json:
+def _match(entry: Entry, match: Match) -> Json:
     result: Json = {"line": match.line, "column": match.shown.column, "text": match.shown.text}
-    if match.member is not None:
-        result["member"] = match.member
+    if entry.member is not None:
+        result["member"] = entry.member
+    if entry.symbol:
+        result["symbol"] = entry.symbol.name
+    if entry.role:
+        result["role"] = entry.role
     if match.end_line is not None:
         result["end_line"] = match.end_line
     if match.shown.text_column is not None:

@@ -64,6 +64,13 @@ SCOPE = (
     Flag("iglob", "", "As -g, in any letter case.", "text", "GLOB", repeat=True, field="scope.caseless_globs", rg=True),
 )
 TIMEOUT = Flag("timeout", "", "Time limit; 0 for none.", "seconds", "SECONDS", "paging", field="run.timeout")
+PAGING = (
+    Flag("limit", "", "This many files, at any size.", "integer", "N", "paging", minimum=1, field="paging.limit"),
+    Flag("all", "", "Every file and line.", role="paging", field="paging.everything"),
+    Flag("max-bytes", "", "Largest size of a page.", "size", "SIZE", "paging", minimum=1, field="paging.max_bytes"),
+    Flag("cursor", "", "Where the last page ended.", "text", "CURSOR", "paging", field="paging.cursor"),
+    TIMEOUT,
+)
 ROWS = (
     Flag("missed", "", "Only files that rg misses.", field="rows.missed_only"),
     Flag(
@@ -78,16 +85,14 @@ ROWS = (
     ),
     Flag("files-with-matches", "l", "Paths only.", field="rows.files_only"),
     Flag("null", "0", "End each path of -l with NUL.", role="terminal", field="run.null"),
-    Flag("limit", "", "This many files, at any size.", "integer", "N", "paging", minimum=1, field="paging.limit"),
-    Flag("all", "", "Every file and line.", role="paging", field="paging.everything"),
-    Flag("max-bytes", "", "Largest size of a page.", "size", "SIZE", "paging", minimum=1, field="paging.max_bytes"),
-    Flag("cursor", "", "Where the last page ended.", "text", "CURSOR", "paging", field="paging.cursor"),
-    TIMEOUT,
+    Flag(
+        "sort", "", "Order the files by this alone.", "text", "path", "terminal", choices=("path",), field="rows.sort"
+    ),
+    *PAGING,
+    Flag("explain", "", "Print every warning, and the rg commands.", role="terminal", field="run.explain"),
     Flag("threads", "j", "Worker processes; 0 for one a core.", "integer", "N", "terminal", field="run.threads"),
 )
-LINES = (
-    Flag("count", "c", "Counts, without lines.", field="rows.counts"),
-    Flag("max-count", "m", "Lines shown of each file.", "integer", "N", minimum=1, field="lines.max_lines"),
+READING = (
     Flag("reveal", "", "Don't mask credentials.", field="lines.reveal"),
     Flag(
         "max-filesize",
@@ -97,6 +102,14 @@ LINES = (
         "SIZE",
         field="limits.max_filesize",
     ),
+)
+LINES = (
+    Flag("count", "c", "Counts, without lines.", field="rows.counts"),
+    Flag("max-count", "m", "Lines shown of each file.", "integer", "N", minimum=1, field="lines.max_lines"),
+    Flag("function-context", "W", "Whole body of each symbol that matches.", field="lines.bodies"),
+    Flag("no-symbols", "", "Don't name the symbol around a match.", field="lines.symbols", sets=False),
+    Flag("every-line", "", "Page through all lines, in order.", role="paging", field="paging.every_line"),
+    *READING,
 )
 CONTEXT = (
     Flag("after-context", "A", "Lines after a match.", "integer", "N", field="lines.after"),
@@ -125,7 +138,6 @@ WITHOUT_EFFECT = (
     Flag("column", "", NO_EFFECT, role="habit"),
     Flag("no-heading", "", NO_EFFECT, role="habit"),
     Flag("no-messages", "", NO_EFFECT, role="habit"),
-    Flag("sort", "", NO_EFFECT, "text", "path", "habit", choices=("path",)),
 )
 
 # The flags of `conformance score` that give a command of the target, and what that command must be.

@@ -9,6 +9,12 @@ PAGE_ROWS = 100
 OWN_ROWS_FIRST = 10
 DEPENDENCY_ROWS = 10
 TEXT_CHARS = 200
+BODY_CHARS = 2000
+LINES_AROUND = 10
+DEFINITIONS_BYTES = 4000
+PARSE_BYTES = 512 * KIB
+CONFIRMED_FILES = 20
+HINT_LINES = 5
 WARNING_FILES = 5
 FOLDERS_COUNTED = 12
 MAX_FILESIZE = 100 * MIB
@@ -26,10 +32,12 @@ VCS_FOLDERS = (".git", ".hg", ".svn", ".jj")
 
 PUBLISHED: dict[str, tuple[int | list[str], str]] = {
     "timeout": (TIMEOUT_SECONDS, "Seconds for a search (--timeout); the page's lines may take 1 more."),
-    "max_bytes": (PAGE_BYTES, "Bytes of envelope in a page (--max-bytes)."),
-    "page_rows": (PAGE_ROWS, "Rows in a page (--limit)."),
+    "max_bytes": (PAGE_BYTES, "Bytes printed for a page (--max-bytes)."),
+    "page_rows": (PAGE_ROWS, "Rows in a page of JSON (--limit)."),
     "dependency_rows": (DEPENDENCY_ROWS, "Rows from ignored folders on the first page."),
     "text_chars": (TEXT_CHARS, "Characters shown of a line."),
+    "body_chars": (BODY_CHARS, "The same in a body, and under rf show."),
+    "parse_bytes": (PARSE_BYTES, "Bytes parsed for the symbols of a page; no limit under --all or -W."),
     "warning_files": (WARNING_FILES, "Files named in a warning."),
     "max_filesize": (MAX_FILESIZE, "Bytes, also decompressed, of a file that rg wouldn't read (--max-filesize)."),
     "bulky_bytes": (BULKY_BYTES, "A larger binary or archive is read only if nothing else matches."),

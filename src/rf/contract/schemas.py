@@ -59,7 +59,9 @@ META = record(
 ERROR = record(
     {"code": STRING, "message": STRING, "remediation": STRING, "did_you_mean": nullable(STRING), "exit_code": INTEGER}
 )
-WARNING = record({"code": STRING, "msg": STRING, "count": INTEGER, "files": array(STRING)}, command=STRING)
+WARNING = record(
+    {"code": STRING, "msg": STRING, "count": INTEGER, "files": array(STRING)}, command=STRING, matches=array(OBJECT)
+)
 ENVELOPE = record(
     {
         "ok": BOOLEAN,
@@ -80,20 +82,47 @@ def _hidden_by(*filters: str) -> Schema:
 
 
 def _row(hidden_by: Schema, **optional: Schema) -> Schema:
-    return record({"file": STRING, "surfaced_by": STRING, "hidden_by": hidden_by}, file_base64=STRING, **optional)
+    return record(
+        {"file": STRING, "surfaced_by": STRING, "hidden_by": hidden_by},
+        file_base64=STRING,
+        third_party=BOOLEAN,
+        **optional,
+    )
+
+
+def _symbols(**optional: Schema) -> dict[str, Schema]:
+    symbol = record({"name": STRING, "kind": STRING, "line": INTEGER, "end_line": INTEGER}, **optional)
+    return {"symbols": array(symbol), "masked": BOOLEAN, "continued": BOOLEAN}
+
+
+_BODY = {"body": array(STRING), "body_line": INTEGER, "cut": BOOLEAN}
 
 
 def _lines(**optional: Schema) -> dict[str, Schema]:
     match = record(
-        {"line": INTEGER, "column": INTEGER, "text": STRING}, clipped=BOOLEAN, text_column=INTEGER, **optional
+        {"line": INTEGER, "column": INTEGER, "text": STRING},
+        clipped=BOOLEAN,
+        text_column=INTEGER,
+        symbol=STRING,
+        role=STRING,
+        **optional,
     )
-    return {"count": INTEGER, "matches": array(match), "masked": BOOLEAN}
+    return {"count": INTEGER, "matches": array(match), **_symbols(**_BODY)}
 
 
 _CHECK = record({"id": STRING, "status": STRING, "label": STRING, "detail": STRING})
 OUTPUTS: dict[str, Schema] = {
     "content": _row(_hidden_by(*FILTERS), **_lines(before=array(STRING), after=array(STRING))),
     "syntax": _row(_hidden_by("ignore"), **_lines(end_line=INTEGER)),
+    "def": _row(_hidden_by("ignore"), **_symbols(signature=STRING, **_BODY)),
+    "outline": _row(_hidden_by("ignore"), **_symbols(signature=STRING), unparsed=STRING),
+    "show": _row(
+        _hidden_by(),
+        line=INTEGER,
+        lines=array(STRING),
+        member=STRING,
+        **dict.fromkeys(("masked", "continued", "cut", "clipped"), BOOLEAN),
+    ),
     "files": _row(_hidden_by("ignore")),
     "why": record(
         {

@@ -42,6 +42,15 @@ def borrows_history(root: str) -> bool:
     return os.path.realpath(root) not in (os.path.realpath(os.path.join(own, os.fsdecode(way))) for way in ways_back)
 
 
+def may_track(root: str, folders: list[str]) -> list[str]:
+    """Those of the folders in which git may track a file. Most indexes spell out each path, which spares asking git."""
+    own = git_dir(root)
+    index = read_small(f"{own}/index") if own else b""
+    if index[4:8] == b"\0\0\0\4" or b"link\0" in index:  # its paths are compressed, or in another file
+        return folders
+    return [folder for folder in folders if os.fsencode(folder + "/") in index]
+
+
 def _below(root: str, folder: str) -> bytes:
     return os.fsencode(os.path.relpath(os.path.realpath(folder or "."), os.path.realpath(root or "."))).replace(
         os.sep.encode(), b"/"

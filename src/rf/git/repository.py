@@ -32,6 +32,7 @@ ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
+MOST_PATHS = 1000  # on one command line
 IN_MEMORY = 4 * MIB  # a larger blob waits in a temporary file
 
 
@@ -55,7 +56,7 @@ class Change(NamedTuple):
 def _input(lines: Iterable[str]) -> IO[bytes]:
     """A file and not a pipe, which would fill while git waits for its output to be read."""
     file = tempfile.TemporaryFile()
-    file.writelines(f"{line}\n".encode() for line in lines)
+    file.writelines(os.fsencode(f"{line}\n") for line in lines)
     file.seek(0)
     return file
 
@@ -131,6 +132,21 @@ class Repository:
 
     def tracks(self, path: str) -> bool:
         return bool(self._lines("ls-files", "--", path))
+
+    def tracked_below(self, folders: list[str]) -> list[str]:
+        with self._run("ls-files", "-z", "--", *folders[:MOST_PATHS]) as out:
+            return os.fsdecode(out.read()).split("\0")
+
+    def commit_named(self, revision: str) -> Commit | None:
+        found = self._lines("cat-file", "--batch-check", lines=[revision.replace("\n", " ") + "^{commit}"])
+        id, kind, _ = [*found[0].split(" "), "", ""][:3]
+        lines = self._lines("rev-list", "--no-walk", "--format=%H %T %ct %P", id, "--") if kind == "commit" else []
+        return next(iter(parse_commits(lines)), None)
+
+    def blob_in(self, commit: str, path: str) -> str | None:
+        """The id of a regular file."""
+        entries = [line.split(maxsplit=3) for line in self._lines("ls-tree", "--full-tree", commit, "--", path)]
+        return entries[0][2] if len(entries) == 1 and entries[0][0].startswith("100") else None
 
     def commits(self, most: int) -> list[Commit]:
         """The newest commits that any ref, worktree or stash entry reaches, each before its parents."""

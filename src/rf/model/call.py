@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from rf.contract import limits
+from rf.contract.flags import GLOBAL
 from rf.contract.shapes import Flag, Verb
 from rf.contract.verbs import VERBS
 from rf.model import shell, tool_calls
@@ -102,6 +103,11 @@ class Call:
         words = [*flags, "--", *args] if any(arg.startswith("-") for arg in args) else [*args, *flags]
         return shell.join(["rf", *self.verb.name.split(), *words])
 
+    def as_verb(self, name: str) -> "Call":
+        """The same call of another verb, with those of its flags which that has too."""
+        verb = VERBS[name]
+        return Call(verb, [each for each in self.given if each.flag in GLOBAL + verb.flags], self.args, self.host)
+
     def with_flag_value(self, old: str, new: str) -> str:
         """This call as a command, with a flag's value corrected."""
         given = [
@@ -118,6 +124,16 @@ def _flag_words(given: Iterable[Given], drop: Collection[str] = ()) -> list[str]
     return words
 
 
+class View(NamedTuple):
+    """What the plain view says below the rows. By default, all that the envelope has."""
+
+    summary: str | None = None  # in place of the headline and the commands
+    quiet: frozenset[str] = frozenset()  # the codes of the warnings to leave out
+    masks: str = "Credentials are masked; --reveal shows them."
+    as_tool: bool = False
+    is_news: bool = True  # whether the summary says more than the rows do
+
+
 class Result(NamedTuple):
     data: list[Json] | None
     headline: str
@@ -126,6 +142,7 @@ class Result(NamedTuple):
     commands: Sequence[str] = ()
     failure: Failure | None = None  # with `data`, a failed check
     stats: Json | None = None
+    view: View | None = None
     marks: Callable[[str], Iterable[tuple[int, int]]] | None = None  # where a line's text matches, for colour
 
 

@@ -6,6 +6,7 @@ from rf.model.source import Source
 
 Span = tuple[int, int]
 Form = Literal["NFC", "NFD"]
+Owner = Literal["project", "ignored", "third party", "copy"]  # "ignored" is any other ignored folder, such as dist/
 
 
 class Rule(NamedTuple):
@@ -86,6 +87,21 @@ class Hit(NamedTuple):
     hidden_by: HiddenBy = NOT_HIDDEN
     read_as: ReadAs = PLAIN
     nodes: Nodes | None = None
+    owner: Owner = "project"
+    kind: int = 0  # source, test, doc or generated, as in search.file_kinds
+    guess: int = 0  # how much a line of it looks like a definition of the name searched for
+    definition_rank: int | None = None  # if it does define that name; lower is better
+
+    @property
+    def is_third_party(self) -> bool:
+        return self.owner in ("third party", "copy")
+
+    @property
+    def folder(self) -> str:
+        """The folder that makes it other than the project's."""
+        hidden_by = self.hidden_by
+        own = hidden_by.tool_folder if self.owner != "copy" else hidden_by.worktree
+        return own or hidden_by.ignored_folder or ""
 
     @property
     def name(self) -> str:

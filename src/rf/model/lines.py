@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from rf.model.findings import Span
+
 
 class Shown(NamedTuple):
     """A line's text: decoded, masked and clipped."""
@@ -18,12 +20,41 @@ class Match(NamedTuple):
     before: list[Shown]
     after: list[Shown]
     end_line: int | None = None
+    span: Span = (0, 0)  # in the bytes of its line
+
+
+class ShownSymbol(NamedTuple):
+    """A symbol, with its name and signature masked."""
+
+    name: str
+    kind: str
+    line: int
+    end_line: int
+    signature: str
+    masked: bool = False
+
+
+class Entry(NamedTuple):
+    """The unit of a page: a match, a line of a body or of a file, or a symbol by itself."""
+
+    line: int
+    match: Match | None = None
+    text: Shown | None = None  # the whole line, where it belongs to a body or a range that was asked for
+    symbol: ShownSymbol | None = None
+    role: str | None = None
     member: str | None = None  # the part of a container that it is in
+
+    @property
+    def is_masked(self) -> bool:
+        lines = [self.match.shown, *self.match.before, *self.match.after] if self.match else []
+        return any(each and each.masked for each in (*lines, self.text, self.symbol))
 
 
 class Excerpt(NamedTuple):
     lines: int  # that match
-    total: int  # of matches that the caller asked for
-    matches: list[Match]
+    total: int  # of the entries that the caller asked for
+    entries: list[Entry]  # those that were read
     printable: bool = False  # the whole file can be printed: it is text, and has nothing to mask
-    cut_short: bool = False
+    cut_short: bool = False  # time ran out
+    unparsed: str | None = None  # why it has no symbols
+    member: str | None = None  # where all its entries are of one member

@@ -8,7 +8,7 @@ from rf.model.environment import Environment
 NO_LIMIT = 1 << 62
 Case = Literal["default", "insensitive", "smart", "sensitive"]
 Nul = Literal["stop", "split", "text"]
-Detail = Literal["file", "count", "matches"]
+Detail = Literal["file", "count", "matches", "definitions", "outline", "text"]
 
 
 class Query(NamedTuple):
@@ -26,6 +26,7 @@ class Query(NamedTuple):
     nul: Nul = "stop"  # whether a NUL byte ends the file, ends the line, or is text
     unzip: bool = False
     encoding: str = ""
+    defined_name: str = ""  # the name whose definitions matter, if the pattern is one
     skip: tuple[str, ...] = ()
 
 
@@ -77,6 +78,8 @@ class LineOptions(NamedTuple):
     only: bool = False
     max_lines: int = NO_LIMIT  # the caller's own cap, which leaves nothing "omitted"
     reveal: bool = False
+    symbols: bool = True
+    bodies: bool = False
     sensitive: tuple[str, ...] = ()  # names of files to mask, besides those built in
 
 
@@ -86,18 +89,16 @@ class RowOptions(NamedTuple):
     files_only: bool = False
     counts: bool = False
     missed_only: bool = False
-
-    @property
-    def detail(self) -> Detail:
-        if self.files_only:
-            return "file"
-        return "count" if self.counts else "matches"
+    sort: str = ""
+    shape: Detail = "matches"  # what the verb gives, but for -l and -c
+    revision: str | None = None
 
 
 class Paging(NamedTuple):
     max_bytes: int = limits.PAGE_BYTES
     limit: int | None = None
     everything: bool = False
+    every_line: bool = False
     cursor: str | None = None
 
 
@@ -107,6 +108,7 @@ class RunOptions(NamedTuple):
     timeout: float = limits.TIMEOUT_SECONDS  # 0 for none
     threads: int = 0
     null: bool = False
+    explain: bool = False
     stdout_file: tuple[int, int] | None = None  # device and inode
 
 
@@ -120,6 +122,17 @@ class Request(NamedTuple):
     rows: RowOptions = RowOptions()
     paging: Paging = Paging()
     run: RunOptions = RunOptions()
+
+    @property
+    def detail(self) -> Detail:
+        """What a row has."""
+        if self.rows.files_only:
+            return "file"
+        return "count" if self.rows.counts else self.rows.shape
+
+    @property
+    def has_labels(self) -> bool:
+        return self.lines.symbols and self.detail == "matches"
 
     def with_query(self, query: Query) -> "Request":
         return self._replace(query=query)

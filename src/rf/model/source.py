@@ -32,3 +32,12 @@ class Source(Protocol):
 
     def command(self, printable: bool) -> str | None:
         """What shows it, where rg can't. `printable` says that it is text, and has nothing to mask."""
+
+
+class Target(NamedTuple):
+    """An argument of `rf show`."""
+
+    number: int
+    source: Source
+    path: str  # as it was typed
+    rest: str  # what follows it: nothing, or a `!` or a `:` and more

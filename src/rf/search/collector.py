@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, cast
 
 from rf.matchers.matcher import Finder
 from rf.model.findings import Hit, ReadAs, Span
-from rf.model.lines import Excerpt, Match
+from rf.model.lines import Entry, Excerpt, Match
 from rf.model.request import NO_LIMIT, LineOptions
 from rf.readings.streams import Block, line_bounds
 from rf.search.display import Line, characters, show
 from rf.search.reader import find_in
 from rf.secrets.masks import Mask
+from rf.symbols.guesses import line_role
+from rf.symbols.languages import language_of
 
 if TYPE_CHECKING:
     from rf.matchers.syntax import SyntaxFinder
@@ -21,14 +23,26 @@ MatchingLine = tuple[int, int, list[Span]]  # its bounds, and the matches on it
 
 
 class Collector:
-    def __init__(self, options: LineOptions, hit: Hit, keep: int, *, vet: bool, check: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        options: LineOptions,
+        hit: Hit,
+        *,
+        skip: int,
+        keep: int,
+        vet: bool,
+        guess_roles: bool,
+        check: Callable[[], None],
+    ) -> None:
         self.options = options
         self.hit = hit
+        self.skip = skip  # matches that earlier pages had
         self.keep = keep
         self.check = check
+        self.guesses_roles = guess_roles
         self.max_lines = options.max_lines
         self.printable = vet and not hit.read_as.container
-        self.matches: list[Match] = []
+        self.entries: list[Entry] = []
         self.lines = self.total = 0
 
     def begin(self, finder: Finder, how: ReadAs, member: str | None, mask: Mask | None) -> None:
@@ -36,6 +50,7 @@ class Collector:
         self.finder = finder
         self.split = how.split
         self.member = member
+        self.language = language_of(member or self.hit.name) if self.options.symbols else None
         self.mask = mask
         self.number = 1  # of the line that is read next
         self.last_counted = 0
@@ -46,11 +61,11 @@ class Collector:
 
     def excerpt(self) -> Excerpt:
         total = self.total if self.options.only else min(self.lines, self.max_lines)
-        return Excerpt(self.lines, total, self.matches, self.printable)
+        return Excerpt(self.lines, total if self.keep else 0, self.entries, self.printable)
 
     @property
     def full(self) -> bool:
-        return len(self.matches) >= self.keep or self.lines >= self.max_lines
+        return len(self.entries) >= self.keep or self.lines >= self.max_lines
 
     def feed(self, block: Block) -> None:
         data, at = block.data, 0
@@ -127,19 +142,30 @@ class Collector:
             spans = spans if self.options.only else spans[:1]
             self.total += len(spans)
             self.after = 0
-            for span in spans[: self.keep - len(self.matches)]:
+            skipped = min(self.skip, len(spans))
+            if skipped:
+                self.skip -= skipped
+                self.before.clear()
+                self.after = self.options.after
+            for span in spans[skipped : skipped + self.keep - len(self.entries)]:
                 before = [show(each, None, self.mask) for each in self.before]
                 self.before.clear()
-                self.matches.append(
-                    Match(line.number, show(line, span, self.mask, self.options.only), before, [], member=self.member)
+                self._add(
+                    line, Match(line.number, show(line, span, self.mask, self.options.only), before, [], span=span)
                 )
                 self.after = self.options.after
                 self.check()
         self.lines += 1
 
+    def _add(self, line: Line, match: Match) -> None:
+        """The role is only a guess, by which a row is cut. Parsing the file settles it."""
+        role = line_role(line.data, self.language, *match.span) if self.language and self.guesses_roles else None
+        self.entries.append(Entry(line.number, match, role=role, member=self.member))
+
     def _context(self, line: Line) -> None:
         if self.after:
-            self.matches[-1].after.append(show(line, None, self.mask))
+            if self.entries and (match := self.entries[-1].match):
+                match.after.append(show(line, None, self.mask))
             self.after -= 1
         elif not self.full:
             self.before.append(line)
@@ -160,11 +186,11 @@ class NodeCollector(Collector):
     """For a syntax pattern: each node is a match, shown by its first line, and the text comes in one block."""
 
     def excerpt(self) -> Excerpt:
-        return Excerpt(self.lines, min(self.lines, self.max_lines), self.matches)
+        return Excerpt(self.lines, min(self.lines, self.max_lines) if self.keep else 0, self.entries)
 
     def feed(self, block: Block) -> None:
         data, at = block.data, 0
-        keep = min(self.keep, self.max_lines) - len(self.matches)
+        keep = max(0, min(self.skip + self.keep - len(self.entries), self.max_lines - self.lines))
         nodes = cast("SyntaxFinder", self.finder).first_nodes(data, keep, None if self.member else self.hit.nodes)
         self.lines += nodes.total
         if self.mask:
@@ -176,7 +202,10 @@ class NodeCollector(Collector):
             for first, last in spans:
                 shown = show(line, (first - start, first - start + 1), self.mask)
                 end_line = self.number + data.count(b"\n", first, last)
-                self.matches.append(Match(self.number, shown, [], [], end_line, self.member))
+                if self.skip:
+                    self.skip -= 1
+                else:
+                    self._add(line, Match(self.number, shown, [], [], end_line, (first - start, first - start + 1)))
 
 
 def _covered_lines(data: bytes, matches: Iterator[Span]) -> Iterator[MatchingLine]:

@@ -28,10 +28,10 @@ def characters(data: bytes, end: int) -> int:
     return sum(len(decoder.decode(piece)) for piece in pieces) + len(decoder.decode(b"", True))
 
 
-def show(line: Line, span: Span | None, mask: Mask | None, only: bool = False) -> Shown:
+def show(line: Line, span: Span | None, mask: Mask | None, only: bool = False, width: int = TEXT_CHARS) -> Shown:
     """`span` is the match, in bytes, or None for a context line. With `only`, the text is the match alone."""
     data, (start, end) = line.data, span or (0, 0)
-    if len(data) <= TEXT_CHARS and not (mask or only or line.binary or line.skipped):
+    if len(data) <= width and not (mask or only or line.binary or line.skipped):
         return Shown(data.decode(errors="replace"), len(data[:start].decode(errors="replace")) + 1)
     low = max(0, (start // STRETCH - 1) * STRETCH)
     while 0 < low < start and data[low] & 0xC0 == 0x80:
@@ -56,14 +56,14 @@ def show(line: Line, span: Span | None, mask: Mask | None, only: bool = False) -
             origins += [a] * len(MASKED)
             shown += MASKED
         at = b
-    if len(shown) <= TEXT_CHARS and (only or line.binary or (not skipped and high >= len(data))):
+    if len(shown) <= width and (only or line.binary or (not skipped and high >= len(data))):
         return Shown(shown, skipped + start + 1, None, bool(secrets))
     from bisect import bisect_left
 
     match_start, match_end = bisect_left(origins, start), bisect_left(origins, end)
-    margin = max(0, (TEXT_CHARS - (match_end - match_start)) // 2)
-    left = max(0, min(match_start - margin, len(shown) - TEXT_CHARS))
-    window = shown[left : left + TEXT_CHARS]
+    margin = max(0, (width - (match_end - match_start)) // 2)
+    left = max(0, min(match_start - margin, len(shown) - width))
+    window = shown[left : left + width]
     masked = any(origins[left] <= a <= origins[left + len(window) - 1] for a, _ in secrets)
     return Shown(window, skipped + start + 1, skipped + (origins[left] if origins else start) + 1, masked)
 

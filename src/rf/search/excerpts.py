@@ -3,33 +3,50 @@
 import contextlib
 import os
 from collections.abc import Callable, Iterator
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TypeAlias
 
 from rf.contract.limits import BULKY_BYTES
 from rf.model.failure import TooLarge, Unreadable
 from rf.model.findings import Hit, ReadAs
 from rf.model.lines import Excerpt
 from rf.model.progress import TimeUp
-from rf.model.request import Request
+from rf.model.request import NO_LIMIT, Request
 from rf.readings import table
 from rf.readings.shapes import Part
 from rf.search.collector import Collector, NodeCollector
+from rf.search.labels import Labeller
 from rf.search.masking import Masks
 from rf.search.pipeline import Search
 from rf.search.reader import Content, Outcome, Reader, read_blocks
-from rf.workers.pool import Task, TaskContext
+from rf.search.texts import PARSE_EFFORT
+from rf.symbols.languages import language_of
+from rf.workers.pool import Job, Task, TaskContext
 
 
 class Order(NamedTuple):
     hit: Hit
-    keep: int  # matches
+    keep: int  # entries
+    skip: int = 0  # those that earlier pages had
     vet: bool = False  # whether to find out if the file is printable
+    label: bool = False  # whether to give every match its symbol now
+    bodies: int = 0  # for definitions: how many have their body
+    number: int = 0  # among the orders given together
 
 
-def read(search: Search, orders: list[Order]) -> dict[str, Excerpt]:
-    """By the hit's name. If time runs out, some are missing or cut short."""
-    tasks = [Task(order, heavy=_is_heavy(search.request, order.hit)) for order in reversed(orders)]
-    return dict(search.run_job(Excerpter, search.request, tasks)) if tasks else {}
+Excerpts: TypeAlias = TaskContext[tuple[Order, Excerpt]]
+
+
+def read(
+    search: Search,
+    request: Request,
+    orders: list[Order],
+    job: Callable[[Request], Job[tuple[Order, Excerpt]]] | None = None,
+) -> list[Excerpt | None]:
+    """One for each order. If time runs out, some are cut short or None."""
+    tasks = [Task(order._replace(number=at), heavy=_is_heavy(request, order.hit)) for at, order in enumerate(orders)]
+    found = search.run_job(job or Excerpter, request, reversed(tasks)) if tasks else []
+    by_number = {order.number: excerpt for order, excerpt in found}
+    return [by_number.get(at) for at in range(len(orders))]
 
 
 def _is_heavy(request: Request, hit: Hit) -> bool:
@@ -47,11 +64,20 @@ class Excerpter:
         self.reader = Reader(request.query, request.limits)
         self.masks = Masks(request)
 
-    def step(self, task: Task, context: TaskContext[tuple[str, Excerpt]]) -> None:
+    def step(self, task: Task, context: Excerpts) -> None:
         order: Order = task.work
-        hit, matcher = order.hit, self.reader.matcher
-        kind = NodeCollector if hit.nodes else Collector
-        collector = kind(self.request.lines, hit, order.keep, vet=order.vet, check=context.check)
+        hit, matcher, options = order.hit, self.reader.matcher, self.request.lines
+        # A body's lines are entries too, so how many matches a page skips is known only once all have their symbols.
+        with_bodies = order.label and options.bodies and bool(language_of(hit.name) or hit.read_as.container)
+        collector = (NodeCollector if hit.nodes else Collector)(
+            options,
+            hit,
+            skip=0 if with_bodies else order.skip,
+            keep=NO_LIMIT if with_bodies else order.keep,
+            vet=order.vet,
+            guess_roles=not order.label,
+            check=context.check,
+        )
         try:
             with contextlib.suppress(OSError, Unreadable, TooLarge), hit.source.open(self.request.environment) as file:
                 for part, how in self._matching_parts(hit, file, context.check):
@@ -59,10 +85,22 @@ class Excerpter:
                     collector.begin(matcher.finders(part.member or hit.name)[how.variant], how, part.member, mask)
                     for block in read_blocks(matcher, part, how, context.check):
                         collector.feed(block)
+            excerpt = self._labelled(order, collector.excerpt(), with_bodies, context) if order.label else None
         except TimeUp:
-            context.found.append((hit.name, collector.excerpt()._replace(cut_short=True, printable=False)))
+            context.found.append((order, collector.excerpt()._replace(cut_short=True, printable=False)))
             raise
-        context.found.append((hit.name, collector.excerpt()))
+        context.found.append((order, excerpt or collector.excerpt()))
+
+    def _labelled(self, order: Order, excerpt: Excerpt, with_bodies: bool, context: Excerpts) -> Excerpt:
+        labeller, entries = Labeller(self.request, self.masks), []
+        context.effort += PARSE_EFFORT
+        for entry in excerpt.entries:
+            context.check()
+            entries.append(labeller.labelled(order.hit, entry))
+        if not with_bodies:
+            return excerpt._replace(entries=entries)
+        entries = labeller.with_bodies(order.hit, entries)
+        return excerpt._replace(total=len(entries), entries=entries[order.skip : order.skip + order.keep])
 
     def _matching_parts(self, hit: Hit, file: IO[bytes], check: Callable[[], None]) -> Iterator[tuple[Part, ReadAs]]:
         container = hit.read_as.container

@@ -5,7 +5,7 @@ from functools import cache
 
 from rf.git.checkout import top_of
 from rf.model.environment import slashed
-from rf.model.findings import Hit
+from rf.model.findings import NOT_HIDDEN, Hit
 from rf.model.request import Request, Scope
 from rf.secrets.masks import Mask, mask_for
 from rf.workspace.filter import PathFilter
@@ -29,20 +29,30 @@ class Masks:
             return None
         names = [member, hit.name] if member else [hit.name]
         if hit.source.path is None:
-            return mask_for(
-                names, private=bool(hit.source.version), history=bool(hit.source.version), sensitive=self.sensitive
-            )
+            past = hit.source.version is not None
+            return mask_for(names, private=past, history=past, sensitive=self.sensitive)
         path = self.environment.path(hit.source.path)
         folder, name = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)
         real = slashed(os.path.join(self.resolved(folder), name))
-        private = bool(hit.hidden_by.filters) or any(map(self._is_dotted, names)) or self._is_private(real)
-        return mask_for([*names, real], private=private, sensitive=self.sensitive)
+        # From the root of its repository down, whichever flags and PATHs led to it.
+        top = self.top_of(os.path.dirname(real))
+        hidden_by = self.locator(slashed(top or os.path.splitdrive(real)[0] + "/")).hidden_by(real) or NOT_HIDDEN
+        dotted = any(map(self._is_dotted, [*names, real] if real.startswith(self.cwd) else names))
+        return mask_for(
+            [*names, real],
+            private=bool(hit.hidden_by.filters or hidden_by.rule) or dotted,
+            third_party=hit.owner == "third party" or (hidden_by.third_party and not hit.hidden_by.third_party),
+            tracked=lambda: member is None and top is not None and self._is_tracked(top, real),
+            sensitive=self.sensitive,
+        )
 
-    def _is_private(self, real: str) -> bool:
-        """Ignored from the root of its repository down, or hidden below the caller's folder."""
-        top = self.top_of(os.path.dirname(real)) or os.path.splitdrive(real)[0] + "/"
-        hidden_by = self.locator(slashed(top)).hidden_by(real)
-        return bool(hidden_by and hidden_by.rule) or (real.startswith(self.cwd) and self._is_dotted(real))
+    def _is_tracked(self, top: str, real: str) -> bool:
+        from rf.git.repository import Repository
+
+        try:
+            return Repository(top, self.environment).tracks(os.path.relpath(real, top))
+        except OSError:
+            return False
 
     def _is_dotted(self, path: str) -> bool:
         return any(part.startswith(".") and part.strip(".") for part in path.removeprefix(self.cwd).split("/"))

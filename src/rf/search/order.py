@@ -7,45 +7,70 @@ from typing import NamedTuple
 from rf.contract.limits import FOLDERS_COUNTED, OWN_ROWS_FIRST
 from rf.model.environment import printed
 from rf.model.findings import Hit
+from rf.search.file_kinds import GENERATED, SOURCE
+
+# A tool that rewrites text would ruin such a file.
+OPAQUE = frozenset(("binary", "compressed", "archive", "document"))
 
 
 class Rows(NamedTuple):
     hits: list[Hit]
     recovered: list[Hit]  # those of them that rg misses
     other_case: list[Hit]  # no rows, since better matches exist
-    in_project: bool  # whether the first two groups have any
+    in_project: bool  # whether a default row, or a recovered file of the project's own, is among them
 
 
 def is_own(hit: Hit) -> bool:
     """Whether a recovered file is likely the project's own work, and no dependency or artefact."""
-    return not (
-        hit.hidden_by.ignored_folder or hit.source.version or {"binary", "compressed"}.intersection(hit.read_as.filters)
-    )
+    return hit.owner == "project" and not hit.source.version and OPAQUE.isdisjoint(hit.read_as.filters)
+
+
+def is_piped(hit: Hit) -> bool:
+    """Whether plain -l lists it: a program may go on to rewrite every file that it is given."""
+    in_ignored_folder = hit.hidden_by.ignored_folder is not None and hit.owner != "project"
+    return not (in_ignored_folder or hit.source.version) and OPAQUE.isdisjoint(hit.read_as.filters)
+
+
+def by_path(hit: Hit) -> bytes:
+    """As rg sorts: by each name of the path in turn."""
+    return os.fsencode(hit.name.replace("/", "\0"))
 
 
 def arrange(hits: list[Hit]) -> Rows:
-    hits = sorted(hits, key=lambda hit: os.fsencode(hit.name))
+    hits = sorted(hits, key=by_path)
     exact = [hit for hit in hits if not hit.read_as.variant.case]
     other_case = [hit for hit in hits if hit.read_as.variant.case] if exact else []
     default: list[Hit] = []
-    recovered: list[Hit] = []
-    for hit in exact or hits:
-        (recovered if hit.filters else default).append(hit)
-    first = [hit for hit in recovered if is_own(hit)][:OWN_ROWS_FIRST]
-    taken = set(first)
-    rest = _outermost_first([hit for hit in recovered if hit not in taken])
+    others: list[Hit] = []
+    for hit in sorted(exact or hits, key=_by_worth):
+        (others if hit.filters or hit.is_third_party else default).append(hit)
+    first = [hit for hit in others if is_own(hit)][:OWN_ROWS_FIRST]
+    taken = {hit.name for hit in first}
+    rest = _outermost_first([hit for hit in others if hit.name not in taken])
     other_case = sorted(_outermost_first(other_case), key=lambda hit: not is_own(hit))
-    return Rows(first + default + rest, first + rest, other_case, bool(first or default))
+    recovered = first + [hit for hit in rest if hit.filters]
+    return Rows(first + default + rest, recovered, other_case, bool(first or default))
+
+
+def _by_worth(hit: Hit) -> tuple[int, ...]:
+    """Files that define the name, source before tests and the best definition first; then the others by kind."""
+    if hit.definition_rank is None:
+        return 1, hit.kind
+    return 0, hit.kind != SOURCE, hit.definition_rank, hit.kind, hit.name.count("/")
 
 
 def _outermost_first(hits: list[Hit]) -> list[Hit]:
-    """Files on disk, then history from the newest, then ignored folders from the one with the fewest hits."""
-    sizes = Counter(hit.hidden_by.ignored_folder for hit in hits)
+    """Files on disk, then history from the newest, then other folders from the one with the fewest hits."""
+    sizes = Counter(hit.folder for hit in hits if hit.owner != "project")
+    groups = {"ignored": 2, "third party": 3, "copy": 4}
 
-    def place(hit: Hit) -> tuple[int, int, bytes]:
-        if folder := hit.hidden_by.ignored_folder:
-            return 2, sizes[folder], os.fsencode(folder)
-        return (1, -hit.source.version.time, b"") if hit.source.version else (0, 0, b"")
+    def place(hit: Hit) -> tuple[int, bool, bool, int, bytes]:
+        if hit.owner != "project":
+            defines = hit.definition_rank is not None
+            return groups[hit.owner], not defines, hit.kind == GENERATED, sizes[hit.folder], os.fsencode(hit.folder)
+        if version := hit.source.version:
+            return 1, False, False, -version.time, (version.removed_in or version.commit).encode()
+        return 0, False, False, 0, b""
 
     return sorted(hits, key=place)
 

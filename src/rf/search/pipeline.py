@@ -11,6 +11,7 @@ from rf.model.environment import printed
 from rf.model.findings import Findings, Hit, Unread
 from rf.model.progress import Progress
 from rf.model.request import Request
+from rf.search.owners import with_owners
 from rf.search.reader import LARGE
 from rf.search.walking import Deferred, Found, Near
 from rf.system.disk import resolved_operand
@@ -61,8 +62,9 @@ class Search:
         return self.workspace.pool.run(Plan(_build, (job, request, *more)), tasks, self.progress)
 
     def findings(self, found: list[Found]) -> Findings:
+        hits = _one_a_file(self.request, [each for each in found if type(each) is Hit])
         return Findings(
-            hits=_one_a_file(self.request, [each for each in found if type(each) is Hit]),
+            hits=with_owners(self.request, hits, self.progress),
             unread=[each for each in found if type(each) is Unread],
             timed_out=self.progress.timed_out,
             vcs_folders=frozenset(each.name for each in found if type(each) is VcsFolder),

@@ -7,6 +7,7 @@ from rf.contract.limits import BULKY_BYTES, READ_BYTES
 from rf.model.findings import EXACT, PLAIN, Hit, Unread
 from rf.model.request import Nul, Request
 from rf.readings import compressed, encodings, table
+from rf.search.definitions import with_guess
 from rf.search.reader import DEFERRED, UNREADABLE, Content, Outcome, Reader
 from rf.search.walking import Context, Deferred, Near, Scan
 from rf.sources.file import File
@@ -133,7 +134,8 @@ class Scanner(Scan):
         if not hidden_by or (folder.depth and is_saved_answer(head, self.request.id)):
             return
         if read_as:
-            context.found.append(Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes))
+            hit = Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes)
+            context.found.append(with_guess(self.request, hit, head) if self.query.defined_name else hit)
         if outcome.unread == DEFERRED:
             context.found.append(Deferred(folder, name))
         elif outcome.unread:

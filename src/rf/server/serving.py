@@ -13,6 +13,7 @@ from starlette.requests import Request
 
 from rf.answer import envelope
 from rf.answer import plain as render
+from rf.answer.style import Style
 from rf.cli.process import environment
 from rf.contract import TOOL_VERSION
 from rf.contract.verbs import GUESSES
@@ -143,11 +144,11 @@ def _text(answer: Json) -> str:
     """The plain view. Its next_command is for a shell, so a last line says the same in arguments."""
     if answer["ok"] and answer["meta"]["verb"] == tools.PROBE:
         return envelope.dumps(answer["data"][0]).decode()
-    text = render.plain(answer, render.Style()) + render.errors(answer)
+    text = render.plain(answer, Style()) + render.errors(answer)
     pagination = answer["meta"].get("pagination", {})
     if not pagination.get("next_command"):
         return text
     timed_out = any(entry["code"] == "TIMEOUT" for entry in answer["warnings"])
     cursor = pagination["cursor"]
-    more = f'"cursor": "{cursor}"' if cursor else '"timeout": 0' if timed_out else '"all": true'
+    more = f'"cursor": "{cursor}"' if cursor else '"timeout": 0' if timed_out else '"every_line": true, "cursor": null'
     return f"{text}That is this call again, with {more}\n"

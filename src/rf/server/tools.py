@@ -9,7 +9,7 @@ from rf.contract.verbs import VERBS
 from rf.model.call import Json
 from rf.model.tool_calls import argument_name
 
-SEARCH_VERBS = ("content", "syntax", "files", "why")
+SEARCH_VERBS = ("content", "def", "outline", "show", "syntax", "files", "why")
 PROBE = "probe"
 PURPOSE = (
     "rf lists what ripgrep finds, and what it would miss and why. Conclude that something is absent only from a"

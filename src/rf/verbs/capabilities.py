@@ -1,6 +1,6 @@
 """`rf capabilities`: the machine contract, generated from the tables that rf runs on."""
 
-from rf.answer.plain import Style
+from rf.answer.style import Style
 from rf.cli import help
 from rf.contract import CONTRACT_VERSION, codes, flags, limits, schemas
 from rf.contract.filters import FILTERS

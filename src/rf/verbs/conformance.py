@@ -1,6 +1,6 @@
 """`rf conformance`: whether this installation keeps the contract."""
 
-from rf.answer.plain import Style, safe
+from rf.answer.style import Style, safe
 from rf.conformance.selfcheck import installation, runner
 from rf.conformance.selfcheck.runner import CHECKS, Outcome
 from rf.model.call import Call, Json, Result

@@ -1,6 +1,6 @@
 """`rf conformance grade`: whether an agent's transcript meets a list of assertions."""
 
-from rf.answer.plain import Style, safe
+from rf.answer.style import Style, safe
 from rf.conformance.grade import assertions, judge, rules
 from rf.conformance.grade.inputs import read_text
 from rf.conformance.grade.transcript import Transcript

@@ -4,7 +4,7 @@ import os
 
 import orjson
 
-from rf.answer.plain import Style, safe
+from rf.answer.style import Style, safe
 from rf.conformance.report import checks, shapes, store, wording
 from rf.contract.limits import MIB
 from rf.model.call import Call, Json, Result

@@ -2,7 +2,7 @@
 
 import os
 
-from rf.answer.plain import Style, safe
+from rf.answer.style import Style, safe
 from rf.conformance.score import SPEC_VERSION, discovery, rules, tally, target
 from rf.contract.flags import FIXTURES
 from rf.contract.limits import SCORE_TIMEOUT_SECONDS

@@ -1,6 +1,6 @@
 """`rf conformance serve`: the remote servers that the fixture plugin names."""
 
-from rf.answer.plain import Style
+from rf.answer.style import Style
 from rf.cli import stdio
 from rf.model.call import Call, Json, Result
 from rf.model.wording import series

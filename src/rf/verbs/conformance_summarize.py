@@ -1,6 +1,6 @@
 """`rf conformance summarize`: what a client report says, whoever wrote it."""
 
-from rf.answer.plain import Style, safe
+from rf.answer.style import Style, safe
 from rf.conformance.report import shapes, store, wording
 from rf.model.call import Call, Json, Result
 from rf.model.wording import counted

@@ -8,7 +8,7 @@ import subprocess
 from importlib import import_module, metadata
 
 from rf.answer.envelope import warning
-from rf.answer.plain import Style, safe
+from rf.answer.style import Style, safe
 from rf.contract import TOOL_VERSION
 from rf.matchers.regex import ENGINES, engine
 from rf.model.call import Call, Json, Result

@@ -3,8 +3,9 @@
 import os
 from functools import partial
 
-from rf.answer import commands, page
+from rf.answer import commands
 from rf.answer.envelope import valid
+from rf.answer.respond import respond
 from rf.matchers.names import Name, for_utf8, name_query
 from rf.matchers.pattern import escape
 from rf.model.call import Call, Result
@@ -26,7 +27,7 @@ def run(call: Call) -> Result:
     if query.case == "smart":  # settled here, since the regex has letters that the caller didn't type
         query = query._replace(case="default" if any(char.isupper() for char in text) else "insensitive")
     request = build.finish(call, request, name_query(query, name.regex(r"\A", r"\A", r"\z"), name.piece))
-    request = request._replace(rows=request.rows._replace(files_only=True))
+    request = request._replace(rows=request.rows._replace(shape="file"))
     with searching(request, call.host) as search:
         findings = search.run()
         rows, found_hints = order.arrange(findings.hits), []
@@ -38,7 +39,7 @@ def run(call: Call) -> Result:
         if all(valid(hit.name) == hit.name for hit in rows.recovered + rows.other_case):
             regex = for_utf8(regex)
         write = partial(commands.rg_files, regex if text else None)
-        return page.answer(call, search, findings, rows, write, hints=found_hints)
+        return respond(call, search, findings, rows, write, hints=found_hints)
 
 
 def _names_a_path(call: Call, text: str, has_paths: bool) -> list[Hint]:

@@ -2,7 +2,7 @@
 
 import os
 
-from rf.answer.plain import Style
+from rf.answer.style import Style
 from rf.cli import stdio
 from rf.model.call import Call, Json, Result
 from rf.model.failure import Failure, quoted

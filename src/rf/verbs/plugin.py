@@ -2,7 +2,7 @@
 
 import os
 
-from rf.answer.plain import Style, safe
+from rf.answer.style import Style, safe
 from rf.cli import parse as cli
 from rf.contract.verbs import VERBS
 from rf.model.call import Call, Json, Result

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rf.answer.plain import Style
+from rf.answer.style import Style
 from rf.model.call import Call, Json, Result
 
 PACKAGE = Path(__file__).parent.parent

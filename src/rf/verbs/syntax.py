@@ -1,7 +1,8 @@
 """`rf syntax`: which files hold an ast-grep pattern."""
 
-from rf.answer import commands, page
+from rf.answer import commands
 from rf.answer.envelope import valid
+from rf.answer.respond import respond, without_ast_grep
 from rf.matchers.languages import LANGUAGES, NAMES
 from rf.model.call import Call, Result
 from rf.model.failure import Failure, closest, quoted
@@ -23,14 +24,14 @@ def run(call: Call) -> Result:
         try:
             from rf.matchers import syntax
         except ImportError:
-            return page.without_ast_grep(call, search)
+            return without_ast_grep(call, search)
         if cause := "it isn't UTF-8" if valid(pattern) != pattern else syntax.refusal(pattern, language):
             raise _bad_pattern(query, cause)
         findings = search.run()
         rows, found_hints = order.arrange(findings.hits), []
         if not rows.in_project and not findings.timed_out:
             found_hints = _with_a_semicolon(call, search, rows) + hints.for_scope(call, search, rows)
-        return page.answer(call, search, findings, rows, commands.ast_grep, hints=found_hints)
+        return respond(call, search, findings, rows, commands.ast_grep, hints=found_hints)
 
 
 def _language(call: Call, typed: str) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 
 from rf.answer import commands, rows, unread
 from rf.answer.envelope import warning
-from rf.answer.plain import Style, safe
+from rf.answer.style import Style, safe
 from rf.contract.limits import VCS_FOLDERS, WARNING_FILES
 from rf.git.checkout import top_of
 from rf.git.repository import Repository

@@ -1,6 +1,8 @@
 """What the walk would make of one entry, for when there is no walk."""
 
-from rf.model.findings import NOT_HIDDEN, HiddenBy
+from collections.abc import Iterator
+
+from rf.model.findings import NOT_HIDDEN, HiddenBy, Rule
 from rf.workspace import ignore
 from rf.workspace.filter import PathFilter
 from rf.workspace.ignore import InForce
@@ -27,6 +29,15 @@ class Locator:
             prefix = inner
             outer, in_force = self.folders[prefix]
         return outer and self.filter.hidden_by(outer, in_force, path, name, is_folder)
+
+    def folder_rules(self, path: str) -> Iterator[Rule]:
+        """The rule that has the last word on each folder above a file, where one does."""
+        self.hidden_by(path)
+        prefix = self.start.path
+        for name in path.removeprefix(prefix).split("/")[:-1]:
+            if rule := self.filter.rules.rule_for(self.folders[prefix][1], prefix + name, name, True):
+                yield rule
+            prefix += name + "/"
 
     def _enter(self, prefix: str, hidden_by: HiddenBy | None, outer: InForce) -> tuple[HiddenBy | None, InForce]:
         self.folders[prefix] = hidden_by, ignore.looking_into(self.filter.environment, outer, prefix, len(prefix))

@@ -90,9 +90,10 @@ class Walker:
 
     def unreadable(self, folder: Folder, name: str, error: OSError) -> list[Unread]:
         """Nothing for an entry that is simply gone, or that could be no row."""
-        if isinstance(error, FileNotFoundError | NotADirectoryError) or (name and not self.hidden_by(folder, name)):
+        hidden_by = self.hidden_by(folder, name) if name else folder.hidden_by
+        if isinstance(error, FileNotFoundError | NotADirectoryError) or not hidden_by:
             return []
-        return [Unread("UNREADABLE", (folder.path + name).rstrip("/") or ".", error.strerror or str(error))]
+        return [Unread("UNREADABLE", (folder.path + name).rstrip("/") or ".", error.strerror or str(error), hidden_by)]
 
     def list_folder(self, folder: Folder, handle: int | None) -> Listing:
         """`handle` is the open folder, where the system has such handles. Raises OSError."""

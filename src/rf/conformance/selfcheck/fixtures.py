@@ -55,7 +55,7 @@ TREES: dict[str, Files] = {
     "many": {
         f"src/{number % 8}/{number:03}.txt": "needle\npage\n" if number < 150 else "needle\n" for number in range(MANY)
     },
-    "wordy": {f"{number:02}.txt": f"needle {'word ' * 30}\n" * 40 for number in range(20)},
+    "wordy": {f"{number:02}.txt": f"needle {'word ' * 30}\n" * 6 for number in range(20)},
     "ordered": {
         ".gitignore": "*.log\nbig/\nsmall/\n",
         "a.txt": "needle\n",
@@ -63,6 +63,7 @@ TREES: dict[str, Files] = {
         **{f"big/{number:02}.txt": "needle\n" for number in range(12)},
         "small/a.txt": "needle\n",
     },
+    "code": {"cart.py": "class Cart:\n    def total(self):\n        return tax(1)\n", "tax.py": "def tax(n): ...\n"},
     "changing": {"a.txt": "needle\n", "b.txt": "needle\n"},
     "twins": {"one/a.txt": "", "two/a.txt": ""},
     "gaps": {

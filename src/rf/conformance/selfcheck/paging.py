@@ -6,6 +6,7 @@ from rf.conformance.selfcheck.verdicts import Checks, demand, expect
 
 CHECKS = Checks()
 WORDY = call("wordy", "content", "needle")
+WORDY_LINES = 120
 ORDERED = call("ordered", "content", "needle")
 MOST_PAGES = 5
 
@@ -61,9 +62,12 @@ def lines_give_way(lab: Lab) -> str:
     answer = lab.answer(WORDY)
     expect("the files on the page", len(answer["data"]), 20)
     warning(answer, "TRUNCATED")
-    whole = succeeded(lab.follow(answer["meta"]["pagination"]["next_command"], WORDY.tree))
-    expect("the lines that next_command gives", sum(len(row["matches"]) for row in whole["data"]), 800)
-    return "all 20 files come, with fewer lines, and next_command gives all 800"
+    seen: list[tuple[str, int]] = []
+    while (command := answer["meta"]["pagination"]["next_command"]) and len(seen) <= WORDY_LINES:
+        answer = succeeded(lab.follow(command, WORDY.tree))
+        seen += [(row["file"], match["line"]) for row in answer["data"] for match in row["matches"]]
+    expect("the lines that next_command leads through", [len(seen), len(set(seen))], [WORDY_LINES] * 2)
+    return f"all 20 files come, with fewer lines, and next_command leads through all {WORDY_LINES}"
 
 
 @CHECKS.add("paging.order")

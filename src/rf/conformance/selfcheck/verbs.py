@@ -43,6 +43,35 @@ def _files(lab: Lab) -> Json:
     return answer
 
 
+def _def(lab: Lab) -> Json:
+    oracles.need_ast_grep_library()
+    answer = lab.answer(call("code", "def", "Cart.total"))
+    expect("the body", answer["data"][0]["symbols"][0]["body"], ["    def total(self):", "        return tax(1)"])
+    return answer
+
+
+def _outline(lab: Lab) -> Json:
+    oracles.need_ast_grep_library()
+    answer = lab.answer(call("code", "outline", "cart.py"))
+    expect("the symbols", [each["name"] for each in answer["data"][0]["symbols"]], ["Cart", "Cart.total"])
+    return answer
+
+
+def _show(lab: Lab) -> Json:
+    answer = lab.answer(call("code", "show", "cart.py:2-3"))
+    expect("the lines", answer["data"][0]["lines"], ["    def total(self):", "        return tax(1)"])
+    return answer
+
+
+@CHECKS.add("envelope.row.symbol")
+def symbol(lab: Lab) -> str:
+    oracles.need_ast_grep_library()
+    rows = lab.answer(call("code", "content", "tax"))["data"]
+    labels = [(row["file"], match.get("symbol"), match.get("role")) for row in rows for match in row["matches"]]
+    expect("the labels", labels, [("tax.py", "tax", "definition"), ("cart.py", "Cart.total", None)])
+    return "each match names its symbol, and the definition comes first"
+
+
 def _why(lab: Lab) -> Json:
     answer = lab.answer(call("project", "why", ".env", "-e", "DB_DSN"))
     (row,) = answer["data"]
@@ -91,6 +120,9 @@ def _asking(search: Search) -> Callable[[Lab], Json]:
 
 ANSWERS: dict[str, Callable[[Lab], Json]] = {
     "content": _asking(DSN),
+    "def": _def,
+    "outline": _outline,
+    "show": _show,
     "syntax": _syntax,
     "files": _files,
     "why": _why,

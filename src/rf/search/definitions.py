@@ -1,0 +1,70 @@
+"""Which files define a name: guessed from their lines during the scan, then confirmed by parsing."""
+
+import contextlib
+from typing import TYPE_CHECKING
+
+from rf.contract.limits import CONFIRMED_FILES, PARSE_BYTES, READ_BYTES
+from rf.model.findings import Hit
+from rf.model.request import Request
+from rf.readings.table import FIRST_BYTES
+from rf.search import texts
+from rf.search.file_kinds import SOURCE
+from rf.symbols import guesses
+from rf.symbols.languages import LIKELY, language_of
+from rf.symbols.symbol import Budget, Symbol
+from rf.workers.pool import Task, TaskContext
+
+if TYPE_CHECKING:
+    from rf.search.pipeline import Search
+
+
+def bare(name: str) -> str:
+    """`name` of `Outer.name` or `Outer::name`."""
+    return name.replace("::", ".").rpartition(".")[2]
+
+
+def with_guess(request: Request, hit: Hit, head: bytes) -> Hit:
+    """`head` is how the file begins, which for most files is all of it."""
+    language = language_of(hit.name)
+    if not language or hit.read_as.variant.case:
+        return hit
+    is_whole = len(head) < READ_BYTES and not hit.read_as.encoding and not head.startswith(FIRST_BYTES)
+    data = head if is_whole else texts.whole(request, hit) or b""
+    found = guesses.candidates(data, language, bare(request.query.defined_name))
+    return hit._replace(guess=found[0][0]) if found else hit
+
+
+def definitions_in(request: Request, hit: Hit, name: str, budget: Budget | None = None) -> list[Symbol]:
+    code = texts.code_of(request, hit, budget=budget)
+    return code.definitions(name) if code else []
+
+
+def _promise(hit: Hit) -> tuple[object, ...]:
+    return hit.owner != "project", hit.guess < LIKELY, hit.kind != SOURCE, -hit.guess, hit.name.count("/"), hit.name
+
+
+def with_best_confirmed(request: Request, hits: list[Hit]) -> list[Hit]:
+    """Enough to put a defining file first. Dependencies are parsed only where the project has no match."""
+    in_project = any(hit.owner == "project" for hit in hits)
+    guessed = [hit for hit in hits if hit.guess and (hit.owner == "project" or not in_project)]
+    budget, ranks = Budget(PARSE_BYTES), {}
+    with contextlib.suppress(ImportError):  # without ast-grep, a search still answers
+        for hit in sorted(guessed, key=_promise)[:CONFIRMED_FILES]:
+            if found := definitions_in(request, hit, request.query.defined_name, budget):
+                ranks[hit.name] = int(found[0].rank)
+    return [hit._replace(definition_rank=ranks[hit.name]) if hit.name in ranks else hit for hit in hits]
+
+
+def confirmed(search: "Search", hits: list[Hit]) -> list[Hit]:
+    """Those of the hits that define the name."""
+    return search.run_job(Confirmer, search.request, [Task(hit) for hit in hits])
+
+
+class Confirmer:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+    def step(self, task: Task, context: TaskContext[Hit]) -> None:
+        context.effort += texts.PARSE_EFFORT
+        if found := definitions_in(self.request, task.work, self.request.query.defined_name):
+            context.found.append(task.work._replace(definition_rank=int(found[0].rank)))

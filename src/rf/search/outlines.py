@@ -1,0 +1,30 @@
+"""The second pass of `def` and `outline`: a file's symbols, and not its matches."""
+
+from rf.model.lines import Entry, Excerpt
+from rf.model.request import Request
+from rf.search import texts
+from rf.search.excerpts import Excerpts, Order
+from rf.search.labels import Labeller
+from rf.search.masking import Masks
+from rf.workers.pool import Task
+
+
+class Outliner:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.masks = Masks(request)
+
+    def step(self, task: Task, context: Excerpts) -> None:
+        order: Order = task.work
+        context.effort += texts.PARSE_EFFORT
+        file, name = Labeller(self.request, self.masks).file(order.hit), self.request.query.defined_name
+        if file is None:
+            context.found.append((order, Excerpt(0 if name else 1, 0, [], unparsed="too large, or unreadable")))
+            return
+        symbols = [file.shown(each) for each in (file.code.definitions(name) if name else file.code.outline())]
+        entries: list[Entry] = []
+        for index, symbol in enumerate(symbols):
+            entries += file.body(symbol) if index < order.bodies else [Entry(symbol.line, symbol=symbol)]
+        kept = entries[order.skip : order.skip + order.keep]
+        excerpt = Excerpt(len(symbols) if name else 1, len(entries), kept, unparsed=file.code.skipped)
+        context.found.append((order, excerpt))

@@ -1,0 +1,82 @@
+"""Whose file a hit is: the project's, a third party's, or a copy's."""
+
+import os
+from collections import defaultdict
+from functools import cache
+
+from rf.git import checkout
+from rf.model.environment import prefix_of, slashed
+from rf.model.findings import Hit, Owner, Rule
+from rf.model.progress import Progress, TimeUp
+from rf.model.request import Request, Scope
+from rf.search import file_kinds
+from rf.workspace.filter import PathFilter
+from rf.workspace.locate import Locator
+from rf.workspace.third_party import lies_in_tool_folder
+
+
+def with_owners(request: Request, hits: list[Hit], progress: Progress) -> list[Hit]:
+    """Being tracked wins, then being third-party, then a rule that covers the searched folder too."""
+    doubtful = [hit for hit in hits if hit.hidden_by.ignored_folder or hit.hidden_by.third_party]
+    tracked, folders = _tracked(request, doubtful, progress), _Folders(request)
+    prefixes = [prefix_of(path) for path in request.scope.paths]
+
+    def owner(hit: Hit) -> Owner:
+        hidden_by = hit.hidden_by
+        if hit.name in tracked and not hidden_by.worktree:
+            return "project"
+        if hidden_by.third_party or (hidden_by.rule and folders.is_tool_folder(hit.root)):
+            return "third party"
+        if hidden_by.worktree:
+            return "copy"
+        return "ignored" if hidden_by.ignored_folder and not folders.only_covering_rule_ignores(hit) else "project"
+
+    return [
+        hit._replace(owner=owner(hit), kind=file_kinds.kind_of(file_kinds.below(hit.name, prefixes[hit.root])))
+        for hit in hits
+    ]
+
+
+def _tracked(request: Request, hits: list[Hit], progress: Progress) -> set[str]:
+    """The names of those that git tracks. git is asked only about folders that its index may have."""
+    environment = request.environment
+    by_top: dict[str, dict[str, str]] = defaultdict(dict)  # each folder as the repository knows it, and as printed
+    for folder in {hit.hidden_by.ignored_folder or hit.folder for hit in hits}:
+        real = os.path.realpath(environment.path(folder))
+        if top := checkout.top_of(os.path.dirname(real)):
+            by_top[top][slashed(os.path.relpath(real, top))] = folder
+    names: set[str] = set()
+    for top, folders in by_top.items():
+        if asked := checkout.may_track(top + "/", sorted(folders)):
+            from rf.git.repository import Repository
+
+            progress.allow(1)
+            try:
+                paths = Repository(top, environment, progress.deadline).tracked_below(asked)
+            except (OSError, TimeUp):  # this only costs the files their place in the order
+                continue
+            for inside in asked:
+                names.update(folders[inside] + path[len(inside) :] for path in paths if path.startswith(inside + "/"))
+    return names
+
+
+class _Folders:
+    """What is known of the searched folders themselves, worked out only if a hit needs it."""
+
+    def __init__(self, request: Request) -> None:
+        environment, paths = request.environment, request.scope.paths
+        self.is_tool_folder = cache(lambda root: lies_in_tool_folder(environment, paths[root]))
+        self.filter = cache(lambda: PathFilter(environment, Scope(hidden=True)))
+        self.locator = cache(lambda root: Locator(self.filter(), paths[root]))
+        self.covering_rule = cache(lambda root: self._rule_of(os.path.realpath(environment.path(paths[root]))))
+
+    def _rule_of(self, real: str) -> Rule | None:
+        drive, path = os.path.splitdrive(real)
+        hidden_by = Locator(self.filter(), drive + "/").hidden_by(slashed(real), True) if path.strip("/\\") else None
+        return hidden_by.rule if hidden_by else None
+
+    def only_covering_rule_ignores(self, hit: Hit) -> bool:
+        covering = self.covering_rule(hit.root)
+        if covering is None or covering != hit.hidden_by.rule:
+            return False
+        return all(rule == covering or rule.negated for rule in self.locator(hit.root).folder_rules(hit.name))

@@ -1,0 +1,48 @@
+"""A hit's whole text, and its code, for what goes beyond its matching lines."""
+
+import contextlib
+from typing import TYPE_CHECKING
+
+from rf.contract.limits import MIB, SYNTAX_BYTES
+from rf.model.failure import TooLarge, Unreadable
+from rf.model.findings import Hit
+from rf.model.request import Request
+from rf.readings import text
+from rf.readings.shapes import Read
+from rf.symbols.languages import language_of
+from rf.symbols.symbol import Budget
+
+if TYPE_CHECKING:
+    from rf.symbols.code import Code
+
+PARSE_EFFORT = 30  # parsing a file's slices takes as long as ruling this many files out
+
+
+def whole(request: Request, hit: Hit, member: str | None = None) -> bytes | None:
+    """As UTF-8. None if it can't be read, or is too large to parse."""
+    with contextlib.suppress(OSError, Unreadable, TooLarge), hit.source.open(request.environment) as file:
+        for part in text.parts(file, hit.name, request.limits.max_filesize):
+            if part.member == member:
+                return read_all(part.open())
+    return None
+
+
+def read_all(read: Read) -> bytes | None:
+    pieces, size = [], 0
+    while piece := read(MIB // 8):
+        pieces.append(piece)
+        size += len(piece)
+        if size > SYNTAX_BYTES:
+            return None
+    return b"".join(pieces)
+
+
+def code_of(request: Request, hit: Hit, member: str | None = None, budget: Budget | None = None) -> "Code | None":
+    """None for a file in no language that has symbols. Raises ImportError without ast-grep."""
+    language = language_of(member or hit.name)
+    if language is None:
+        return None
+    from rf.symbols.code import Code
+
+    data = whole(request, hit, member)
+    return None if data is None else Code(data, language, budget)

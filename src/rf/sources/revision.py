@@ -1,0 +1,37 @@
+"""A file as one commit has it."""
+
+import os
+
+from rf.git.checkout import borrows_history, git_dir, top_of
+from rf.git.repository import GitError, Repository
+from rf.model.environment import printed, slashed
+from rf.model.failure import Failure, quoted
+from rf.model.request import Request
+from rf.model.source import Version
+from rf.sources.blob import Blob
+from rf.system.disk import is_within, resolved_but_name
+
+
+def blob_at(request: Request, path: str) -> Blob | None:
+    """In the request's revision. None if that has no such file."""
+    environment, revision, root = request.environment, request.rows.revision or "", request.scope.confined_to
+    real = resolved_but_name(environment.path(path))
+    top = top_of(os.path.dirname(real))
+    if top is None:
+        raise Failure("INVALID_INPUT", f"{quoted(path)} is in no git work tree.", "Drop --rev.")
+    if root and borrows_history(top + "/") and not is_within(os.path.realpath(git_dir(top + "/") or top), root):
+        raise Failure("INVALID_INPUT", ".git leads out of the root.", "Drop --rev.")
+    repository, inside = Repository(top, environment), slashed(os.path.relpath(real, top))
+    try:
+        commit = repository.commit_named(revision)
+        blob = commit and repository.blob_in(commit.id, inside)
+    except GitError as error:
+        raise Failure("ENVIRONMENT", f"git couldn't read the history: {error}.", "Check with git status.") from None
+    if commit is None:
+        raise Failure("INVALID_INPUT", f"There is no commit {quoted(revision)}.", "Give a commit's id, or a ref.")
+    if not blob:
+        return None
+    reached_by = "" if top_of(environment.folder) == top else environment.relative(top)
+    # The subject is left out: it would have to be masked, and the caller has named the commit.
+    version = Version(commit.id, None, commit.time, "")
+    return Blob(printed(path), version, blob, top, reached_by, inside, secret_subject=True)

@@ -1,0 +1,94 @@
+"""`rf def`: where a name is defined, and what it does."""
+
+import re
+from functools import partial
+
+from rf.answer import commands
+from rf.answer.respond import respond, without_ast_grep
+from rf.contract.limits import CONFIRMED_FILES, PARSE_BYTES
+from rf.model.call import Call, Result
+from rf.model.failure import Failure, quoted
+from rf.model.findings import Hit
+from rf.model.wording import counted
+from rf.request import build
+from rf.search import definitions, excerpts, hints, order, texts
+from rf.search.outlines import Outliner
+from rf.search.pipeline import Search, searching
+from rf.symbols import guesses, has_parser
+from rf.symbols.symbol import Budget
+
+NAME = r"[^\s.:()*|\\]+(?:(?:\.|::)[^\s.:()*|\\]+)*"
+
+
+def run(call: Call) -> Result:
+    typed, *paths = call.args
+    name = _name(call, typed)
+    request = build.from_flags(call, paths)
+    request = request._replace(rows=request.rows._replace(shape="definitions"))
+    query = request.query._replace(patterns=(definitions.bare(name),), fixed=True, boundary="word", defined_name=name)
+    with searching(build.finish(call, request, query), call.host) as search:
+        if not has_parser():
+            return without_ast_grep(call, search)
+        occurrences = search.run()
+        findings = occurrences._replace(hits=_defining(search, occurrences.hits))
+        rows = order.arrange(findings.hits)
+        found_hints = [] if rows.hits or findings.timed_out else _hints(call, search, occurrences.hits)
+        write = partial(commands.rg, ["-e", *query.patterns])
+        read = partial(excerpts.read, search, search.request, job=Outliner)
+        return respond(call, search, findings, rows, write, hints=found_hints, read=read)
+
+
+def _name(call: Call, typed: str) -> str:
+    name = guesses.name_in(typed, fixed=True) or typed.removesuffix("()")
+    if not re.fullmatch(NAME, name) or re.search("[\ud800-\udfff]", name):
+        remedy = "Give a name, Outer.name or Outer::name. For a regex or a phrase, use rf content."
+        raise Failure("INVALID_INPUT", f"{quoted(typed)} is no name.", remedy)
+    return name
+
+
+def _defining(search: Search, hits: list[Hit]) -> list[Hit]:
+    """The project's definitions, and a dependency's only if it has none."""
+    hits = [hit for hit in hits if not hit.read_as.variant.case]
+    own, others = [hit for hit in hits if not hit.is_third_party], [hit for hit in hits if hit.is_third_party]
+    found = _confirmed(search, own)
+    return found + _confirmed(search, others) if not found or search.request.rows.missed_only else found
+
+
+def _confirmed(search: Search, hits: list[Hit]) -> list[Hit]:
+    """A definition in a form that no guess knows is still found, if it is the only one."""
+    guessed = definitions.confirmed(search, [hit for hit in hits if hit.guess])
+    return guessed or definitions.confirmed(search, _likeliest([hit for hit in hits if not hit.guess]))
+
+
+def _likeliest(hits: list[Hit]) -> list[Hit]:
+    return order.arrange(hits).hits[:CONFIRMED_FILES]
+
+
+def _hints(call: Call, search: Search, occurrences: list[Hit]) -> list[hints.Hint]:
+    request, rows = search.request, order.arrange(occurrences)
+    name = definitions.bare(request.query.defined_name)
+    if other := _defined_otherwise(search, (rows.other_case + rows.hits)[:CONFIRMED_FILES]):
+        spelling, hit = other
+        command = call.command(drop=("cursor",), args=[spelling, *call.args[1:]])
+        tried = request.with_query(request.query._replace(patterns=(definitions.bare(spelling),)))
+        hit = hit._replace(read_as=hit.read_as._replace(variant=hit.read_as.variant._replace(case=False)))
+        return [hints.verified("PATTERN_HINT", f"{quoted(spelling)} is defined.", command, tried, [hit])]
+    if not rows.hits:
+        return hints.for_scope(call, search, rows)
+    message = f"{quoted(name)} occurs in {counted(len(rows.hits), 'file')}."
+    command = call.as_verb("content").command(drop=("cursor",), add=("-w", "-F"), args=[name, *call.args[1:]])
+    return [hints.verified("PATTERN_HINT", message, command, request, rows.hits)]
+
+
+def _defined_otherwise(search: Search, hits: list[Hit]) -> tuple[str, Hit] | None:
+    """A definition in another letter case, or under another outer name."""
+    name, budget = definitions.bare(search.request.query.defined_name), Budget(PARSE_BYTES)
+    for hit in hits:
+        code = texts.code_of(search.request, hit, budget=budget)
+        spellings = (
+            re.findall(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", code.data.decode(errors="replace")) if code else []
+        )
+        for spelling in dict.fromkeys(spellings):
+            if code and (found := code.definitions(spelling)) and found[0].kind != "heading":
+                return found[0].name, hit
+    return None

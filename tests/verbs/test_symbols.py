@@ -1,0 +1,262 @@
+"""Symbols in `content` and `syntax`, and the verbs `def`, `outline` and `show`."""
+
+import gzip
+import json
+import os
+import shlex
+
+import pytest
+from support import call, error, filters, follow, run, warnings
+
+CART = """\
+import tax
+RATE = 2
+
+
+class Cart:
+    @cached
+    def total(self):
+        # tax applies
+        return tax(1) + tax(2)
+
+    def clear(self):
+        pass
+
+
+tax(3)
+"""
+
+
+def view(*args):
+    return run(*args).stdout.decode()
+
+
+def pages(*args):
+    envelope = call(*args)
+    yield envelope
+    while command := envelope["meta"]["pagination"]["next_command"]:
+        yield (envelope := call(*shlex.split(command)[1:]))
+
+
+@pytest.fixture
+def project(tree):
+    return tree.write({"cart.py": CART, "z/tax.py": "def tax(n):\n    return n\n", "tests/a.py": "def tax(): ...\n"})
+
+
+def test_matches_have_their_symbol_and_role_and_definitions_come_first(project):
+    rows = call("content", "tax")["data"]
+    assert [row["file"] for row in rows] == ["z/tax.py", "tests/a.py", "cart.py"]
+    labels = [(match.get("symbol"), match.get("role")) for match in rows[2]["matches"]]
+    assert labels == [(None, "import"), ("Cart.total", "comment"), ("Cart.total", None), (None, None)]
+    assert rows[2]["symbols"] == [{"name": "Cart.total", "kind": "method", "line": 6, "end_line": 9}]
+    assert call("content", "tax", "--all")["data"] == rows
+    assert call("content", r"def\s+tax")["data"][0]["matches"][0]["role"] == "definition"
+
+
+def test_the_plain_view_has_one_header_a_symbol(project):
+    lines = [
+        "1:import tax",
+        "@ Cart.total 6-9",
+        "8:        # tax applies",
+        "9:        return tax(1) + tax(2)",
+        "@",
+        "15:tax(3)",
+    ]
+    assert view("content", "tax", "cart.py").splitlines()[1:7] == lines
+    assert view("content", "total|RATE", "cart.py").splitlines()[1:3] == ["2:RATE = 2", "@ def Cart.total 6-9"]
+    assert "@" not in view("content", "tax", "--no-symbols")
+
+
+def test_syntax_matches_have_symbols_too(project):
+    (row,) = call("syntax", "tax($A)", "--lang", "python", "-W")["data"]
+    assert [match.get("symbol") for match in row["matches"]] == ["Cart.total", "Cart.total", None]
+    assert row["symbols"][0]["body"] == CART.splitlines()[5:9]
+
+
+def test_function_context_prints_each_line_once(project):
+    shown = view("content", "Cart|tax.1", "-W", "cart.py").splitlines()
+    numbers = [
+        int(line.replace("-", ":").split(":")[0]) for line in shown if line[:1].isdigit() and "match" not in line
+    ]
+    assert numbers == list(range(5, 13))
+
+
+@pytest.mark.parametrize("args", [["content", "-W", "start"], ["def", "long"]])
+def test_a_body_too_long_for_the_page_is_cut_and_goes_on(tree, args):
+    lines = ["def long():", "    start()", *(f"    step({number})" for number in range(400))]
+    tree.write({"a.py": "\n".join(lines) + "\n"})
+    parts = [page["data"][0]["symbols"][0] for page in pages(*args, "--max-bytes", "3000")]
+    assert len(parts) > 2 and all(part["cut"] for part in parts)
+    assert [line for part in parts for line in part["body"]] == lines
+    assert "(cut)" in view(*args, "--max-bytes", "3000")
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["def f(:\n ((( needle\n", "var a=1;" * 2000 + "function f(){needle()}", b"def f():\n    needle('\xff')\n"],
+    ids=["broken", "minified", "not-utf8"],
+)
+def test_an_odd_file_never_costs_the_answer(tree, content):
+    tree.write({"a.py": content, "a.js": content})
+    for flags in ([], ["-W"], ["--all"]):
+        assert [row["count"] for row in call("content", "needle", *flags)["data"]] == [1, 1]
+
+
+@pytest.mark.parametrize("codec", ["utf-8-sig", "utf-16", "utf-16-le"])
+def test_a_file_as_windows_saves_it_has_the_same_symbols(tree, codec):
+    tree.write({"cart.py": CART.replace("\n", "\r\n").encode(codec)})
+    assert call("content", r"tax\(1")["data"][0]["matches"][0]["symbol"] == "Cart.total"
+    body = CART.splitlines()[5:9]
+    assert (
+        call("def", "total")["data"][0]["symbols"][0]["body"] == call("show", "cart.py:8")["data"][0]["lines"] == body
+    )
+
+
+def test_without_ast_grep_a_search_still_answers(project):
+    project.write({"broken/ast_grep_py.py": "raise ImportError"})
+
+    def answer(*args):
+        return json.loads(run(*args, "--json", env={"PYTHONPATH": "broken"}).stdout)
+
+    for flags in ([], ["-W"]):
+        rows = answer("content", "tax", *flags)["data"]
+        assert len(rows) == 3 and not any({"symbol", "role"} & set(m) for row in rows for m in row["matches"])
+    for args in (["def", "tax"], ["outline", "."]):
+        assert list(warnings(answer(*args))) == ["AST_GREP_ABSENT"] and not answer(*args)["meta"]["complete"]
+    assert len(answer("show", "cart.py:1")["data"][0]["lines"]) == 11
+
+
+def test_def_takes_a_qualified_name(project):
+    for name in ("Cart.total", "Cart::total", "def total", "total()"):
+        (symbol,) = call("def", name)["data"][0]["symbols"]
+        assert (symbol["name"], symbol["signature"], symbol["body"][0]) == (
+            "Cart.total",
+            "def total(self)",
+            "    @cached",
+        )
+    assert error("def", "to.*al")["code"] == "INVALID_INPUT"
+
+
+def test_further_definitions_have_bodies_while_the_answer_is_small(tree):
+    tree.write({f"{n}.py": "def f():\n" + "    a_line_of_the_body()\n" * 30 for n in range(8)})
+    envelope = call("def", "f")
+    with_body = ["body" in row["symbols"][0] for row in envelope["data"]]
+    assert with_body == sorted(with_body, reverse=True) and 1 < sum(with_body) < 8 == len(with_body)
+    assert len(run("def", "f", "--json").stdout) <= 4000
+    assert all("body" in row["symbols"][0] for row in call("def", "f", "--all")["data"])
+
+
+def test_a_dependency_defines_a_name_only_if_the_project_does_not(project):
+    project.write({".ignore": "node_modules\n", "node_modules/a.js": "function tax() {}\nfunction fee() {}\n"})
+    assert "node_modules/a.js" not in filters(call("def", "tax"))
+    assert list(filters(call("def", "tax", "--missed"))) == list(filters(call("def", "fee"))) == ["node_modules/a.js"]
+
+
+@pytest.mark.parametrize(
+    ("name", "line"), [("cached", "    @cached"), ("cart", "class Cart:"), ("Shop.clear", "    def clear(self):")]
+)
+def test_no_definition_says_where_the_name_is(project, name, line):
+    envelope = call("def", name)
+    hint = warnings(envelope)["PATTERN_HINT"]
+    assert (envelope["data"], hint["matches"][0]["text"]) == ([], line)
+    assert list(filters(follow(hint["command"]))) == ["cart.py"]
+
+
+def test_refs_is_corrected_to_a_word_search(project):
+    assert error("refs", "tax")["did_you_mean"] == "rf content --json -w tax"
+
+
+def test_an_outline_nests_signatures(project):
+    lines = ["cart.py", "2 RATE = 2", "5-12 class Cart", " 6-9 def total(self)", " 11-12 def clear(self)"]
+    assert view("outline", "cart.py").splitlines() == lines
+    project.write({"notes.txt": "", "README.md": "# Title\n\n## Part\n"})
+    assert list(filters(call("outline", "."))) == ["cart.py", "z/tax.py", "tests/a.py", "README.md"]
+    assert warnings(call("outline", "notes.txt"))["UNREADABLE"]["files"] == ["notes.txt"]
+
+
+def test_a_long_outline_is_paged_and_a_minified_file_says_so(tree):
+    tree.write({"a.py": "".join(f"def f{n}(): ...\n" for n in range(500)), "b.js": "var a=1;" * 2000})
+    rows = [row for page in pages("outline", ".") for row in page["data"]]
+    assert [each["name"] for row in rows for each in row["symbols"]] == [f"f{n}" for n in range(500)]
+    assert rows[-1]["unparsed"] == "minified"
+
+
+def test_bodies_signatures_and_headings_are_masked(tree):
+    tree.write({".a.py": 'API_KEY = "plantedword"\n\n\ndef f(password="plantedword"):\n    token = "plantedword"\n'})
+    tree.write({".b.md": "# token: Zq7mK29xPv81Kd4RtB6w\n\nf\n"})
+    calls = [
+        "def f",
+        "def API_KEY",
+        "outline .",
+        "show .a.py .b.md",
+        "content -W f",
+        "show .b.md:absent",
+        "show .a.py:0",
+    ]
+    for words in calls:
+        done = run(*words.split(), "--json")
+        assert b"planted" not in done.stdout and b"Zq7m" not in done.stdout, words
+    assert "plantedword" in view("def", "f", "--reveal")
+
+
+@pytest.mark.parametrize(
+    ("target", "first", "count"),
+    [
+        ("", 1, 15),
+        (":2-3", 2, 2),
+        (":14-", 14, 2),
+        (":8", 6, 4),
+        (":8:5", 6, 4),
+        (":1", 1, 11),
+        (":Cart", 5, 8),
+        (":Cart::clear", 11, 2),
+    ],
+)
+def test_show_gives_a_file_a_range_or_a_symbol(project, target, first, count):
+    (row,) = call("show", "cart.py" + target)["data"]
+    assert (row["line"], row["lines"]) == (first, CART.splitlines()[first - 1 : first - 1 + count])
+
+
+def test_show_reads_what_a_search_reads_and_pages_it(tree):
+    lines = [f"line {number}" for number in range(20_000)]
+    tree.write({"a:1!.log.gz": gzip.compress("\n".join(lines).encode("utf-16")), "empty": ""})
+    rows = [row for page in pages("show", "a:1!.log.gz", "empty", "--max-bytes", "60K") for row in page["data"]]
+    assert [line for row in rows for line in row["lines"]] == lines
+    assert (rows[0]["cut"], rows[1]["continued"], rows[-1]["file"]) == (True, True, "empty")
+    assert call("show", "a:1!.log.gz:19999-20000")["data"][0]["lines"] == lines[-2:]
+
+
+def test_show_reads_a_commit_and_masks_it_as_history(tree):
+    tree.init().commit("one", {"src/a.py": 'def f():\n    password = "plantedword"\n'})
+    tree.git("rm", "-rq", "src")
+    (row,) = call("show", "--rev", "HEAD", "src/a.py:f")["data"]
+    assert (row["lines"][1], row["surfaced_by"]) == ('    password = "[masked]"', "history")
+    assert error("show", "--rev", "HEAD", "src/b.py")["code"] == "PATH_NOT_FOUND"
+    for revision in ("absent", "--all", "HEAD\nHEAD"):
+        assert error("show", f"--rev={revision}", "src/a.py")["code"] == "INVALID_INPUT"
+
+
+@pytest.mark.parametrize(
+    ("target", "code", "offered"),
+    [
+        ("cart.py:0", "INVALID_INPUT", "RATE 2-2"),
+        ("cart.py:12-99", "INVALID_INPUT", "Cart.clear 11-12"),
+        ("cart.py:9-6", "INVALID_INPUT", "Cart.total 6-9"),
+        ("cart.py:totl", "PATH_NOT_FOUND", "Nearest: Cart.total 6-9"),
+        ("two.py:f", "AMBIGUOUS_NAME", "A.f 2-2, B.f 4-4"),
+        ("crat.py:8", "PATH_NOT_FOUND", ""),
+        ("z", "INVALID_INPUT", "rf outline"),
+    ],
+)
+def test_a_bad_target_offers_the_nearest_symbols_and_a_command_that_runs(project, target, code, offered):
+    project.write({"two.py": "class A:\n    def f(): ...\nclass B:\n    def f(): ...\n"})
+    found = error("show", target)
+    assert (found["code"], offered in found["remediation"]) == (code, True)
+    assert follow(found["did_you_mean"])["data"]
+
+
+def test_show_stays_inside_the_root(project, monkeypatch):
+    monkeypatch.setenv("RF_ROOT", "z")
+    os.symlink("../cart.py", "z/link.py")
+    for target in ("cart.py", "z/link.py:1", "absent.py:1"):
+        assert "outside the root" in error("show", target)["message"]
