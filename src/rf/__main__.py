@@ -30,8 +30,8 @@ def main() -> None:
             if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
                 signal.signal(getattr(signal, name), _stop)
         code = _answer(sys.argv[1:])
-    except Stopped as stop:
-        code = _die_of(stop.args[0])
+    except KeyboardInterrupt as stop:
+        code = _die_of(stop.args[0] if stop.args else signal.SIGINT)
     os._exit(code)  # tearing the interpreter down would take a tenth of a small search
 
 

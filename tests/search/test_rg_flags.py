@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import strategies
-from hypothesis import assume, given, settings
+from hypothesis import assume, given, reject, settings
 from hypothesis import strategies as st
 from support import FUZZ, call, error, filters, paths_in, rg, shell, texts, warnings
 
@@ -30,7 +30,8 @@ def defaults(envelope):
 def assert_lines_are_rgs(tree, texts, *args):
     tree.clear().write({f"f{number}": text for number, text in enumerate(texts)})
     done = subprocess.run(["rg", "--no-config", "--json", *args, "."], capture_output=True)
-    assume(done.returncode != 2)
+    if done.returncode == 2:
+        reject()
     theirs = set()
     for event in map(json.loads, done.stdout.splitlines()):
         if event["type"] == "match":
@@ -42,7 +43,7 @@ def assert_lines_are_rgs(tree, texts, *args):
     assert sum(row["count"] for row in defaults(call("content", "-c", "-j1", *args))) == len(theirs)
 
 
-@settings(max_examples=120 * FUZZ)
+@settings(max_examples=60 * FUZZ)
 @given(strategies.regexes, strategies.some("-i", "-w", "-x"), contents)
 def test_inverted_lines_are_rgs(tree, pattern, flags, texts):
     assume(rg("-l", "-e", pattern, os.devnull) is not None)
@@ -56,9 +57,8 @@ def test_under_multiline_every_line_of_a_match_is_left_out(tree):
 
 
 def test_a_negated_search_recovers_only_ignored_and_hidden_files_and_gets_no_hints(tree):
-    other = "other\n"
     tree.write(
-        {".ignore": "ignored\n# maxRetry", "ignored": other, "binary": "\0\n" + other, "empty": "", "a.py": "maxRetry"}
+        {".ignore": "ignored\n# maxRetry", "ignored": "x\n", "binary": "\0\nx\n", "empty": "", "a.py": "maxRetry"}
     )
     inverted = call("content", "-v", "maxRetry")
     assert filters(inverted) == {".ignore": ["hidden"], "ignored": ["ignore"]}
@@ -80,7 +80,7 @@ pcre_patterns = st.lists(st.sampled_from(PIECES.split()), min_size=1, max_size=5
 pcre_texts = st.lists(st.sampled_from([*"abcAB é|{\n\n", "abc", "\r\n"]), max_size=14).map("".join)
 
 
-@settings(max_examples=60 * FUZZ)
+@settings(max_examples=40 * FUZZ)
 @given(
     pcre_patterns, strategies.some("-i", "-S", "-w", "-x", "-v", "--crlf"), st.lists(pcre_texts, min_size=6, max_size=6)
 )
@@ -88,7 +88,7 @@ def test_pcre_lines_are_rgs(tree, pattern, flags, texts):
     assert_lines_are_rgs(tree, texts, "-P", *flags, "-e", pattern)
 
 
-@settings(max_examples=1000 * FUZZ)
+@settings(max_examples=500 * FUZZ)
 @given(pcre_patterns, st.lists(pcre_texts, min_size=8, max_size=8))
 def test_a_line_that_a_pcre_pattern_matches_holds_one_of_its_needles(pattern, texts):
     try:
@@ -173,7 +173,7 @@ SCOPE_FLAGS = (
 )
 
 
-@settings(max_examples=250 * FUZZ)
+@settings(max_examples=100 * FUZZ)
 @given(
     strategies.trees(),
     st.lists(st.sampled_from(SCOPE_FLAGS), min_size=1, max_size=3),

@@ -53,7 +53,9 @@ def settled(verb: Verb, typed: list[Given]) -> list[Given]:
         if name in habits.UNDOES:
             given = [kept for kept in _spelled_out(given, name) if kept.flag.name not in habits.UNDOES[name]]
         elif name in habits.SYNONYMS:
-            given += _named(verb, habits.SYNONYMS[name])
+            given = settled(verb, given + _named(verb, habits.SYNONYMS[name]))
+        elif name in habits.OVERRIDES:
+            given = [kept for kept in given if kept.flag.name not in habits.OVERRIDES[name]] + [each]
         elif name == "no-filename" and as_grep:
             given += _named(verb, "--skip binary")
         elif each.flag in habits.GREP_GLOBS:

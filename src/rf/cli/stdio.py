@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import stat
 import sys
 import time
@@ -39,6 +40,13 @@ def write_whole(handle: int, data: bytes) -> None:
             with contextlib.suppress(OSError):
                 os.ftruncate(handle, before.st_size)
         raise
+
+
+def write_stdout(data: bytes) -> None:
+    try:
+        write_whole(1, data)
+    except BrokenPipeError:  # the reader has enough, so the search ends as if by that signal
+        raise KeyboardInterrupt(getattr(signal, "SIGPIPE", signal.SIGINT)) from None
 
 
 def say(text: str) -> None:
@@ -88,6 +96,7 @@ class Terminal:
             stdout_file=stdout and (stdout.st_dev, stdout.st_ino),
             stdin_waiting=stdin_waiting,
             read_stdin=read_stdin,
+            write_stdout=write_stdout,
             progress=self._progress if os.isatty(2) else None,
         )
 

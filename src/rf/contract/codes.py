@@ -22,7 +22,7 @@ class WarningCode(NamedTuple):
 
 EXITS = {
     0: Exit("Success, no match included."),
-    1: Exit("The call is wrong, or a check failed."),
+    1: Exit("The call is wrong, a check failed, or -q found nothing."),
     3: Exit("The environment is wrong."),
     5: Exit("The rows changed under a cursor; commands[0] restarts.", retry=True),
     6: Exit("A defect in rf."),
@@ -38,12 +38,15 @@ ERRORS = {
     "PATH_NOT_FOUND": ErrorCode(1, "A named path doesn't exist."),
     "AMBIGUOUS_NAME": ErrorCode(1, "Several files have that name."),
     "CONFORMANCE_FAIL": ErrorCode(1, "A check failed; data keeps its rows."),
+    "NO_MATCH": ErrorCode(1, "Under -q, nothing matches."),
+    "INCOMPLETE": ErrorCode(3, "Under -q, nothing matches in what could be searched."),
     "ENVIRONMENT": ErrorCode(3, "A path can't be read or written, or something isn't installed."),
     "CONFLICT": ErrorCode(5, "The rows changed since the cursor was made."),
     "INTERNAL": ErrorCode(6, "A defect in rf."),
 }
 
 WARNINGS = {
+    "STDIN_IGNORED": WarningCode("Bytes were waiting on stdin, which only the PATH - searches."),
     "TIMEOUT": WarningCode("Time ran out.", "it timed out"),
     "UNREADABLE": WarningCode("Files or folders couldn't be read.", "some paths couldn't be read"),
     "SYMLINK_SKIPPED": WarningCode("Links lead out of the searched paths.", "links were not followed"),
@@ -54,7 +57,6 @@ WARNINGS = {
     "AST_GREP_ABSENT": WarningCode("ast-grep-py isn't installed.", "ast-grep is not installed"),
     "LARGE_SKIPPED": WarningCode("Large files were left out; incomplete only if no row.", "large files were left out"),
     "GIT_NOT_WORK_TREE": WarningCode("PATH has no git history."),
-    "STDIN_IGNORED": WarningCode("Bytes were waiting on stdin, which only the PATH - searches."),
     "PATTERN_HINT": WarningCode("A repaired pattern matches."),
     "SCOPE_HINT": WarningCode("There are matches outside -g or -t."),
     **{row.warning: WarningCode(f"Matching files are {row.state}.") for row in FILTERS.values()},

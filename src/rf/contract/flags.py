@@ -83,6 +83,14 @@ SCOPE = (
     *map(_scope_switch, ("no-ignore-files", "no-require-git", "glob-case-insensitive", "ignore-file-case-insensitive")),
 )
 TIMEOUT = Flag("timeout", "", "Time limit; 0 for none.", "seconds", "SECONDS", "paging", field="run.timeout")
+PAGING = (
+    Flag("limit", "", "This many files, at any size.", "integer", "N", "paging", minimum=1, field="paging.limit"),
+    Flag("all", "", "Every file and line.", role="paging", field="paging.everything"),
+    Flag("max-bytes", "", "Largest size of a page.", "size", "SIZE", "paging", minimum=1, field="paging.max_bytes"),
+    Flag("cursor", "", "Where the last page ended.", "text", "CURSOR", "paging", field="paging.cursor"),
+    TIMEOUT,
+)
+SORT_KEYS = ("path", "modified", "accessed", "created", "none")
 ROWS = (
     Flag("missed", "", "Only files that rg misses.", field="rows.missed_only"),
     Flag(
@@ -97,16 +105,14 @@ ROWS = (
     ),
     Flag("files-with-matches", "l", "Paths only.", field="rows.files_only"),
     Flag("null", "0", "End each path of -l with NUL.", role="terminal", field="run.null"),
-    Flag("limit", "", "This many files, at any size.", "integer", "N", "paging", minimum=1, field="paging.limit"),
-    Flag("all", "", "Every file and line.", role="paging", field="paging.everything"),
-    Flag("max-bytes", "", "Largest size of a page.", "size", "SIZE", "paging", minimum=1, field="paging.max_bytes"),
-    Flag("cursor", "", "Where the last page ended.", "text", "CURSOR", "paging", field="paging.cursor"),
-    TIMEOUT,
+    Flag("quiet", "q", "Print nothing; exit 1 if -l would be empty.", role="terminal", field="run.quiet"),
+    Flag("sort", "", "Order the files by this alone.", "text", "KEY", "terminal", choices=SORT_KEYS, field="rows.sort"),
+    Flag("sortr", "", "", "text", "KEY", "terminal", choices=SORT_KEYS, field="rows.sort", prefix="-"),
+    *PAGING,
+    Flag("explain", "", "Print every warning, and the rg commands.", role="terminal", field="run.explain"),
     Flag("threads", "j", "Worker processes; 0 for one a core.", "integer", "N", "terminal", field="run.threads"),
 )
-LINES = (
-    Flag("count", "c", "Counts, without lines.", field="rows.counts"),
-    Flag("max-count", "m", "Lines shown of each file.", "integer", "N", field="lines.max_lines"),
+READING = (
     Flag("reveal", "", "Don't mask credentials.", field="lines.reveal"),
     Flag(
         "max-filesize",
@@ -116,6 +122,14 @@ LINES = (
         "SIZE",
         field="limits.max_filesize",
     ),
+)
+LINES = (
+    Flag("count", "c", "Counts, without lines.", field="rows.counts"),
+    Flag("max-count", "m", "Lines shown of each file.", "integer", "N", field="lines.max_lines"),
+    Flag("function-context", "W", "Whole body of each symbol that matches.", field="lines.bodies"),
+    Flag("no-symbols", "", "Don't name the symbol around a match.", field="lines.symbols", sets=False),
+    Flag("every-line", "", "Page through all lines, in order.", role="paging", field="paging.every_line"),
+    *READING,
 )
 CONTEXT = (
     Flag("after-context", "A", "Lines after a match.", "integer", "N", field="lines.after"),
@@ -129,6 +143,7 @@ CONTENT = (
     *CONTEXT,
     Flag("only-matching", "o", "Each occurrence, without its line.", field="lines.only"),
     Flag("files-without-match", "", "The files with no match.", field="query.without_match"),
+    Flag("replace", "", "Show each match as this; $1 is a group.", "text", "TEXT", "terminal", field="lines.replace"),
     Flag("files", "", "", role="terminal"),
     Flag("history", "", "Search git history too.", field="limits.history"),
     Flag("max-commits", "", "Commits for --history.", "integer", "N", minimum=1, field="limits.max_commits"),
@@ -145,11 +160,11 @@ LAYOUT = (
     ),
     Flag("vimgrep", "", "The same, as path:line:column:text.", role="terminal", field="layout.vimgrep"),
     Flag("no-filename", "I", "The same, without paths.", role="terminal", field="layout.paths", sets=False),
-    Flag("with-filename", "H", "", role="terminal", field="layout.paths"),
+    Flag("with-filename", "H", "In a pipe, paths even for one file.", role="terminal", field="layout.paths"),
     Flag("heading", "", "", role="terminal", field="layout.heading"),
-    Flag("line-number", "n", "", role="terminal", field="layout.numbers"),
+    Flag("line-number", "n", "In a pipe, line numbers.", role="terminal", field="layout.numbers"),
     Flag("no-line-number", "N", "", role="terminal", field="layout.numbers", sets=False),
-    Flag("column", "", "", role="terminal", field="layout.columns"),
+    Flag("column", "", "In a pipe, columns too.", role="terminal", field="layout.columns"),
     Flag("trim", "", "", role="terminal", field="layout.trim"),
 )
 

@@ -15,6 +15,7 @@ ENGINE = Flag("engine", "", "", "text", "NAME", "terminal", choices=("default", 
 # Each stands for these words.
 SYNONYMS = {
     "auto-hybrid-regex": "--engine auto",
+    "count-matches": "--count --only-matching",
     "dereference-recursive": "--follow",
     "perl-regexp": "--pcre2",
     "pretty": "--color always --heading --line-number",
@@ -38,13 +39,21 @@ UNDOES = {
     "no-text": ("text", "binary"),
     "require-git": ("no-require-git",),
 }
+# The same, for flags that have an effect of their own.
+OVERRIDES = {
+    "count": ("files-without-match",),
+    "files-with-matches": ("files-without-match",),
+    "heading": ("no-heading",),
+    "with-filename": ("no-filename",),
+}
 # They bear on how rg works, or they undo a flag that rf lacks.
 WITHOUT_EFFECT = (
     *(
         Flag(name, "", "", role="habit")
         for name in "block-buffered ignore-messages line-buffered messages mmap no-block-buffered no-config"
-        " no-ignore-messages no-line-buffered no-messages no-mmap no-one-file-system no-pre".split()
+        " no-ignore-messages no-line-buffered no-mmap no-one-file-system no-pre".split()
     ),
+    Flag("no-messages", "", NO_EFFECT, role="habit"),
     RECURSIVE,
 )
 WITHOUT_EFFECT_ON_LINES = (

@@ -52,6 +52,8 @@ FLAG_GUESSES = {
 NOT_FOR_VERB = {
     "syntax": "It is for regexes and their lines, and rf syntax matches parsed code.",
     "files": "It is for what files hold, and rf files matches their names.",
+    "def": "It is for patterns and their lines, and rf def looks up a name.",
+    "outline": "It is for patterns and their lines, and rf outline lists symbols.",
     "why": "It is for a search, and rf why explains one file.",
 }
 

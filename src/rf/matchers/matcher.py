@@ -44,6 +44,15 @@ class Finder:
         return count
 
 
+def as_rg_counts(spans: Iterator[Span]) -> Iterator[Span]:
+    """Without an empty match that touches the match before it, or that comes again."""
+    last = -1
+    for start, end in spans:
+        if end > start or start != last:
+            yield start, end
+        last = end
+
+
 class Matcher:
     query: Query
     whole_file = False  # it needs a file in one block

@@ -1,25 +1,15 @@
 """--replace: each match as a template says, in rg's notation of $1, $name, ${name} and $$."""
 
 import re
-from collections.abc import Iterator
 from typing import Any
 
-from rf.matchers.matcher import Finder
+from rf.matchers.matcher import Finder, as_rg_counts
 from rf.matchers.pattern import tree_with_groups
 from rf.matchers.regex import engine
 from rf.model.findings import Span, Variant
 from rf.model.request import Query
 
 REFERENCE = rb"\$(?:\$|(\w+)|\{(\w+)\})"
-
-
-def as_rg_counts(spans: Iterator[Span]) -> Iterator[Span]:
-    """Without an empty match that touches the match before it, or that comes again."""
-    last = -1
-    for start, end in spans:
-        if end > start or start != last:
-            yield start, end
-        last = end
 
 
 class Replacer:
@@ -50,16 +40,16 @@ class Replacer:
         parts: list[bytes] = []
         spans: list[Span] = []
         at = size = 0
+        with_groups = {found.span(): found for found in self.regex.finditer(data, 0, len(data))} if self.regex else {}
         for start, end in as_rg_counts(self.finder.occurrences(data + b"\n", 0, len(data))):
-            new = self._expanded(data, start, end)
+            new = self._expanded(data[start:end], with_groups.get((start, end)))
             size += start - at
             spans.append((size, size + len(new)))
             parts += [data[at:start], new]
             at, size = end, size + len(new)
         return b"".join([*parts, data[at:]]), spans
 
-    def _expanded(self, data: bytes, start: int, end: int) -> bytes:
-        found = self.regex and self.regex.search(data, start, len(data))
+    def _expanded(self, whole: bytes, found: Any) -> bytes:
 
         def group(reference: re.Match[bytes]) -> bytes:
             name = reference[1] or reference[2]
@@ -67,7 +57,7 @@ class Replacer:
                 return b"$"
             number = int(name[:9]) if name.isdigit() else self.numbers.get(name)
             if number == 0:
-                return data[start:end]
+                return whole
             try:
                 return (found and number and found.group(number)) or b""
             except IndexError:

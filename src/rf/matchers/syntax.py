@@ -11,7 +11,7 @@ from rf.matchers.languages import LANGUAGES, NAMES, suffixes
 from rf.matchers.matcher import Finder, Matcher, Prefilter
 from rf.model.failure import TooLarge, Unreadable
 from rf.model.findings import EXACT, Nodes, Span, Variant
-from rf.model.request import Query
+from rf.model.request import NO_LIMIT, Query
 
 BYTES_PER_FILE = 100  # parsing this much takes as long as ruling a file out
 NODES_KEPT = 100
@@ -84,6 +84,8 @@ class SyntaxMatcher(Matcher):
 
 
 class SyntaxFinder(Finder):
+    multiline = True
+
     def __init__(self, matcher: SyntaxMatcher, in_page: bool, optional: bool) -> None:
         self.matcher = matcher
         self.in_page = in_page
@@ -92,6 +94,9 @@ class SyntaxFinder(Finder):
     def find(self, data: bytes, start: int = 0) -> Span | None:
         self.nodes = self._nodes(data, NODES_KEPT)
         return next((span for span in self.nodes.spans if span[0] >= start), None)
+
+    def occurrences(self, data: bytes, start: int, end: int) -> Iterator[Span]:
+        return iter(sorted(span for span in self._nodes(data, NO_LIMIT).spans if start <= span[0] <= end))
 
     def first_nodes(self, data: bytes, keep: int, known: Nodes | None) -> Nodes:
         if known and known.size == len(data) and len(known.spans) >= min(keep, known.total):

@@ -10,7 +10,7 @@ QUICK_PATTERN_CHARS = 1000
 STDIN = "-"  # as a PATH
 Case = Literal["default", "insensitive", "smart", "sensitive"]
 Nul = Literal["stop", "split", "text"]
-Detail = Literal["file", "count", "matches"]
+Detail = Literal["file", "count", "matches", "definitions", "outline", "text"]
 
 
 class Query(NamedTuple):
@@ -28,6 +28,7 @@ class Query(NamedTuple):
     nul: Nul = "stop"  # whether a NUL byte ends the file, ends the line, or is text
     unzip: bool = False
     encoding: str = ""
+    defined_name: str = ""  # the name whose definitions matter, if the pattern is one
     skip: tuple[str, ...] = ()
     pcre: bool = False
     invert: bool = False  # the lines that don't match
@@ -100,8 +101,11 @@ class LineOptions(NamedTuple):
     before: int = 0
     after: int = 0
     only: bool = False
+    replace: str | None = None
     max_lines: int = NO_LIMIT  # the caller's own cap, which leaves nothing "omitted"
     reveal: bool = False
+    symbols: bool = True
+    bodies: bool = False
     sensitive: tuple[str, ...] = ()  # names of files to mask, besides those built in
 
 
@@ -111,18 +115,16 @@ class RowOptions(NamedTuple):
     files_only: bool = False
     counts: bool = False
     missed_only: bool = False
-
-    @property
-    def detail(self) -> Detail:
-        if self.files_only:
-            return "file"
-        return "count" if self.counts else "matches"
+    sort: str = ""  # a key, after "-" for the reverse order
+    shape: Detail = "matches"  # what the verb gives, but for -l and -c
+    revision: str | None = None
 
 
 class Paging(NamedTuple):
     max_bytes: int = limits.PAGE_BYTES
     limit: int | None = None
     everything: bool = False
+    every_line: bool = False
     cursor: str | None = None
 
 
@@ -132,6 +134,8 @@ class RunOptions(NamedTuple):
     timeout: float = limits.TIMEOUT_SECONDS  # 0 for none
     threads: int = 0
     null: bool = False
+    explain: bool = False
+    quiet: bool = False
     stdout_file: tuple[int, int] | None = None  # device and inode
     stdin: "Spooled | None" = None
 
@@ -152,10 +156,7 @@ class Layout(NamedTuple):
     numbers: bool | None = None
     columns: bool = False
     trim: bool = False
-
-    @property
-    def for_pipe(self) -> bool:
-        return self.vimgrep or self.heading is False or self.paths is False
+    paths_given: bool = False  # rg prints ./ only if it was typed
 
 
 class Request(NamedTuple):
@@ -169,6 +170,17 @@ class Request(NamedTuple):
     paging: Paging = Paging()
     run: RunOptions = RunOptions()
     layout: Layout = Layout()
+
+    @property
+    def detail(self) -> Detail:
+        """What a row has."""
+        if self.rows.files_only:
+            return "file"
+        return "count" if self.rows.counts else self.rows.shape
+
+    @property
+    def has_labels(self) -> bool:
+        return self.lines.symbols and self.detail == "matches"
 
     def with_query(self, query: Query) -> "Request":
         return self._replace(query=query)

@@ -25,7 +25,7 @@ def from_flags(call: Call, paths: Sequence[str]) -> Request:
         "limits": {"max_filesize": config.max_filesize},
         "lines": {"before": context, "after": context, "sensitive": config.sensitive},
         "rows": {},
-        "layout": {},
+        "layout": {"paths_given": bool(paths)},
         "paging": {"max_bytes": config.max_bytes},
         "run": {"timeout": config.timeout, "stdout_file": call.host.stdout_file},
     }
@@ -34,7 +34,10 @@ def from_flags(call: Call, paths: Sequence[str]) -> Request:
             part, _, field = flag.field.partition(".")
             if flag.repeat:
                 value = (*parts[part].get(field, ()), flag.prefix + value)
+            elif flag.prefix:
+                value = flag.prefix + value
             parts[part][field] = value if flag.takes_value else flag.sets
+    parts["rows"]["sort"] = _sort_key(parts["rows"].get("sort", ""))
     skip = tuple(sorted(set(parts["scope"].pop("skip", config.skip))))
     confined_to = checked_paths.root_of(call.environment)
     request = Request(
@@ -65,7 +68,7 @@ def finish(call: Call, request: Request, query: Query) -> Request:
         request = request._replace(rows=request.rows._replace(files_only=True))
     question = query, request.scope._replace(confined_to=None), request.limits, request.lines, request.rows
     call.request_id = fingerprint(call.verb.name, question)
-    takes_stdin = query.kind == "regex" and call.host.read_stdin is not None
+    takes_stdin = call.verb.name == "content" and call.host.read_stdin is not None
     on_disk = [path for path in request.scope.paths if path != STDIN or not takes_stdin]
     checked_paths.check_paths(call, on_disk, may_be_gone=request.limits.history)
     return request._replace(query=query, id=call.request_id)
@@ -77,6 +80,12 @@ def _expanded(given: list[Given]) -> list[Given]:
     return [
         each._replace(flag=next(further, flags.BINARY)) if each.flag is flags.UNRESTRICTED else each for each in given
     ]
+
+
+def _sort_key(key: str) -> str:
+    if key.endswith("created") and not hasattr(os.stat_result, "st_birthtime"):
+        raise Failure("INVALID_INPUT", "Python can't tell here when a file was created.", "Sort by modified.")
+    return "" if key.endswith("none") else key
 
 
 def _check_scope(call: Call, scope: Scope) -> None:

@@ -1,16 +1,19 @@
 """One text's lines in rg's own format: every one, whole, and masked."""
 
+import os
 from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rf.contract.limits import LINE_BYTES, MIB
 from rf.matchers.matcher import Finder
-from rf.matchers.replacing import Replacer, as_rg_counts
+from rf.matchers.replacing import Replacer
+from rf.model.failure import Unreadable
 from rf.model.findings import Span
 from rf.model.request import Request
 from rf.readings.streams import Block, line_bounds
 from rf.search.display import Line
-from rf.search.reader import find_in
+from rf.search.runs import matching_runs
 from rf.search.whole_lines import MASKED_BYTES, masked, secrets_in
 from rf.secrets.mask import Mask
 
@@ -21,23 +24,41 @@ SEPARATOR = b"--\n"
 class Text(NamedTuple):
     """What is to be printed, and how it is read."""
 
-    label: bytes | None  # the path before each line
+    path: str
     finder: Finder
     mask: Mask | None
     replacer: Replacer | None
     split: bool  # a NUL ends a line for the pattern
 
 
+def between_files(request: Request) -> bytes:
+    if request.layout.heading and not request.layout.vimgrep:
+        return b"\n"
+    return SEPARATOR if request.lines.before or request.lines.after else b""
+
+
+def _shows_paths(request: Request) -> bool:
+    if request.layout.paths is not None:
+        return request.layout.paths
+    first, *others = request.scope.paths
+    return request.layout.vimgrep or bool(others) or os.path.isdir(request.environment.operand(first))
+
+
 class Printer:
     def __init__(self, request: Request, text: Text) -> None:
-        self.label, self.finder, self.mask, self.replacer, self.split = text
+        path, self.finder, self.mask, self.replacer, self.split = text
         self.options, layout = request.lines, request.layout
+        self.label = os.fsencode(path) if _shows_paths(request) else None
+        self.binary_is_text = request.query.nul == "text"
         self.invert = request.query.invert
-        self.vimgrep, self.trim = layout.vimgrep, layout.trim
+        self.trim = layout.trim
         self.columns = layout.columns or layout.vimgrep
         self.numbers = self.columns if layout.numbers is None else layout.numbers
         self.null = request.run.null
-        self.needs_all_spans = self.options.only or layout.vimgrep
+        self.needs_all_spans = (self.options.only or layout.vimgrep) and not self.invert
+        self.masked = self.stopped = False
+        self.offset = 0  # of the next block, or once there is a NUL, of that
+        self.has_nul = False
         self.number = 1  # of the line that is read next
         self.printed = 0  # the number of the last line that was
         self.matched = 0
@@ -46,15 +67,25 @@ class Printer:
 
     @property
     def done(self) -> bool:
-        return self.matched >= self.options.max_lines and not self.after
+        return self.stopped or (self.matched >= self.options.max_lines and not self.after)
 
     def feed(self, block: Block) -> Iterator[bytes]:
         data, at = block.data, 0
+        if block.cut:
+            raise Unreadable(f"a line over {LINE_BYTES // MIB} MiB, too long to print")
         if self.mask:
             self.mask.read(data, self.number)
-        for start, end, spans in self._matches(block):
+        if not self.has_nul:
+            self.has_nul = 0 in data
+            self.offset += data.find(0) if self.has_nul else len(data)
+        for start, end, spans in matching_runs(self.finder, block, split=self.split, every=self.needs_all_spans):
             yield from self._pass_over(data, at, start)
             if self.done:
+                return
+            if self.has_nul and not self.binary_is_text:
+                self.stopped = True
+                path = b"" if self.label is None else self.label + b": "
+                yield b'%bbinary file matches (found "\\0" byte around offset %d)\n' % (path, self.offset)
                 return
             if self.before or self.printed + 1 < self.number:
                 yield from self._lead_in()
@@ -66,23 +97,6 @@ class Printer:
             self.printed = self.number + text.count(b"\n")
             self.number, at = self.printed + 1, end + 1
         yield from self._pass_over(data, at, len(data))
-
-    def _matches(self, block: Block) -> Iterator[tuple[int, int, list[Span]]]:
-        """The bounds of each matching line, or under -U of each run of them, with the matches there."""
-        data, finder = block.data, self.finder
-        searched = data.replace(b"\0", b"\n") if self.split else data
-        if finder.multiline:
-            yield from _runs(data, as_rg_counts(finder.occurrences(searched, 0, len(data))))
-            return
-        at = 0
-        while span := find_in(finder, block, searched, at):
-            start, end = line_bounds(data, span[0], span[0])
-            spans = [span]
-            if self.needs_all_spans and not self.invert:
-                every = as_rg_counts(finder.occurrences(searched, span[0], end))
-                spans = [each for each in every if each[0] < len(data)] or spans
-            yield start, end, spans
-            at = end + 1
 
     def _pass_over(self, data: bytes, start: int, end: int) -> Iterator[bytes]:
         """Goes past lines that don't match."""
@@ -115,6 +129,7 @@ class Printer:
             found = secrets_in(Line(line.removesuffix(b"\r"), number + offset), self.mask)
             secrets += [(at + start, at + end) for start, end in found]
             at += len(line) + 1
+        self.masked = self.masked or bool(secrets)
         return secrets
 
     def _match(self, text: bytes, spans: list[Span]) -> Iterator[bytes]:
@@ -124,7 +139,7 @@ class Printer:
             if secrets and not replaced:  # the match lies under a mask
                 text, replaced = (MASKED_BYTES, [(0, len(MASKED_BYTES))]) if self.options.only else (text, [(0, 0)])
             spans, secrets = replaced or spans, []
-        if self.invert or not self.needs_all_spans:
+        if not self.needs_all_spans:
             column = None if self.invert else spans[0][0] + 1
             for number, line in enumerate((masked(text, secrets) if secrets else text).split(b"\n"), self.number):
                 yield self._line(line, number, column)
@@ -150,23 +165,3 @@ class Printer:
         if self.columns and column:
             lead += b"%d%b" % (column, mark)
         return b"%b%b\n" % (lead, text.lstrip(BLANKS) if self.trim else text)
-
-
-def _runs(data: bytes, matches: Iterator[Span]) -> Iterator[tuple[int, int, list[Span]]]:
-    """Under -U, rg takes matches whose lines touch as one."""
-    start, end = 0, -1
-    spans: list[Span] = []
-    for first, last in matches:
-        if first == len(data) and data.endswith(b"\n"):
-            break
-        if first > end:
-            low = data.rfind(b"\n", 0, first) + 1
-            if spans and low > end + 1:
-                yield start, end, spans
-                spans = []
-            start = start if spans else low
-        if max(first, last - 1) > end:
-            end = line_bounds(data, first, max(first, last - 1))[1]
-        spans.append((first, last))
-    if spans:
-        yield start, end, spans

@@ -8,6 +8,7 @@ from rf.model.failure import Unreadable
 from rf.model.findings import EXACT, PLAIN, Hit, Unread
 from rf.model.request import Nul, Request
 from rf.readings import compressed, encodings, table
+from rf.search.definitions import with_guess
 from rf.search.reader import DEFERRED, UNREADABLE, Content, Outcome, Reader
 from rf.search.walking import Context, Deferred, Near, Scan
 from rf.sources.file import File
@@ -136,7 +137,8 @@ class Scanner(Scan):
         if not hidden_by or (folder.depth and is_saved_answer(head, self.request.id)):
             return
         if read_as:
-            context.found.append(Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes))
+            hit = Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes)
+            context.found.append(with_guess(self.request, hit, head) if self.query.defined_name else hit)
         if outcome.unread == DEFERRED:
             context.found.append(Deferred(folder, name))
         elif outcome.unread:

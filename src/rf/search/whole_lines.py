@@ -2,11 +2,16 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import repeat
+from typing import TYPE_CHECKING
 
 from rf.model.findings import Span
 from rf.model.lines import Shown
 from rf.search.display import MASKED, STRETCH, Line, characters, show
 from rf.secrets.mask import Mask, merged
+
+if TYPE_CHECKING:
+    from rf.matchers.replacing import Replacer
 
 MASKED_BYTES = MASKED.encode()
 
@@ -55,5 +60,16 @@ def show_occurrences(line: Line, spans: list[Span], mask: Mask | None) -> Iterat
     for start, end in spans:
         skipped += characters(line.data[at:start], start - at)
         at, text = start, masked(line.data, secrets, start, end)
-        shown = show(Line(text, line.number, line.binary, skipped), (0, len(text)), None, only=True)
+        shown = show(line._replace(data=text, skipped=skipped), (0, len(text)), None, only=True)
         yield shown._replace(masked=text != line.data[start:end])
+
+
+def show_replaced(line: Line, mask: Mask | None, replacer: "Replacer", only: bool) -> Iterator[Shown]:
+    """The line with its matches replaced, or each replacement, and after them a mask for each match that has none."""
+    secrets = secrets_in(line, mask)
+    text, spans = replacer.apply(masked(line.data, secrets))
+    if not only:
+        yield show(line._replace(data=text), spans[0] if spans else None, None)._replace(masked=bool(secrets))
+    for shown in show_occurrences(line._replace(data=text), spans, None):
+        yield shown._replace(masked=bool(secrets))
+    yield from repeat(Shown(MASKED, masked=True))

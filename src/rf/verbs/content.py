@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 
-from rf.answer import commands, page
+from rf.answer import commands
 from rf.answer.envelope import warning
+from rf.answer.plain import is_piped
+from rf.answer.respond import respond
 from rf.matchers.choose import matcher_for
 from rf.matchers.pattern import Pattern, compile_query
 from rf.model.call import Call, Result
@@ -14,8 +16,10 @@ from rf.model.request import STDIN, Query
 from rf.request import build, patterns
 from rf.request.paths import check_paths
 from rf.search import hints, order
+from rf.search.definitions import with_best_confirmed
 from rf.search.pipeline import searching
 from rf.search.repairs import repairs
+from rf.symbols.guesses import name_in
 
 
 def run(call: Call) -> Result:
@@ -25,6 +29,11 @@ def run(call: Call) -> Result:
     query, pattern_words = patterns.settle(call, request.query, typed)
     if split > len(call.args):
         raise Failure("MISSING_ARGUMENT", "PATTERN is missing.", f"Usage: {call.verb.usage}")
+    if request.has_labels and len(query.patterns) == 1 and not query.invert and not query.without_match:
+        query = query._replace(defined_name=name_in(query.patterns[0], query.fixed) or "")
+    if request.lines.replace is not None and query.multiline and request.detail == "matches" and not is_piped(call):
+        remedy = "Add --no-heading, without --json: a page shows each line under its own number."
+        raise Failure("INVALID_INPUT", "With -U, --replace can join lines, which only a pipe can show.", remedy)
     request = build.finish(call, request, query)
     query = request.query
     gets_hints = not query.negated and request.lines.max_lines > 0
@@ -33,9 +42,10 @@ def run(call: Call) -> Result:
     with searching(request, call.host) as search:
         findings = search.run(tuple(dict.fromkeys(literal for repair in mended for literal in repair.literals)))
         if request.limits.history:
-            check_paths(
-                call, [path for path in paths if path not in (STDIN, *search.paths_in_history)], may_be_gone=False
-            )
+            on_disk = [path for path in paths if path not in (STDIN, *search.paths_in_history)]
+            check_paths(call, on_disk, may_be_gone=False)
+        if query.defined_name and not findings.timed_out:
+            findings = findings._replace(hits=with_best_confirmed(request, findings.hits))
         rows, found_hints, warnings = order.arrange(findings.hits), [], []
         if gets_hints and not rows.in_project and not findings.timed_out:
             found_hints = hints.for_pattern(call, search, rows, mended, paths) + hints.for_scope(call, search, rows)
@@ -43,7 +53,7 @@ def run(call: Call) -> Result:
             message = "Bytes were waiting on stdin, but the folder was searched. To search them, add - as the PATH."
             warnings.append(warning("STDIN_IGNORED", message, count=1, command=call.command(args=[*typed, STDIN])))
         write = partial(commands.rg, pattern_words)
-        result = page.answer(call, search, findings, rows, write, hints=found_hints, warnings=warnings)
+        result = respond(call, search, findings, rows, write, hints=found_hints, warnings=warnings)
     return result._replace(marks=partial(_marks, compile_query(query))) if _is_plain(query) else result
 
 
