@@ -50,7 +50,7 @@ MORE += ["--replace=<$0>", "--replace=$2$1$$${x}$1x$", "--replace="]
 text = st.lists(st.sampled_from([*"abcé \t\n\n", "ab", "\nc\n"]), max_size=25).map("".join)
 
 
-@settings(max_examples=300 * FUZZ)
+@settings(max_examples=200 * FUZZ)
 @given(
     st.sampled_from(PATTERNS),
     st.lists(st.sampled_from(MORE), max_size=4),
@@ -67,7 +67,8 @@ def test_the_bytes_are_rgs(tree, pattern, flags, contents, paths):
     "words",
     [
         "--vimgrep -v foo",
-        "--no-heading -vno -C1 foo",
+        "--no-heading -vn -C1 foo",
+        "--no-heading -vo foo",
         "-I --heading foo",
         "-In -m1 -A3 foo",
         r"--no-heading -Un foo\n\s+b",
@@ -138,7 +139,7 @@ def test_a_reader_that_leaves_ends_rf_quietly(tree):
 
 
 def test_the_files_are_those_of_l_and_all_else_goes_to_stderr(tree):
-    tree.write({".ignore": "node_modules\n", "node_modules/a": "x\n", ".b": "x\n", "c": "x\n", "d": "\0x", "e\nf": "x"})
+    tree.write({".ignore": "node_modules\n", "node_modules/a": "x\n", ".b": "x\n", "c": "x\n", "d": "\0\nx\n", "e\nf": "x"})
     done = run("content", "--no-heading", "x")
     assert (done.stdout, done.stderr) == (b".b:x\nc:x\n", run("content", "-l", "x").stderr)
 

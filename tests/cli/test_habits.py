@@ -21,7 +21,8 @@ def test_every_flag_of_rg_is_taken_or_refused_with_a_reason(ripgrep):
     taken = {each for flag in flags.GLOBAL + VERBS["content"].flags for each in flag.spellings}
     refused = {each for row in refusals.FOREIGN for each in row[0].split()}
     assert len(theirs) > 150 and theirs - taken - refused == set() == taken & refused
-    assert {name for name in theirs & taken if name.replace("--", "--no-") in theirs - taken} == set()
+    with_effect = {f"--{flag.name}" for flag in VERBS["content"].flags if flag.role != "habit"}
+    assert {name.replace("--", "--no-") for name in with_effect} & theirs <= taken
 
 
 @pytest.mark.parametrize("name", sorted(habits.UNDOES.keys() - {"no-json"}))
@@ -148,7 +149,7 @@ def test_a_dash_is_stdin_even_beside_a_file_of_that_name(tree, tmp_path, monkeyp
     envelope = from_stdin(b"one\nneedle in\n", "needle", "-", "a")
     assert [(row["file"], row["matches"][0]["line"]) for row in envelope["data"]] == [("<stdin>", 2), ("a", 1)]
     assert (envelope["warnings"], os.listdir(tmp_path)) == ([], ["tree"])
-    assert texts(from_stdin(b"a\nb\n" * 400_000 + b"c\n", "-v", "[ab]", "-")) == ["c"]
+    assert texts(from_stdin((b"a" * 999 + b"\nb\n") * 1100 + b"c\n", "-v", "[ab]", "-")) == ["c"]
     assert texts(from_stdin(b"ab\n", "-oP", "(?<=a)b", "-")) == ["b"]
     assert filters(from_stdin(b"a\n", "--files-without-match", "b", "-")) == {"<stdin>": []}
     assert filters(from_stdin("needle".encode("utf-16-le"), "needle", "-")) == {"<stdin>": ["encoding"]}

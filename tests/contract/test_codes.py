@@ -21,6 +21,8 @@ CAUSES = {
     "PATH_NOT_FOUND": "content x absent",
     "AMBIGUOUS_NAME": "why twin",
     "CONFORMANCE_FAIL": "conformance --only exit.1.usage --require absent",
+    "NO_MATCH": "content absent -q one",
+    "INCOMPLETE": "content absent -q fifo",
     "ENVIRONMENT": "plugin export /proc/rf",
     "CONFLICT": "content twin --cursor STALE",
     "INTERNAL": "RF_FAULT=content content x",

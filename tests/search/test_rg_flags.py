@@ -75,7 +75,8 @@ def test_a_negated_search_recovers_only_ignored_and_hidden_files_and_gets_no_hin
 
 
 PIECES = r"""a b ab abc é \x{e9} . \w \s \b ^ $ \A \z \h \K [ab] [^a] []|] [[:alpha:]] \| \Qa|\E (?i) (?x) \1 a{2} b{,2}
-    c{0} a* b+ c? a*+ { | (a|b) (?:abc)? (?=b) (?!b) (?<=a) (?<!a) (?!abc) (?=.*abc) (?!\s) (?<!\s) (?>a|ab) (*ACCEPT)"""
+    c{0} a* b+ c? a*+ { | (a|b) (?:abc)? (?=b) (?!b) (?<=a) (?<!a) (?!abc) (?=.*abc) (?!\s) (?<!\s) (?>a|ab)
+    (*ACCEPT)"""
 pcre_patterns = st.lists(st.sampled_from(PIECES.split()), min_size=1, max_size=5).map("".join)
 pcre_texts = st.lists(st.sampled_from([*"abcAB é|{\n\n", "abc", "\r\n"]), max_size=14).map("".join)
 
