@@ -133,7 +133,7 @@ class Answer:
                 "snapshot_hash": self.snapshot,
             },
         }
-        if rows_left:
+        if rows_left and self.request.detail != "text":
             meta["by_folder"] = self._by_folder
         past = [each for each in filled if each.hit.source.version][:HISTORY_COMMANDS]
         shown = filter(None, (each.hit.source.command(each.excerpt.printable) for each in past))
