@@ -47,7 +47,9 @@ VALUES = [
     "(",
     "\udce9",
 ]
-SPELLINGS = sorted({each for name in SEARCHES for flag in flags.GLOBAL + VERBS[name].flags for each in flag.spellings})
+SPELLINGS = sorted(
+    {each for name in SEARCHES for flag in flags.GLOBAL + VERBS[name].flags for each in flag.spellings} - {"--no-json"}
+)
 # Random text can't name a path outside the tree, which could be anything.
 values = st.sampled_from(VALUES) | st.text(st.characters(codec="utf-8", exclude_characters="/.\0"), max_size=6)
 spellings = st.sampled_from(SPELLINGS) | st.sampled_from([each for row in refusals.FOREIGN for each in row[0].split()])

@@ -139,7 +139,9 @@ def test_a_reader_that_leaves_ends_rf_quietly(tree):
 
 
 def test_the_files_are_those_of_l_and_all_else_goes_to_stderr(tree):
-    tree.write({".ignore": "node_modules\n", "node_modules/a": "x\n", ".b": "x\n", "c": "x\n", "d": "\0\nx\n", "e\nf": "x"})
+    tree.write(
+        {".ignore": "node_modules\n", "node_modules/a": "x\n", ".b": "x\n", "c": "x\n", "d": "\0\nx\n", "e\nf": "x"}
+    )
     done = run("content", "--no-heading", "x")
     assert (done.stdout, done.stderr) == (b".b:x\nc:x\n", run("content", "-l", "x").stderr)
 

@@ -67,6 +67,7 @@ def test_a_part_of_a_flag_that_stands_for_several_can_be_taken_back(tree):
         ("--auto-hybrid-regex (?<=a)b", "-P (?<=a)b"),
         ("--dereference-recursive a", "-L a"),
         ("--sort-files a", "--sort path a"),
+        ("--sort path --sort none a", "a"),
     ],
 )
 def test_two_spellings_ask_the_same(tree, typed, meant):
@@ -100,6 +101,10 @@ def test_two_spellings_ask_the_same(tree, typed, meant):
 def test_a_correction_means_the_same_or_is_not_offered(tree, typed, meant):
     correction = error("content", "x", *typed.split())["did_you_mean"]
     assert (correction and correction.replace(" --json", "")) == (meant and f"rf content x {meant}")
+
+
+def test_silent_is_quiet(tree):
+    assert error("content", "x", "--silent")["code"] == "NO_MATCH"
 
 
 def test_each_guess_is_a_flag_or_a_type(tree):

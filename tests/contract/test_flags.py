@@ -9,7 +9,7 @@ import sys
 import pytest
 from support import host
 
-from rf.contract import flags
+from rf.contract import flags, habits
 from rf.contract.verbs import VERBS
 from rf.model.call import Call
 from rf.totality import respond
@@ -17,6 +17,37 @@ from rf.totality import respond
 SEARCH_VERBS = ("content", "def", "outline", "show", "syntax", "files")
 # For each flag of a search: a call, and the words that must change what it prints.
 EFFECTS = {
+    "pcre2": (r"content \<needle", "-P"),
+    "engine": (r"content \<needle", "--engine pcre2"),
+    "invert-match": ("content needle", "-v"),
+    "files-without-match": ("content needle -l", "--files-without-match"),
+    "files": ("content src -l", "--files"),
+    "replace": ("content needle", "--replace x"),
+    "count-matches": ("content e -c", "--count-matches"),
+    "quiet": ("content needle", "-q"),
+    "sortr": ("content needle --sort path", "--sortr path"),
+    "no-heading": ("content needle", "--no-heading"),
+    "heading": ("content needle --no-heading", "--heading"),
+    "vimgrep": ("content needle --no-heading", "--vimgrep"),
+    "no-filename": ("content needle --no-heading", "-I"),
+    "with-filename": ("content needle a.txt --no-heading", "-H"),
+    "line-number": ("content needle --no-heading", "-n"),
+    "no-line-number": ("content needle", "-N"),
+    "column": ("content needle --no-heading", "--column"),
+    "trim": ("content needle", "--trim"),
+    "pretty": ("content needle", "-p"),
+    "type-add": ("content needle -t py", "--type-add py:*.txt"),
+    "type-clear": ("content needle -t py", "--type-clear py --type-add py:none"),
+    "glob-case-insensitive": ("content needle -g *.PY", "--glob-case-insensitive"),
+    "ignore-file": ("content needle", "--ignore-file rules/extra"),
+    "ignore-file-case-insensitive": ("content needle rules", "--ignore-file-case-insensitive"),
+    "no-ignore-files": ("content needle --ignore-file rules/extra", "--no-ignore-files"),
+    "no-ignore-dot": ("content needle rules", "--no-ignore-dot"),
+    "no-ignore-exclude": ("content needle rules", "--no-ignore-exclude"),
+    "no-ignore-global": ("content needle rules", "--no-ignore-global"),
+    "no-ignore-parent": ("content needle rules", "--no-ignore-parent"),
+    "no-ignore-vcs": ("content needle", "--no-ignore-vcs"),
+    "no-require-git": ("content needle ../outside", "--no-require-git"),
     "regexp": ("content -e needle", "-e other"),
     "file": ("content -e needle", "-f patterns"),
     "text": ("content needle", "-a"),
@@ -92,7 +123,8 @@ SEARCH_FLAGS = {flag.name: flag for name in SEARCH_VERBS for flag in flags.GLOBA
 
 
 def has_no_effect(flag):
-    return flag.help.startswith("Accepted")
+    without_effect = habits.WITHOUT_EFFECT + habits.WITHOUT_EFFECT_ON_LINES + habits.WITHOUT_EFFECT_ON_PATTERNS
+    return flag in without_effect or flag.help.startswith("Accepted")
 
 
 @pytest.fixture
@@ -108,6 +140,10 @@ def project(tree):
     )
     tree.write({"bin": "\0needle", "dos": "needle\r\n", "wide": "a needle\n".encode("utf-16-le")})
     tree.write({"a.gz": gzip.compress(b"needle\n" * 50), "patterns": "other\n", "rf.toml": 'skip = "hidden"\n'})
+    tree.write({f"rules/{name}": "needle\n" for name in ("dot", "exclude", "global", "CASE")})
+    tree.write({"rules/.ignore": "dot\ncase\n", "rules/extra": "a.txt\n", ".git/info/exclude": "exclude\n"})
+    tree.write({os.path.expanduser("~/.config/git/ignore"): "global\n", "../outside/.gitignore": "a\n"})
+    tree.write({"../outside/a": "needle\n"})
     os.symlink("src", "link")
     return tree
 
@@ -119,7 +155,9 @@ def printed(words):
 
 
 def test_every_flag_of_a_search_has_an_example_of_its_effect():
-    assert set(EFFECTS) == {name for name, flag in SEARCH_FLAGS.items() if not has_no_effect(flag)}
+    # What undoes another flag, or stands for one, is tried in test_habits.py.
+    with_effect = {name for name, flag in SEARCH_FLAGS.items() if not has_no_effect(flag)}
+    assert {*EFFECTS, *habits.UNDOES, *habits.SYNONYMS} == with_effect
     assert set(VERBS["why"].flags) <= set(SEARCH_FLAGS.values())
 
 

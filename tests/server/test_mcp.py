@@ -79,6 +79,7 @@ def test_every_kind_of_fault_is_an_error_envelope_and_the_server_lives_on(tree, 
     good = {"cwd": str(tree.root), "pattern": "DB_DSN"}
     faults = [
         ("content", good | {"ignorecase": True}, "UNKNOWN_FLAG", "Use ignore_case."),
+        ("content", good | {"paths": ["-"]}, "INVALID_INPUT", "Name a file"),
         ("content", good | {"path": "src"}, "UNKNOWN_FLAG", "Use paths."),
         ("content", good | {"-C": 2}, "UNKNOWN_FLAG", "Use context."),
         ("why", good | {"file": ".env"}, "UNKNOWN_FLAG", "Use regexp."),
@@ -283,8 +284,10 @@ def test_the_arguments_are_the_verbs_own_less_those_for_a_terminal_or_a_habit():
         own = {each.name.replace("-", "_") for each in (*VERBS[name].args, *VERBS[name].flags)}
         assert set(tool["inputSchema"]["properties"]) - own == {"cwd"}
         left_out |= own - set(tool["inputSchema"]["properties"])
-    habits = {flag.name.replace("-", "_") for flag in VERBS["content"].flags if flag.role == "habit"}
-    assert left_out == habits | {"reveal", "file", "null", "threads", "binary"}
+    rows = [flag for name in listed() for flag in VERBS[name].flags]
+    assert left_out == {"reveal"} | {each.name.replace("-", "_") for each in rows if each.role in ("habit", "terminal")}
+    assert {"file", "null", "threads", "binary", "quiet", "ignore_file"} <= left_out
+    assert {"invert_match", "pcre2", "files_without_match"} <= set(listed()["content"]["inputSchema"]["properties"])
 
 
 def test_cwd_is_required_unless_there_is_a_root(tree, monkeypatch):

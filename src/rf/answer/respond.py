@@ -105,8 +105,10 @@ def _quietly(
     if any(request.paging.everything or request.paging.limit or order.is_piped(hit) for hit in hits):
         return result
     if result.meta and result.meta["complete"]:
-        return result._replace(failure=Failure("NO_MATCH", result.headline, "Without -q, no match is exit 0."))
-    return result._replace(failure=Failure("INCOMPLETE", result.headline, "Drop -q to see what wasn't searched."))
+        failure = Failure("NO_MATCH", result.headline, "Without -q, no match is exit 0.")
+    else:
+        failure = Failure("INCOMPLETE", result.headline, "Drop -q to see what wasn't searched.")
+    return result._replace(data=None, failure=failure)
 
 
 def without_ast_grep(call: Call, search: Search) -> Result:

@@ -20,6 +20,7 @@ WRONG_CALLS = {
     "INVALID_INPUT": DSN.plus("--cursor", "damaged"),
     "BAD_PATTERN": call("project", "content", "connect("),
     "PATH_NOT_FOUND": DSN.plus("no-such-folder"),
+    "NO_MATCH": NOTHING.plus("-q"),
     "AMBIGUOUS_NAME": call("twins", "why", "a.txt"),
 }
 
