@@ -5,6 +5,8 @@ import shutil
 import statistics
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from bench.timing import RF, RG, agree, answer, medians, output, paths, peak_megabytes, row, table
@@ -71,8 +73,9 @@ def web(tree: Path, rounds: int) -> None:
     compare("A web project", WEB_QUERIES, tree, rounds)
 
 
-def small(tree: Path, rounds: int) -> None:
-    """A repository of 100 of the tree's small C files."""
+@contextmanager
+def small_repository(tree: Path) -> Iterator[Path]:
+    """Of 100 of the tree's small C files."""
     sources = (path for path in sorted(tree.rglob("*.c")) if path.is_file() and 2000 < path.stat().st_size < 30_000)
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -81,14 +84,16 @@ def small(tree: Path, rounds: int) -> None:
             shutil.copy(source, folder / f"d{number % 10}" / f"{number}.c")
         (folder / ".gitignore").write_text("*.o\nbuild/\n.env\n")
         output(["git", "init", "-q"], folder)
-        table("A repository of 100 files", "Query", "Files", "rf, s", "rf / Python importing rf's libraries")
+        yield folder
+
+
+def small(tree: Path, rounds: int) -> None:
+    with small_repository(tree) as folder:
+        table("A repository of 100 files", "Query", "Files", "rf, s", "rf / Python doing nothing")
         for query in (["printk"], QUERIES["absent name"]):
-            rivals = {
-                "rf": [[RF, "content", *query, "--json"]],
-                "imports": [[sys.executable, "-c", "import click, orjson, pathspec, rurex"]],
-            }
+            rivals = {"rf": [[RF, "content", *query, "--json"]], "python": [[sys.executable, "-c", "pass"]]}
             took = medians(rivals, folder, 6 * rounds)
-            row(query[0], check(query, folder), took["rf"], took["rf"] / took["imports"])
+            row(query[0], check(query, folder), took["rf"], took["rf"] / took["python"])
 
 
 def scale(tree: Path, rounds: int) -> None:
