@@ -10,7 +10,7 @@ from rf.matchers.matcher import Finder
 from rf.matchers.replacing import Replacer
 from rf.model.failure import Unreadable
 from rf.model.findings import Span
-from rf.model.request import Request
+from rf.model.request import NO_LIMIT, Request
 from rf.readings.streams import Block, line_bounds
 from rf.search.display import Line
 from rf.search.runs import matching_runs
@@ -56,6 +56,8 @@ class Printer:
         self.numbers = self.columns if layout.numbers is None else layout.numbers
         self.null = request.run.null
         self.needs_all_spans = (self.options.only or layout.vimgrep) and not self.invert
+        has_more = self.options.before or self.options.after or self.mask or self.replacer or self.needs_all_spans
+        self.only_lines = not (has_more or self.finder.multiline or self.split) and self.options.max_lines == NO_LIMIT
         self.masked = self.stopped = False
         self.offset = 0  # of the next block, or once there is a NUL, of that
         self.has_nul = False
@@ -78,6 +80,9 @@ class Printer:
         if not self.has_nul:
             self.has_nul = 0 in data
             self.offset += data.find(0) if self.has_nul else len(data)
+        if self.only_lines and not self.has_nul:
+            yield self._lines_alone(data)
+            return
         for start, end, spans in matching_runs(self.finder, block, split=self.split, every=self.needs_all_spans):
             yield from self._pass_over(data, at, start)
             if self.done:
@@ -97,6 +102,17 @@ class Printer:
             self.printed = self.number + text.count(b"\n")
             self.number, at = self.printed + 1, end + 1
         yield from self._pass_over(data, at, len(data))
+
+    def _lines_alone(self, data: bytes) -> bytes:
+        """The usual case, which needs none of the bookkeeping."""
+        lines, at = [], 0
+        while span := self.finder.find(data, at):
+            start, end = line_bounds(data, span[0], span[0])
+            self.number += data.count(b"\n", at, start)
+            lines.append(self._line(data[start:end], self.number, None if self.invert else span[0] - start + 1))
+            self.number, at = self.number + 1, end + 1
+        self.number += data.count(b"\n", at)
+        return b"".join(lines)
 
     def _pass_over(self, data: bytes, start: int, end: int) -> Iterator[bytes]:
         """Goes past lines that don't match."""
