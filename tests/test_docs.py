@@ -20,7 +20,7 @@ def test_each_example_prints_what_the_page_shows(tree, ripgrep, page):
         tree.clear().init().write(
             {".gitignore": "# local\nbuild/\n.env\n", ".env": "# local\nDB_DSN=postgres://db/app\n"}
         )
-        tree.write({"src/db.py": 'import os\n\nurl = os.environ["DB_DSN"]\n'})
+        tree.write({"src/db.py": 'import os\n\n\ndef connect():\n    return Pool(os.environ["DB_DSN"])\n'})
         for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", example):
             done = subprocess.run(["sh", "-c", command], stdin=subprocess.DEVNULL, capture_output=True, text=True)
             assert done.stdout == shown, command
