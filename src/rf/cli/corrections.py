@@ -5,7 +5,6 @@ from rf.contract.shapes import Verb
 from rf.contract.verbs import GUESSES, VERBS
 from rf.model import shell
 from rf.model.failure import Failure, closest, quoted
-from rf.model.typos import typo_for
 
 
 def help_command(verb: Verb) -> str:
@@ -56,6 +55,7 @@ def unknown_flag(verb: Verb, words: list[str], name: str) -> Failure:
 def _advice(verb: Verb, name: str) -> tuple[str, str | None]:
     """What to do, and what to put in the flag's place."""
     from rf.contract import refusals
+    from rf.model.typos import typo_for
 
     known = {each for flag in flags.GLOBAL + verb.flags for each in flag.spellings}
     if verb.name in ("content", *refusals.NOT_FOR_VERB):

@@ -11,7 +11,6 @@ from rf.contract.shapes import Flag, Verb
 from rf.contract.verbs import ROOT, VERBS
 from rf.model.call import Call, Given, Host
 from rf.model.failure import Failure, closest, quoted
-from rf.model.typos import typo_for
 from rf.request import config
 
 EXPECTED = {"integer": "a whole number", "seconds": "a number of seconds", "size": "a size such as 16000 or 50M"}
@@ -22,9 +21,9 @@ class VerbCommand(click.Command):
 
     def __init__(self, verb: Verb, words: list[str]) -> None:
         # Options take time to build, so there are only those that the words could name.
-        named = {word.partition("=")[0] for word in words}
+        named = {word.partition("=")[0] for word in words if word.startswith("--")}
         named.update(f"-{letter}" for word in words if word[:1] == "-" and word[:2] != "--" for letter in word)
-        rows = [flag for flag in flags.GLOBAL + verb.flags if not named.isdisjoint(flag.spellings)]
+        rows = [flag for flag in flags.GLOBAL + verb.flags if named and not named.isdisjoint(flag.spellings)]
         self.flags = {f"flag{index}": flag for index, flag in enumerate(rows)}
         options: list[click.Parameter] = [
             click.Option([*flag.spellings, name], multiple=flag.takes_value, count=not flag.takes_value)
@@ -108,6 +107,8 @@ def _given(verb: Verb, words: list[str], flag: Flag, text: str | None) -> Given:
     if text is None:
         return Given(flag, True, None)
     if flag.choices and text not in flag.choices:
+        from rf.model.typos import typo_for
+
         near = typo_for(text, flag.choices)
         raise Failure(
             "INVALID_INPUT",

@@ -66,11 +66,21 @@ WITHOUT_EFFECT_ON_PATTERNS = (
 )
 
 
+def _needed(words: str) -> set[str]:
+    return {each.split()[0] for each in words.split("--")[1:]}
+
+
+# Each row, with the flags that a verb must have for it to apply.
+_DERIVED = (
+    *((Flag(name, "", "", role="habit"), {undone[0]}) for name, undone in UNDOES.items()),
+    *(
+        (Flag(name, "p" if name == "pretty" else "", "", role="habit"), _needed(words))
+        for name, words in SYNONYMS.items()
+    ),
+)
+
+
 def with_opposites(*rows: Flag) -> tuple[Flag, ...]:
     """A verb's flags, and then those that undo one of them or stand for some of them."""
-    names = {"json", "stats", "color", *(flag.name for flag in rows)}
-    undoing = [name for name, undone in UNDOES.items() if undone[0] in names]
-    synonyms = [
-        name for name, words in SYNONYMS.items() if all(each.split()[0] in names for each in words.split("--")[1:])
-    ]
-    return (*rows, *(Flag(name, "p" if name == "pretty" else "", "", role="habit") for name in undoing + synonyms))
+    names = {"json", "stats", "color", *[flag.name for flag in rows]}
+    return (*rows, *[flag for flag, needed in _DERIVED if needed <= names])

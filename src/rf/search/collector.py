@@ -12,8 +12,6 @@ from rf.model.request import NO_LIMIT, LineOptions
 from rf.readings.streams import Block, line_bounds
 from rf.search.display import Line, characters, show
 from rf.search.reader import find_in
-from rf.search.runs import matching_runs
-from rf.search.whole_lines import show_occurrences, show_replaced
 from rf.secrets.masks import Mask
 from rf.symbols.guesses import line_role
 from rf.symbols.languages import language_of
@@ -161,11 +159,13 @@ class Collector:
         self.lines += 1
 
     def _shown(self, line: Line, spans: list[Span], first: int, last: int) -> Iterator[Shown]:
+        if not self.replacer and not self.options.only:
+            return (show(line, span, self.mask) for span in spans[first:last])
+        from rf.search.whole_lines import show_occurrences, show_replaced
+
         if self.replacer:
             return islice(show_replaced(line, self.mask, self.replacer, self.options.only), first, last)
-        if self.options.only:
-            return show_occurrences(line, spans[first:last], self.mask)
-        return (show(line, span, self.mask) for span in spans[first:last])
+        return show_occurrences(line, spans[first:last], self.mask)
 
     def _add(self, line: Line, match: Match) -> None:
         """The role is only a guess, by which a row is cut. Parsing the file settles it."""
@@ -201,6 +201,8 @@ class OccurrenceCounter(Collector):
         return super().excerpt()._replace(occurrences=self.occurrences)
 
     def feed(self, block: Block) -> None:
+        from rf.search.runs import matching_runs
+
         super().feed(block)
         finder, most = self.finder, self.options.max_lines
         if not (finder.can_be_empty or self.split or block.resumed or most != NO_LIMIT):
