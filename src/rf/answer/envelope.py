@@ -1,10 +1,9 @@
 """The envelope that every answer comes in."""
 
+import json
 import time
 from collections.abc import Iterable
 from typing import Any
-
-import orjson
 
 from rf.contract import CONTRACT_VERSION, TOOL_VERSION
 from rf.contract.codes import ERRORS, WARNINGS
@@ -29,19 +28,9 @@ def valid(text: str) -> str:
         return text.encode(errors="surrogatepass").decode(errors="replace")
 
 
-def dumps(value: Any, option: int = 0) -> bytes:
-    try:
-        return orjson.dumps(value, option=option)
-    except orjson.JSONEncodeError:
-        return orjson.dumps(_valid_throughout(value), option=option)
-
-
-def _valid_throughout(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {valid(key): _valid_throughout(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_valid_throughout(each) for each in value]
-    return valid(value) if isinstance(value, str) else value
+def dumps(value: Any, sort_keys: bool = False) -> bytes:
+    """Not with orjson, whose import would cost every call more than it could save on a page."""
+    return valid(json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=sort_keys)).encode()
 
 
 def iso(seconds: float) -> str:
@@ -114,7 +103,7 @@ def build(verb: str | None, request_id: str, result: Result, environment: Enviro
         "verb": verb,
         "contract_version": CONTRACT_VERSION,
         "request_id": request_id,
-        "data_hash": digest(dumps(result.data, orjson.OPT_SORT_KEYS)),
+        "data_hash": digest(dumps(result.data, sort_keys=True)),
         "ts_iso": ts_iso,
         "headline": result.headline,
     }

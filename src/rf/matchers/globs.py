@@ -1,4 +1,4 @@
-"""Globs as ripgrep reads them. pathspec translates; this adapts its dialect, and matches many globs at once."""
+"""Globs as ripgrep reads them, which is not quite as git or any library does, and many of them matched at once."""
 
 import os
 import re
@@ -12,8 +12,7 @@ from rf.matchers.regex.tree import PatternError
 GLOBS_PER_SET = 400  # keeps each set's automaton small enough to stay in its cache
 MAX_SPELLINGS = 256
 MAX_NESTING = 32
-STAND_IN = 0xF0000  # private-use characters carry through pathspec what it has no syntax for
-LAST_SEGMENT = "/\0"  # no name has a NUL, so with this added a glob can match the entry only, and nothing below
+STAND_IN = 0xF0000  # private-use characters hold the place of the parts that are already a regex
 
 
 class GlobError(Exception):
@@ -49,21 +48,28 @@ def read_glob(line: str, *, fold: bool = False, lenient: bool = False) -> Glob |
 
 def translate(glob: str, *, lenient: bool = False) -> str:
     """The regex, without anchors, for the paths that `glob` matches."""
-    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
     reader = _Reader(glob, lenient)
-    regexes = []
-    for spelling in reader.spellings() if re.search(r"[\\\[{}]", glob) else [glob]:
-        if spelling == "**" or spelling.endswith("/**"):
-            spelling += "/*"
-        regex = GitIgnoreSpecPattern.pattern_to_regex(f"/{spelling}{LAST_SEGMENT}")[0] or ""
-        regexes.append(regex[1 : regex.rindex(LAST_SEGMENT)])
+    regexes = map(_with_wildcards, reader.spellings() if re.search(r"[\\\[{}]", glob) else [glob])
     plain = re.sub(r"\\?([\0- \x7f])", lambda found: f"\\x{ord(found[1]):02x}", "|".join(regexes))
     return plain.translate(reader.stand_ins)
 
 
+def _with_wildcards(glob: str) -> str:
+    *folders, name = glob.split("/")
+    if name == "**":  # all that is inside, at any depth
+        folders, name = [*folders, name], "*"
+    return "".join("(?:.+/)?" if each == "**" else _one_name(each) + "/" for each in folders) + _one_name(name)
+
+
+def _one_name(glob: str) -> str:
+    if glob == "*":
+        return "[^/]+"
+    pieces = re.split(r"\*+", glob)
+    return "[^/]*".join("[^/]".join(map(re.escape, piece.split("?"))) for piece in pieces)
+
+
 class _Reader:
-    """Takes out of a glob what pathspec lacks or reads otherwise: braces, classes and escapes."""
+    """Takes out of a glob all but its wildcards: braces, classes and escapes."""
 
     def __init__(self, glob: str, lenient: bool) -> None:
         self.glob = glob
@@ -100,7 +106,7 @@ class _Reader:
             self.at += 1
         options = [option for option in options if option] or [""]  # rg drops an empty alternative
         if any("**" in option for option in options):
-            return options  # pathspec must see a '**' as a whole segment
+            return options  # a '**' must be seen as a whole name
         return [self.stand_in("(?:") + self.stand_in("|").join(options) + self.stand_in(")")]
 
     def single(self, char: str) -> str:
