@@ -115,10 +115,12 @@ def rg_files(regex: str | None, request: Request, form: Form | None, vcs_folders
     return f"{listing} | " + shell.join(["rg", "--no-config", *case, "-e", *respelled(Query((regex,)), form)])
 
 
-def ast_grep(request: Request, form: Form | None, vcs_folders: list[str]) -> str:
-    """ast-grep has no -t, -d or --iglob, so with those it lists more than the rows."""
-    scope, (pattern,) = request.scope, request.query.patterns
-    words = ["-l", request.query.language, *([f"--pattern={pattern}"] if pattern.startswith("-") else ["-p", pattern])]
+def ast_grep(runs: list[list[str]], request: Request, form: Form | None, vcs_folders: list[str]) -> str:
+    """`runs` has ast-grep's words for each way to read the pattern.
+
+    ast-grep has no -t, -d or --iglob, so with those it lists more than the rows.
+    """
+    scope, words = request.scope, []
     if scope.no_ignore:
         words += [f"--no-ignore={kind}" for kind in ("dot", "exclude", "global", "parent", "vcs")]
     if scope.hidden:
@@ -127,4 +129,4 @@ def ast_grep(request: Request, form: Form | None, vcs_folders: list[str]) -> str
     words += [f"--globs={glob}" for glob in globs + [f"!{name}/" for name in vcs_folders]]
     if scope.follow:
         words.append("--follow")
-    return shell.join(["ast-grep", "run", *words, "--files-with-matches", "--", *scope.paths])
+    return "; ".join(shell.join(["ast-grep", *run, *words, "--files-with-matches", "--", *scope.paths]) for run in runs)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from rf.answer import commands, cursor, envelope, notes, pages, rows, unread
 from rf.model.call import Call, Json, Result
@@ -55,7 +56,7 @@ def answer(
 def without_ast_grep(call: Call, search: Search) -> Result:
     message = "ast-grep is not installed, so nothing was searched. Run: pip install ast-grep-py"
     absent = envelope.warning("AST_GREP_ABSENT", message, count=1)
-    return answer(call, search, Findings([], []), order.arrange([]), commands.ast_grep, warnings=[absent])
+    return answer(call, search, Findings([], []), order.arrange([]), partial(commands.ast_grep, []), warnings=[absent])
 
 
 class Page:

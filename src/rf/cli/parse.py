@@ -129,7 +129,4 @@ def _check_args(call: Call, words: list[str]) -> None:
         raise Failure("USAGE", f"{quoted(args[len(wanted)])} is one argument too many.", usage)
     for flag in verb.flags:
         if flag.required and not call.has(flag.name):
-            # ast-grep spells --lang as -l, which here is rg's flag.
-            meant = flag.name == "lang" and "-l" in words[:-1]
-            correction = corrections.with_value(verb, words, "-l", "--lang") if meant else None
-            raise Failure("MISSING_ARGUMENT", f"--{flag.name} is missing.", usage, correction)
+            raise Failure("MISSING_ARGUMENT", f"--{flag.name} is missing.", usage)

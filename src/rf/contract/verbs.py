@@ -24,8 +24,9 @@ _ROWS = (
         "Which files hold this ast-grep pattern, hidden and ignored ones included?",
         (Arg("pattern", "Code with $A for one node and $$$A for any number."), PATHS),
         (
-            Flag("lang", "", "The pattern's language.", "text", "LANG", required=True, field="query.language"),
+            Flag("lang", "", "The pattern's language; else each file's own.", "text", "LANG", field="query.language"),
             *flags.SCOPE,
+            *flags.CONTEXT,
             *flags.LINES,
             *flags.ROWS,
         ),

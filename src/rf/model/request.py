@@ -16,7 +16,9 @@ class Query(NamedTuple):
 
     patterns: tuple[str, ...] = ()
     kind: Literal["regex", "name", "path", "syntax"] = "regex"  # for a name or a path, the pattern is a regex too
-    language: str = ""  # of a syntax pattern
+    language: str = ""  # of a syntax pattern; empty for each file's own
+    sisters: bool = False  # the files of that language's sister dialects are searched instead of its own
+    fallback: bool = False  # a syntax pattern is read in its less likely ways
     fixed: bool = False
     case: Case = "default"  # as "sensitive", but another case is tried if nothing matches
     boundary: Literal["", "word", "line"] = ""

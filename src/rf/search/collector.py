@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from rf.matchers.matcher import Finder
 from rf.model.findings import Hit, ReadAs, Span
-from rf.model.lines import Excerpt, Match
+from rf.model.lines import Excerpt, Match, Shown
 from rf.model.request import NO_LIMIT, LineOptions
 from rf.readings.streams import Block, line_bounds
 from rf.search.display import Line, characters, show
@@ -169,6 +169,7 @@ class NodeCollector(Collector):
         self.lines += nodes.total
         if self.mask:
             self.mask.read(data, 1)
+        found = []
         in_order = sorted(nodes.spans[:keep], key=lambda span: span[0])
         for (start, end), spans in groupby(in_order, lambda span: line_bounds(data, span[0], span[0])):
             self.number += data.count(b"\n", at, start)
@@ -176,7 +177,26 @@ class NodeCollector(Collector):
             for first, last in spans:
                 shown = show(line, (first - start, first - start + 1), self.mask)
                 end_line = self.number + data.count(b"\n", first, last)
-                self.matches.append(Match(self.number, shown, [], [], end_line, self.member))
+                found.append(Match(self.number, shown, [], [], end_line, self.member))
+        if self.options.before or self.options.after:
+            self._add_context(found, data.removesuffix(b"\n").split(b"\n"))
+        self.matches += found
+
+    def _add_context(self, matches: list[Match], lines: list[bytes]) -> None:
+        """`after` runs through the node and beyond. Where another match begins, that one takes over what is owed."""
+
+        def shown(first: int, last: int) -> list[Shown]:
+            return [show(self._line(lines[number - 1], number), None, self.mask) for number in range(first, last + 1)]
+
+        done = owed = 0  # the last line that was shown, and the last that some match wants
+        for index, match in enumerate(matches):
+            match.before.extend(shown(max(done + 1, match.line - self.options.before), match.line - 1))
+            if self.options.after:
+                owed = max(owed, (match.end_line or match.line) + self.options.after)
+            last = min(owed, matches[index + 1].line - 1 if index + 1 < len(matches) else len(lines))
+            match.after.extend(shown(match.line + 1, last))
+            done = max(match.line, last)
+            self.check()
 
 
 def _covered_lines(data: bytes, matches: Iterator[Span]) -> Iterator[MatchingLine]:

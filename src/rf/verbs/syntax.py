@@ -1,39 +1,57 @@
 """`rf syntax`: which files hold an ast-grep pattern."""
 
+import json
+import os
+from functools import partial
+
 from rf.answer import commands, page
 from rf.answer.envelope import valid
-from rf.matchers.languages import LANGUAGES, NAMES
+from rf.matchers.languages import LANGUAGES, NAMES, suffix_of
 from rf.model.call import Call, Result
 from rf.model.failure import Failure, closest, quoted
+from rf.model.findings import Findings, Hit
 from rf.model.request import Query
-from rf.model.wording import counted
 from rf.request import build
 from rf.search import hints, order
 from rf.search.pipeline import Search, searching
 
 REMEDY = "Give one complete expression or statement, with $A for a node and $$$A for several. For text, use rf content."
+TAKE_ANY_TEXT = ("html", "markdown", "yaml")
 
 
 def run(call: Call) -> Result:
     pattern, *paths = call.args
     request = build.from_flags(call, paths)
-    language = _language(call, request.query.language)
-    query = request.query._replace(kind="syntax", patterns=(pattern,), language=language)
+    query = request.query._replace(kind="syntax", patterns=(pattern,), language=_language(call))
     with searching(build.finish(call, request, query), call.host) as search:
         try:
-            from rf.matchers import syntax
+            from rf.search import syntax_hints
         except ImportError:
             return page.without_ast_grep(call, search)
-        if cause := "it isn't UTF-8" if valid(pattern) != pattern else syntax.refusal(pattern, language):
-            raise _bad_pattern(query, cause)
-        findings = search.run()
+        _check_pattern(query)
+        findings = _search(search)
         rows, found_hints = order.arrange(findings.hits), []
-        if not rows.in_project and not findings.timed_out:
-            found_hints = _with_a_semicolon(call, search, rows) + hints.for_scope(call, search, rows)
-        return page.answer(call, search, findings, rows, commands.ast_grep, hints=found_hints)
+        if not findings.timed_out:
+            found_hints = syntax_hints.for_sisters(call, search, rows)
+            if not rows.in_project:
+                found_hints = found_hints or hints.for_scope(call, search, rows)
+            if not rows.hits and not found_hints:
+                _check_absence(query)
+                found_hints = syntax_hints.for_names(call, search, rows)
+        write = partial(commands.ast_grep, _ast_grep_runs(search.request.query, rows.hits))
+        return page.answer(call, search, findings, rows, write, hints=found_hints)
 
 
-def _language(call: Call, typed: str) -> str:
+def _language(call: Call) -> str:
+    typed = call.value("lang")
+    if typed is None:
+        # ast-grep spells --lang as -l, which here is rg's flag and leaves its value as a PATH.
+        for path in call.args[1:] if call.has("files-with-matches") else ():
+            if path in NAMES and not os.path.lexists(call.environment.path(path)):
+                args = [call.args[0], *(each for each in call.args[1:] if each != path)]
+                meant = call.command(drop=("files-with-matches",), add=("--lang", path), args=args)
+                raise Failure("MISSING_ARGUMENT", "-l lists files, and takes no language.", "Use --lang.", meant)
+        return ""
     if typed.lower() in NAMES:
         return NAMES[typed.lower()]
     near = closest(typed.lower(), NAMES)
@@ -42,23 +60,64 @@ def _language(call: Call, typed: str) -> str:
     raise Failure("INVALID_INPUT", f"There is no language {quoted(typed)}.", remedy, correction)
 
 
-def _bad_pattern(query: Query, cause: str) -> Failure:
-    return Failure("BAD_PATTERN", f"The pattern {quoted(query.patterns[0])} isn't {query.language}: {cause}.", REMEDY)
+def _check_pattern(query: Query) -> None:
+    from rf.matchers.syntax_pattern import parses_of
+
+    (pattern,) = query.patterns
+    if valid(pattern) != pattern:
+        raise _bad_pattern(query, "it isn't UTF-8")
+    if not any(parses_of(pattern, language).usual for language in _languages(query)):
+        raise _bad_pattern(query, parses_of(pattern, query.language or "c").fault)
 
 
-def _with_a_semicolon(call: Call, search: Search, rows: order.Rows) -> list[hints.Hint]:
-    from rf.matchers import syntax
+def _check_absence(query: Query) -> None:
+    """Finding nothing proves nothing, unless ast-grep would have matched the code that the pattern describes."""
+    from rf.matchers.syntax_pattern import has_metavariable, parses_of
 
-    query = search.request.query
-    (pattern,), language = query.patterns, query.language
-    # An error node proves little: ast-grep matches well with some, as with f($A) in Rust.
-    alone, ended = syntax.parses(pattern, language), syntax.parses(pattern + ";", language)
-    if not rows.hits and not alone and not ended:
-        raise _bad_pattern(query, "it has a syntax error, and matches nothing")
-    if alone or not ended or syntax.refusal(pattern + ";", language):
-        return []
-    request = search.request.with_query(query._replace(patterns=(pattern + ";",)))
-    hits = hints.added_by(search, rows, request)
-    message = f"The pattern matches {counted(len(hits), 'file')} with a ';' at its end."
-    command = call.command(drop=("cursor",), args=[pattern + ";", *call.args[1:]])
-    return [hints.verified("PATTERN_HINT", message, command, request, hits)] if hits else []
+    (pattern,), languages = query.patterns, _languages(query)
+    if not query.language and not has_metavariable(pattern):
+        languages = [language for language in languages if language not in TAKE_ANY_TEXT]
+    if all(parses_of(pattern, language).fault for language in languages):
+        raise _bad_pattern(query, parses_of(pattern, query.language or "c").fault)
+
+
+def _languages(query: Query) -> list[str]:
+    return [query.language] if query.language else list(LANGUAGES)
+
+
+def _bad_pattern(query: Query, cause: str | None) -> Failure:
+    what = query.language or "code in any language"
+    return Failure("BAD_PATTERN", f"The pattern {quoted(query.patterns[0])} isn't {what}: {cause}.", REMEDY)
+
+
+def _search(search: Search) -> Findings:
+    """If no file matches, `a=$B` may have meant an argument and not an assignment."""
+    from rf.matchers.syntax import parses_for
+
+    findings, request = search.run(), search.request
+    fallback = request.query._replace(fallback=True)
+    if findings.hits or findings.timed_out or (fallback.language and not parses_for(fallback, fallback.language)):
+        return findings
+    search.request = request.with_query(fallback)
+    further = search.run()
+    if not further.hits:
+        search.request = request
+    return further._replace(unread=list(dict.fromkeys(findings.unread + further.unread)))
+
+
+def _ast_grep_runs(query: Query, hits: list[Hit]) -> list[list[str]]:
+    """ast-grep's words for each way in which the pattern was read, in each language of these files."""
+    from rf.matchers.syntax import grammars_of, parses_for
+
+    grammars = grammars_of(query)
+    in_use = {language for hit in hits for language in grammars.get(suffix_of(hit.name), ())}
+    runs = []
+    for language in [query.language] if query.language else sorted(in_use):
+        for parse in parses_for(query, language):
+            if parse.function:
+                rules = json.dumps({"id": "rf", "language": language, "rule": parse.rule})
+                runs.append(["scan", "--inline-rules", rules])
+                continue
+            words = [f"--pattern={parse.source}"] if parse.source.startswith("-") else ["-p", parse.source]
+            runs.append(["run", "-l", language, *words, *(["--selector", parse.selector] if parse.selector else [])])
+    return runs
