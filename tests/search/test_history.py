@@ -83,9 +83,9 @@ def test_a_row_has_the_last_version_and_the_commit_that_removed_it_newest_first(
     tree.git("mv", "new.py", "renamed.py")
     tree.commit("rename", **on(4))
     envelope = search()
-    assert list(filters(envelope)) == ["renamed.py", "stays.py", "new.py", "old.py"]
-    assert envelope["data"][3]["matches"] == [{"line": 2, "column": 1, "text": "needle 2"}]
-    assert envelope["data"][3]["hidden_by"] == [
+    assert list(filters(envelope)) == ["renamed.py", "stays.py", "old.py", "new.py"]
+    assert envelope["data"][2]["matches"] == [{"line": 2, "column": 1, "text": "needle 2"}]
+    assert envelope["data"][2]["hidden_by"] == [
         {
             "filter": "history",
             "commit": last,
@@ -255,3 +255,171 @@ def test_no_program_that_the_repository_names_is_run(tree):
         tree.git("config", key, str(tree.root / "hook"))
     assert list(past(search())) == ["a"] and call("why", "a")["data"][0]["tracked"]
     assert not os.path.exists("ran")
+
+
+def moves(*args):
+    return {file: step.get("moved_to") for file, step in past(search(*args)).items()}
+
+
+def numbered(word):
+    return "".join(f"{word} {number}\n" for number in range(20))
+
+
+def test_a_move_is_told_from_a_removal_and_comes_after_it(tree):
+    before = {
+        "gone.py": "needle gone\n",
+        "same.py": "needle same\n",
+        "edited.py": "needle before\n" + numbered("edited"),
+        "donor.py": "def needle():\n" + numbered("donor"),
+        "halved.py": "needle kept\nneedle lost\n",
+        "heir.py": "needle()\n",
+        "twin.py": "needle()\n",
+    }
+    tree.init().commit("add", before, **on(1))
+    tree.git("rm", "-q", "gone.py", "same.py", "edited.py", "halved.py", "twin.py")
+    after = {
+        "src/same.py": before["same.py"],
+        "src/other.py": "needle after\n" + numbered("edited"),
+        "donor.py": numbered("donor"),
+        "heir.py": "needle()\nclass A:\n    def needle():\nneedle kept\n",
+        "unrelated.py": "needle new\n",
+    }
+    tree.commit("rearrange", after, **on(2))
+    assert list(moves().items()) == [
+        ("gone.py", None),
+        ("halved.py", None),
+        ("twin.py", None),
+        ("donor.py", "heir.py"),
+        ("edited.py", "src/other.py"),
+        ("same.py", "src/same.py"),
+    ]
+    assert b"moved to src/same.py" in run("content", "--history", "needle").stdout
+
+
+def test_of_files_that_are_alike_each_moves_to_its_own_name(tree):
+    tree.init().commit("add", {"old/a/x": "needle", "old/b/x": "needle"})
+    tree.git("mv", "old", "new")
+    tree.commit("move")
+    assert moves() == {"old/a/x": "new/a/x", "old/b/x": "new/b/x"}
+
+
+def test_a_move_out_of_scope_is_a_move_but_nothing_outside_the_root_is_named(tree, monkeypatch):
+    tree.init().commit("add", {"src/a.js": "needle\n" + numbered("a"), "src/kept": ""})
+    os.remove("src/a.js")
+    tree.commit("port", {"lib/a.ts": "needle\n" + numbered("a") + "more\n"})
+    assert moves("src") == moves("-t", "js") == {"src/a.js": "lib/a.ts"}
+    os.chdir("src")
+    assert moves() == {"a.js": "../lib/a.ts"}
+    monkeypatch.setenv("RF_ROOT", ".")
+    assert moves() == {"a.js": None}
+
+
+def removed(tree, name="old"):
+    """Makes a repository from which a match was removed."""
+    tree.init().commit("add", {name: f"needle {name}\n"}, **on(1))
+    tree.git("rm", "-q", name)
+    return tree.commit("remove", {"kept": ""}, **on(2))
+
+
+def other_tree(tree, name):
+    (tree.root.parent / name).mkdir()
+    return type(tree)(tree.root.parent / name)
+
+
+def shown(envelope):
+    """What the commands print, all of which are git's."""
+    assert envelope["meta"]["complete"]
+    return sorted(shell(command).decode().strip() for command in envelope["commands"])
+
+
+@pytest.mark.parametrize("how", ["replace", "grafts"])
+def test_a_graft_hides_neither_the_history_that_it_cuts_off_nor_that_which_it_adds(tree, how):
+    ancient = removed(tree, "ancient")
+    tree.git("switch", "-q", "--orphan", "second")
+    tree.git("branch", "-qD", "main")
+    tree.commit("add", {"cut": "needle cut\n"}, **on(3))
+    head = tree.commit("remove", {"cut": ""}, **on(4))
+    if how == "replace":
+        tree.git("replace", "--graft", head, ancient)
+    else:
+        tree.write({".git/info/grafts": f"{head} {ancient}\n"})
+    envelope = search()
+    assert {file: step["removed_in"] for file, step in past(envelope).items()} == {"cut": head, "ancient": ancient}
+    assert shown(envelope) == ["needle ancient", "needle cut"]
+
+
+def test_a_replaced_blob_is_searched_both_ways(tree):
+    tree.init().commit("add", {"a": "needle original\n", "b": "clean\n"})
+    tree.commit("remove", {"a": "", "b": ""})
+    for path, text in (("a", "redacted\n"), ("b", "needle substitute\n")):
+        tree.write({"../blob": text})
+        tree.git("replace", tree.git("rev-parse", f"HEAD~:{path}"), tree.git("hash-object", "-w", "../blob"))
+    assert shown(search()) == sorted(texts(search())) == ["needle original", "needle substitute"]
+
+
+def test_a_bare_repository_is_searched_from_inside_and_outside(tree):
+    removed(tree)
+    tree.commit("more", {"src/now": "needle now\n"})
+    tree.git("clone", "-q", "--bare", ".", "../bare.git")
+    os.chdir("..")
+    envelope = search("bare.git")
+    assert (set(past(envelope)), shown(envelope)) == (
+        {"bare.git/old", "bare.git/src/now"},
+        ["needle now", "needle old"],
+    )
+    os.chdir("bare.git")
+    assert (list(past(search("src"))), shown(search("src"))) == (["src/now"], ["needle now"])
+
+
+def test_git_dir_gives_a_history_to_a_folder_without_one_and_to_no_other(tree, monkeypatch):
+    removed(tree)
+    removed(other_tree(tree, "own"), "its")
+    other_tree(tree, "plain").write({"sub/a": "", "../beside/a": ""})
+    monkeypatch.setenv("GIT_DIR", str(tree.root / ".git"))
+    os.chdir("../plain")
+    assert (list(past(search())), shown(search())) == (["old"], ["needle old"])
+    assert list(warnings(search("../beside"))) == ["GIT_NOT_WORK_TREE"]
+    assert (list(past(search("../own"))), shown(search("../own"))) == (["../own/its"], ["needle its"])
+    os.chdir("../own")
+    assert shown(search()) == ["needle its"]
+    monkeypatch.setenv("GIT_WORK_TREE", str(tree.root.parent / "plain"))
+    assert (shown(search()), list(past(search("../plain")))) == (["needle its"], ["../plain/old"])
+    monkeypatch.setenv("GIT_DIR", "absent")
+    assert list(warnings(search("../plain"))) == ["GIT_HISTORY_ERROR"]
+
+
+def test_under_a_root_neither_git_dir_nor_a_bare_repository_leads_out(tree, monkeypatch):
+    removed(tree)
+    files = {"bare/HEAD": "ref: refs/heads/main\n", "bare/objects": None, "bare/refs": None}
+    other_tree(tree, "root").write(files | {"bare/commondir": str(tree.root / ".git")})
+    os.chdir("../root")
+    assert list(past(search("bare"))) == ["bare/old"]
+    monkeypatch.setenv("RF_ROOT", ".")
+    monkeypatch.setenv("GIT_DIR", str(tree.root / ".git"))
+    for path in (".", "bare"):
+        assert (search(path)["data"], list(warnings(search(path)))) == ([], ["GIT_HISTORY_ERROR"])
+
+
+def test_submodules_that_are_checked_out_are_searched_within_the_scope(tree):
+    add = ("-c", "protocol.file.allow=always", "submodule")
+    removed(other_tree(tree, "inner"), "deep.py")
+    removed(outer := other_tree(tree, "outer"), "old.md")
+    outer.git(*add, "add", "-q", "../inner", "in")
+    outer.commit("nest")
+    tree.init().git(*add, "add", "-q", "../outer", "lib/out")
+    tree.git(*add, "update", "-q", "--init", "--recursive")
+    tree.commit("nest")
+    assert set(past(search())) == set(past(search("lib"))) == {"lib/out/old.md", "lib/out/in/deep.py"}
+    assert shown(search()) == ["needle deep.py", "needle old.md"]
+    assert set(past(search("-d", "3"))) == set(past(search("-g", "!in"))) == {"lib/out/old.md"}
+    assert set(past(search("-t", "py"))) == set(past(search("lib/out/in"))) == {"lib/out/in/deep.py"}
+    tree.git("submodule", "deinit", "-qf", "--all")
+    assert (search()["data"], list(warnings(search()))) == ([], ["NOT_CHECKED_OUT"])
+
+
+def test_gitmodules_cannot_lead_the_search_out_of_its_repository(tree):
+    removed(other_tree(tree, "beside"))
+    paths = ("../beside", "link", str(tree.root.parent / "beside"), ".", "a\0b")
+    tree.init().commit("add", {".gitmodules": "".join(f"path = {path}\n" for path in paths)})
+    os.symlink("../beside", "link")
+    assert search()["data"] == []

@@ -158,7 +158,7 @@ SHAPES = {
     ),
     "html": ('<div class="a"><p>x</p></div>', {"<p>$A</p>": 1, 'class="a"': 1}),
     "java": (
-        "class K { private int f = 1; K(int a) { get(a); } @Test void foo(int a) { int x = o.run(get(1)); } int b() {} }",
+        "class K { private int f = 1; K(int a) { get(a); } @Test void foo(int a) { o.run(get(1)); } int b() {} }",
         {"get($A)": 2, "$O.run($A)": 1, "int b($$$A) { $$$B }": 1, "K($$$A) { $$$B }": 1, "private int $F = $A;": 1}
         | {"@Test": 1},
     ),

@@ -33,7 +33,8 @@ def _details(hit: Hit, name: str) -> Json:
     if name == "encoding":
         return {"encoding": hit.read_as.encoding}
     if name == "history" and past:
-        return {"commit": past.commit, "removed_in": past.removed_in, "date": iso(past.time), "subject": past.subject}
+        told = {"commit": past.commit, "removed_in": past.removed_in, "date": iso(past.time), "subject": past.subject}
+        return told | {"moved_to": valid(past.moved_to)} if past.moved_to else told
     return {}
 
 

@@ -28,6 +28,12 @@ FILTERS = {
         ),
         Filter("encoding", "other encoding", "in another encoding", "-E NAME", ("encoding",)),
         Filter("compressed", "compressed", "compressed", "-z"),
-        Filter("history", "in history", "only in git history", "git show", ("commit", "removed_in", "date", "subject")),
+        Filter(
+            "history",
+            "in history",
+            "only in git history",
+            "git show",
+            ("commit", "removed_in", "date", "subject", "moved_to"),
+        ),
     )
 }

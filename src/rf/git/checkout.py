@@ -18,8 +18,17 @@ def top_of(path: str) -> str | None:
 def git_dir(root: str) -> str | None:
     if os.path.isdir(root + ".git"):
         return root + ".git"
-    pointer = read_small(root + ".git").partition(b"\n")[0].rstrip()
-    return os.path.join(root, os.fsdecode(pointer[8:])) if pointer.startswith(b"gitdir: ") else None
+    return pointed_to(root + ".git")
+
+
+def pointed_to(file: str) -> str | None:
+    """The repository that a file in the place of .git names."""
+    line = read_small(file).partition(b"\n")[0].rstrip()
+    return os.path.join(os.path.dirname(file), os.fsdecode(line[8:])) if line.startswith(b"gitdir: ") else None
+
+
+def configured_work_trees(repository: str) -> list[bytes]:
+    return re.findall(rb"(?im)^\s*worktree\s*=\s*(.*?)\s*$", read_small(f"{repository}/config"))
 
 
 def common_dir(root: str) -> str | None:
@@ -36,7 +45,7 @@ def borrows_history(root: str) -> bool:
     own = git_dir(root)
     if own is None or os.path.realpath(own) == os.path.join(os.path.realpath(root), ".git"):
         return False
-    ways_back = re.findall(rb"(?im)^\s*worktree\s*=\s*(.*?)\s*$", read_small(f"{own}/config"))
+    ways_back = configured_work_trees(own)
     if linked := os.path.dirname(read_small(f"{own}/gitdir").strip()):
         ways_back.append(linked)
     return os.path.realpath(root) not in (os.path.realpath(os.path.join(own, os.fsdecode(way))) for way in ways_back)
@@ -48,8 +57,12 @@ def _below(root: str, folder: str) -> bytes:
     )
 
 
+def submodule_paths(root: str) -> list[bytes]:
+    return re.findall(rb'(?im)^\s*path\s*=\s*"?(.*?)/?"?\s*$', read_small(root + ".gitmodules"))
+
+
 def is_submodule(root: str, folder: str) -> bool:
-    paths = re.findall(rb'(?im)^\s*path\s*=\s*"?(.*?)/?"?\s*$', read_small(root + ".gitmodules"))
+    paths = submodule_paths(root)
     return bool(paths) and _below(root, folder) in paths
 
 

@@ -32,6 +32,7 @@ ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
+REPLACE_REFS = "refs/replace/*"
 IN_MEMORY = 4 * MIB  # a larger blob waits in a temporary file
 
 
@@ -50,6 +51,12 @@ class Change(NamedTuple):
     step: int  # which pair of trees
     path: bytes
     blob: bytes | None  # None where the path is no longer a regular file
+    old: bytes | None  # None where it wasn't one before
+
+
+class State(NamedTuple):
+    shallow: bool
+    has_replacements: bool  # replace refs or grafts
 
 
 def _input(lines: Iterable[str]) -> IO[bytes]:
@@ -71,6 +78,10 @@ def _started(
     # A hook's GIT_DIR and the like would point git at another repository than the one being searched.
     env = {name: value for name, value in variables.items() if not name.startswith("GIT_") or "CONFIG" in name}
     env |= ENVIRONMENT | {"GIT_CEILING_DIRECTORIES": os.path.dirname(top)}
+    if repository.git_dir:
+        env["GIT_DIR"] = repository.git_dir
+    if repository.as_stored:
+        env |= {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_GRAFT_FILE": os.devnull}
     command = [program, "--no-pager", *(word for setting in SETTINGS for word in ("-c", setting)), *args]
     with _input(lines) as stdin, tempfile.TemporaryFile() as stderr:
         process = subprocess.Popen(command, cwd=top, env=env, stdin=stdin, stdout=out, stderr=stderr)
@@ -91,10 +102,24 @@ def _started(
 
 
 class Repository:
-    def __init__(self, top: str, environment: Environment, deadline: float = float("inf")) -> None:
+    def __init__(
+        self,
+        top: str,
+        environment: Environment,
+        deadline: float = float("inf"),
+        *,
+        git_dir: str | None = None,
+        as_stored: bool = False,
+    ) -> None:
+        """`git_dir` is for one that git can't find from `top`. `as_stored` disregards replace refs and grafts."""
         self.top = top
         self.environment = environment
         self.deadline = deadline
+        self.git_dir = git_dir
+        self.as_stored = as_stored
+
+    def without_replacements(self) -> "Repository":
+        return Repository(self.top, self.environment, self.deadline, git_dir=self.git_dir, as_stored=True)
 
     def _run(self, *args: str, lines: Iterable[str] = ()) -> IO[bytes]:
         """git's output, in a temporary file."""
@@ -119,8 +144,13 @@ class Repository:
         except GitError:
             return []
 
-    def is_shallow(self) -> bool:
-        return self._lines("rev-parse", "--is-shallow-repository") == ["true"]
+    def state(self) -> State:
+        with self._run(
+            "rev-parse", "--is-shallow-repository", "--git-path", "info/grafts", f"--glob={REPLACE_REFS}"
+        ) as out:
+            shallow, grafts, *replacements = out.read().splitlines()
+        has_grafts = os.path.exists(os.path.join(self.top, os.fsdecode(grafts)))
+        return State(shallow == b"true", has_grafts or bool(replacements))
 
     def is_partial(self) -> bool:
         settings = self._lines_if_any("config", "--get-regexp", r"^(remote\..*\.promisor|extensions\.partialclone)$")
@@ -136,7 +166,9 @@ class Repository:
         """The newest commits that any ref, worktree or stash entry reaches, each before its parents."""
         stashes = self._lines_if_any("rev-list", "--walk-reflogs", "refs/stash", "--")
         options = ("--all", "--stdin", "--date-order", f"--max-count={min(most, 1 << 30)}", "--format=%H %T %ct %P")
-        return parse_commits(self._lines("rev-list", *options, "--", lines=stashes))
+        # Where it applies, a replacement is no branch of its own.
+        excluded = () if self.as_stored else (f"--exclude={REPLACE_REFS}",)
+        return parse_commits(self._lines("rev-list", *excluded, *options, "--", lines=stashes))
 
     def subjects(self, commits: Iterable[str]) -> dict[str, str]:
         lines = self._lines("rev-list", "--no-walk", "--stdin", "--format=%H %s", lines=commits)
@@ -180,18 +212,19 @@ def parse_commits(lines: Iterable[str]) -> list[Commit]:
 def parse_changes(output: IO[bytes]) -> Iterator[Change]:
     """Reads a line for each pair of trees, and after it `:mode mode old new status NUL path NUL` for each change."""
     output.seek(0)
-    step, rest, blob, wants_path = -1, b"", None, False
+    step, rest, blob, old, wants_path = -1, b"", None, None, False
     while data := output.read(MIB):
         *fields, rest = (rest + data).split(b"\0")
         for field in fields:
             if wants_path:
-                yield Change(step, field, blob)
+                yield Change(step, field, blob, old)
             else:
                 step += field.count(b"\n")
                 parts = field.rpartition(b"\n")[2].split(b" ")
                 if len(parts) != 5 or not parts[0].startswith(b":") or step < 0:
                     raise GitError("git listed a change in an unknown form")
                 blob = parts[3] if parts[1].startswith(b"100") else None
+                old = parts[2] if parts[0].startswith(b":100") else None
             wants_path = not wants_path
     if wants_path or b":" in rest:
         raise GitError("git's list of changes was cut short")

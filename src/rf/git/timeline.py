@@ -1,5 +1,6 @@
 """Replays a history, to learn the last commit in which each path matched and the one that ended that."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from heapq import heappop, heappush
@@ -25,6 +26,18 @@ class Timeline:
         numbers = {commit.id: number for number, commit in enumerate(self.commits)}
         self.parents = [[numbers[parent] for parent in commit.parents if parent in numbers] for commit in self.commits]
         self._merged: dict[tuple[int, int], set[int]] = {}
+
+    def tree_pairs(self) -> Iterator[tuple[str, str]]:
+        """For each commit in turn, its first parent's tree and its own."""
+        trees = [commit.tree for commit in self.commits]
+        empty = hashlib.new("sha1" if len(trees[0]) == 40 else "sha256", b"tree 0\0").hexdigest()
+        for parents, tree in zip(self.parents, trees, strict=True):
+            yield trees[parents[0]] if parents else empty, tree
+
+    def tree_pair(self, commit: int, parent: int) -> tuple[str, str]:
+        """That parent's tree, or the first parent's if it isn't one, and the commit's own."""
+        parents = self.parents[commit]
+        return self.commits[parent if parent in parents else parents[0]].tree, self.commits[commit].tree
 
     def endings(self, changes: dict[int, dict[int, bool]]) -> dict[int, Ending]:
         """`changes` says, by commit, which paths begin or cease to match relative to its first parent."""

@@ -159,7 +159,7 @@ def _candidates(pattern: str, ending: str, context: Context, kind: str) -> Itera
         if kind == "function_definition" and (name := re.search(r"(?<![\w:$~])\w+(?=\s*\()", head)):
             yield Parse(f"{head[: name.start()]}$RF_NAME{head[name.end() :]}", kind, name[0])
         yield Parse(head, kind)
-        yield Parse(head)
+        yield Parse(head.rstrip("{ "))
 
 
 def _matches(parse: Parse, sample: SgNode) -> bool:

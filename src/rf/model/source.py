@@ -12,6 +12,7 @@ class Version(NamedTuple):
     removed_in: str | None
     time: int
     subject: str
+    moved_to: str | None = None  # the name under which the match went on
 
 
 class Source(Protocol):

@@ -26,8 +26,8 @@ class Verdict(NamedTuple):
 
 
 class BlobScanner:
-    def __init__(self, request: Request, top: str) -> None:
-        self.repository = Repository(top, request.environment)
+    def __init__(self, request: Request, repository: Repository) -> None:
+        self.repository = repository
         self.reader = Reader(request.query, request.limits)
 
     def step(self, task: Task, context: TaskContext[Verdict]) -> None:

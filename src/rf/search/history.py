@@ -1,16 +1,15 @@
 """Searches git's past: each distinct blob once, then a replay to find where each match was last seen."""
 
-import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Iterator
 from functools import cache
 from typing import IO, NamedTuple
 
-from rf.contract.limits import TEXT_CHARS, VCS_FOLDERS
+from rf.contract.limits import TEXT_CHARS
 from rf.git import repository as git
-from rf.git.checkout import borrows_history, git_dir, top_of
+from rf.git.locate import Location, leaves, locate, submodules
 from rf.git.timeline import Timeline
-from rf.model.environment import prefix_of, printed
+from rf.model.environment import printed, slashed
 from rf.model.findings import NOT_HIDDEN, Hit, ReadAs, Unread
 from rf.model.progress import TimeUp
 from rf.model.request import Limits
@@ -18,6 +17,8 @@ from rf.model.source import Version
 from rf.readings.table import SUFFIXES
 from rf.search.blobs import ERROR, BlobKey, BlobScanner, Verdict
 from rf.search.display import Line, show
+from rf.search.history_paths import HistoryPaths, Place, Root
+from rf.search.moves import MoveFinder, Removal
 from rf.search.pipeline import Search
 from rf.search.reader import DEFERRED, LARGE
 from rf.secrets.masks import for_commit_subject
@@ -25,206 +26,264 @@ from rf.sources.blob import Blob
 from rf.system import programs
 from rf.system.disk import is_within, resolved_operand
 from rf.workers.pool import Task
-from rf.workspace.filter import PathFilter
-from rf.workspace.ignore import InForce
-from rf.workspace.locate import Locator
 
 BLOBS_PER_TASK = 1500
+REMOVALS_PER_TASK = 100
 PARTIAL = "GIT_HISTORY_PARTIAL"
 
 
-class Root(NamedTuple):
-    """A PATH, as its repository knows it."""
+class LastSeen(NamedTuple):
+    """Where a path's match ends. The commits are numbers in the timeline."""
 
-    number: int
-    inside: str  # from the repository's root; empty for the root itself
+    path: bytes
+    version: BlobKey
+    commit: int
+    removed_in: int | None
 
 
 class History:
+    """Finds the repositories that the PATHs reach, and searches each."""
+
     def __init__(self, search: Search, bulky: bool) -> None:
         """With `bulky`, large binaries are read if nothing else matches."""
         self.search = search
-        self.progress = search.progress
-        self.environment = environment = search.request.environment
-        self.scope = scope = search.request.scope
+        self.environment = search.request.environment
+        self.scope = search.request.scope
         self.limits = search.request.limits._replace(bulky=bulky)
-        self.most = self.limits.max_commits
-        self.reveal = search.request.lines.reveal
-        self.filter = PathFilter(environment, scope._replace(no_ignore=True, hidden=True))
-        self.locator = cache(lambda root: Locator(PathFilter(environment, scope), scope.paths[root]))
+        self.paths = HistoryPaths(search.request)
+        self.paths_met = self.paths.met
         self.found: list[Hit | Unread] = []
-        self.paths_met: set[str] = set()
 
     def run(self) -> list[Hit | Unread]:
         if not programs.find("git", self.environment):
             return [Unread("GIT_ABSENT", "", "git is not installed, so history was not searched")]
-        repositories: dict[str, list[Root]] = {}
+        repositories: dict[Location, list[Root]] = {}
         for number, path in enumerate(self.scope.paths):
             real = resolved_operand(self.environment.path(path)).rstrip(os.sep) or os.sep
-            if top := top_of(real):
-                repositories.setdefault(top, []).append(Root(number, printed(os.path.relpath(real, top))))
+            if location := locate(real, self.environment):
+                self._add(repositories, location, [Root(number, printed(os.path.relpath(real, location.top)))])
             else:
-                self.found.append(Unread("GIT_NOT_WORK_TREE", path, "Not in a git work tree, so there is no history"))
-        for top, roots in repositories.items():
+                self.found.append(Unread("GIT_NOT_WORK_TREE", path, "Not in a git repository, so there is no history"))
+        for location, roots in repositories.items():
             try:
-                self._search(git.Repository(top, self.environment, self.progress.deadline), roots)
+                self._search(location, roots)
             except OSError as error:
-                self._note(roots, ERROR, f"git couldn't read the history: {error}")
+                self.note(roots, ERROR, f"git couldn't read the history: {error}")
             except TimeUp:
-                self.progress.timed_out = True
+                self.search.progress.timed_out = True
                 self.paths_met.update(self.scope.paths[root.number] for root in roots)
         return self.found
 
-    def _note(self, roots: list[Root], code: str, cause: str) -> None:
-        self.found.append(Unread(code, self.scope.paths[roots[0].number], cause))
+    def note(self, roots: list[Root], code: str, cause: str) -> None:
+        self.found.append(Unread(code, self.paths.name_of(roots[0]), cause))
 
-    def _search(self, repository: git.Repository, roots: list[Root]) -> None:
-        confined_to, top = self.scope.confined_to, repository.top + "/"
-        if confined_to and borrows_history(top) and not is_within(os.path.realpath(git_dir(top) or top), confined_to):
-            raise git.GitError(".git leads out of the root")
-        commits = repository.commits(self.most + 1)
+    def _add(self, repositories: dict[Location, list[Root]], location: Location, roots: list[Root]) -> None:
+        repositories.setdefault(location, []).extend(roots)
+        for path in submodules(location.top):
+            if inner := self.paths.in_submodule(roots, slashed(path)):
+                self._add(repositories, Location(os.path.join(location.top, path)), inner)
+
+    def _search(self, location: Location, roots: list[Root]) -> None:
+        if self.scope.confined_to and leaves(location, self.scope.confined_to):
+            raise git.GitError("the repository lies outside the root")
+        progress = self.search.progress
+        repository = git.Repository(location.top, self.environment, progress.deadline, git_dir=location.git_dir)
+        state = repository.state()
         present = repository.objects_present() if repository.is_partial() else None
-        if len(commits) > self.most:
-            self._note(roots, PARTIAL, f"Only the newest {self.most} commits were searched; raise --max-commits")
-        elif present is not None:
-            self._note(roots, PARTIAL, "This is a partial clone, and only the versions on disk were searched")
-        elif repository.is_shallow():
-            self._note(roots, PARTIAL, "This is a shallow clone; git fetch --unshallow gets the older commits")
-        timeline = Timeline([each for each in commits[: self.most] if present is None or each.tree in present])
-        if not timeline.commits:
+        if present is not None:
+            self.note(roots, PARTIAL, "This is a partial clone, and only the versions on disk were searched")
+        elif state.shallow:
+            self.note(roots, PARTIAL, "This is a shallow clone; git fetch --unshallow gets the older commits")
+        _Pass(self, repository, roots, present).run()
+        # A replacement hides the original and all that only it reaches. Of two rows for a path the first is kept.
+        if state.has_replacements:
+            progress.check()
+            _Pass(self, repository.without_replacements(), roots, present).run()
+
+
+class _Pass:
+    """One search of one repository's commits."""
+
+    def __init__(
+        self, history: History, repository: git.Repository, roots: list[Root], present: set[str] | None
+    ) -> None:
+        """`present` has the objects of a partial clone."""
+        self.history, self.repository, self.roots, self.present = history, repository, roots, present
+        self.search, self.request, self.progress = history.search, history.search.request, history.search.progress
+        self.place = cache(lambda path: history.paths.place(roots, _text(path)))
+        self.timeline = self._timeline()
+
+    def run(self) -> None:
+        if not self.timeline.commits:
             return
-        trees = [commit.tree for commit in timeline.commits]
-        nothing = hashlib.new("sha1" if len(trees[0]) == 40 else "sha256", b"tree 0\0").hexdigest()
-        pairs = (
-            (trees[parents[0]] if parents else nothing, tree)
-            for parents, tree in zip(timeline.parents, trees, strict=True)
-        )
-        place = cache(lambda path: self._place(roots, _text(path)))
-        with repository.diffs(
-            pairs, [root.inside for root in roots] if all(root.inside for root in roots) else []
-        ) as diffs:
-            paths: dict[BlobKey, bytes] = {}
-            for _, path, blob in self._changes(diffs):
-                if blob and place(path) and (present is None or blob.decode() in present):
-                    paths.setdefault(_key(blob, path), path)
+        inside = [root.inside for root in self.roots]
+        with self.repository.diffs(self.timeline.tree_pairs(), inside if all(inside) else []) as diffs:
+            paths = self._versions(diffs)
             newest_first = list(paths)[::-1]
-            verdicts = self._scan(repository.top, sorted(newest_first, key=paths.__getitem__))
-            for verdict in verdicts:
-                if verdict.unread and (where := place(paths[verdict.key])):
-                    cause = (
-                        verdict.cause if verdict.unread != ERROR else f"git couldn't read a version: {verdict.cause}"
-                    )
-                    self.found.append(Unread(LARGE if verdict.unread == DEFERRED else verdict.unread, where[1], cause))
+            verdicts = self._scan(sorted(newest_first, key=paths.__getitem__))
+            self._note_unread(verdicts, paths)
             # A version that matches as typed beats a newer one that matches in another case.
             for needs_case in (False, True):
                 readings = {v.key: v.read_as for v in verdicts if v.read_as and v.read_as.variant.case == needs_case}
                 if readings:
                     self.progress.allow(1)
-                    repository.deadline = self.progress.deadline
-                    changes = (change for change in git.parse_changes(diffs) if place(change.path))
-                    self._replay(repository, timeline, changes, readings, roots)
+                    self.repository.deadline = self.progress.deadline
+                    self._add_hits(self._replay(diffs, readings), readings)
 
-    def _changes(self, diffs: IO[bytes]) -> Iterable[git.Change]:
+    def _timeline(self) -> Timeline:
+        most = self.request.limits.max_commits
+        commits = self.repository.commits(most + 1)
+        if len(commits) > most:
+            self.history.note(self.roots, PARTIAL, f"Only the newest {most} commits were searched; raise --max-commits")
+        return Timeline([each for each in commits[:most] if self.present is None or each.tree in self.present])
+
+    def _is_present(self, blob: bytes | None) -> bool:
+        return self.present is None or blob is None or blob.decode() in self.present
+
+    def _changes(self, diffs: IO[bytes]) -> Iterator[git.Change]:
         for change in git.parse_changes(diffs):
             self.progress.check()
             yield change
 
-    def _scan(self, top: str, versions: list[BlobKey]) -> list[Verdict]:
+    def _versions(self, diffs: IO[bytes]) -> dict[BlobKey, bytes]:
+        """Each distinct one that is in scope, oldest first, with the first path that had it."""
+        paths: dict[BlobKey, bytes] = {}
+        for _, path, blob, _ in self._changes(diffs):
+            if blob and self.place(path) and self._is_present(blob):
+                paths.setdefault(_key(blob, path), path)
+        return paths
+
+    def _scan(self, versions: list[BlobKey]) -> list[Verdict]:
         """The versions come by path, newest first, which is the order in which git unpacks deltas fastest."""
 
         def scan(versions: list[BlobKey], limits: Limits) -> list[Verdict]:
             size = max(50, min(BLOBS_PER_TASK, len(versions) // (2 * self.search.workspace.pool.size) + 1))
             tasks = [Task(versions[at : at + size], heavy=True) for at in range(0, len(versions), size)]
-            return self.search.run_job(BlobScanner, self.search.request._replace(limits=limits), tasks, top)
+            return self.search.run_job(BlobScanner, self.request._replace(limits=limits), tasks, self.repository)
 
-        verdicts = scan(versions, self.limits._replace(bulky=False))
+        limits = self.history.limits
+        verdicts = scan(versions, limits._replace(bulky=False))
         deferred = [each.key for each in verdicts if each.unread == DEFERRED]
-        if deferred and self.limits.bulky and all(not each.read_as or each.read_as.variant.case for each in verdicts):
-            verdicts = [each for each in verdicts if each.unread != DEFERRED] + scan(deferred, self.limits)
+        if deferred and limits.bulky and all(not each.read_as or each.read_as.variant.case for each in verdicts):
+            verdicts = [each for each in verdicts if each.unread != DEFERRED] + scan(deferred, limits)
         return verdicts
 
-    def _replay(
-        self,
-        repository: git.Repository,
-        timeline: Timeline,
-        changes: Iterable[git.Change],
-        readings: dict[BlobKey, ReadAs],
-        roots: list[Root],
-    ) -> None:
-        numbers: dict[bytes, int] = {}
+    def _note_unread(self, verdicts: list[Verdict], paths: dict[BlobKey, bytes]) -> None:
+        for key, _, code, cause in verdicts:
+            if code and (place := self.place(paths[key])):
+                cause = f"git couldn't read a version: {cause}" if code == ERROR else cause
+                self.history.found.append(Unread(LARGE if code == DEFERRED else code, place.name, cause))
+
+    def _replay(self, diffs: IO[bytes], readings: dict[BlobKey, ReadAs]) -> list[LastSeen]:
+        numbers: dict[bytes, int] = {}  # of the paths that have matched
         flips: dict[int, dict[int, bool]] = {}
-        versions: dict[tuple[int, int], BlobKey] = {}
-        for commit, path, blob in changes:
-            if blob and (version := _key(blob, path)) in readings:
+        versions: dict[tuple[int, int], BlobKey] = {}  # by commit and path, where a matching one was written
+        for commit, path, blob, _ in git.parse_changes(diffs):
+            if blob and (version := _key(blob, path)) in readings and self.place(path):
                 versions[commit, numbers.setdefault(path, len(numbers))] = version
             if path in numbers:
                 flips.setdefault(commit, {})[numbers[path]] = (commit, numbers[path]) in versions
-        endings = timeline.endings(flips)
-        told = {
-            number: timeline.commits[end.commit if end.removed_in is None else end.removed_in]
-            for number, end in endings.items()
-        }
-        subjects = repository.subjects(
-            {timeline.commits[each].id for end in endings.values() for each in end if each is not None}
-        )
-        here = top_of(self.environment.folder) == repository.top
-        reached_by = "" if here else self.environment.relative(repository.top)
+        endings = self.timeline.endings(flips)
+        found = []
         for path, number in numbers.items():
-            end, where = endings[number], self._place(roots, _text(path))
-            written = end.commit
+            written = endings[number].commit
             while (written, number) not in versions:
-                written = timeline.parents[written][0]
-            version, holder = versions[written, number], timeline.commits[end.commit].id
-            removed_in = None if end.removed_in is None else told[number].id
-            subject = self._shown(subjects.get(told[number].id, ""))
-            holders_subject = subjects.get(holder, "")
-            if where and not self._is_skipped(*where):
-                source = Blob(
-                    name=where[1],
-                    version=Version(holder, removed_in, told[number].time, subject),
-                    id=version.blob,
-                    repository=repository.top,
-                    reached_by=reached_by,
-                    inside=_text(path),
-                    secret_subject=self._shown(holders_subject) != holders_subject[:TEXT_CHARS],
-                )
-                self.found.append(Hit(source, where[0], NOT_HIDDEN, readings[version]))
+                written = self.timeline.parents[written][0]
+            found.append(LastSeen(path, versions[written, number], *endings[number]))
+        return found
 
-    def _is_skipped(self, root: int, path: str) -> bool:
-        """Whether --skip kept the walk from the file on disk, which may well match still."""
-        if not self.scope.skips_files or not os.path.isdir(self.environment.path(self.scope.paths[root])):
-            return False
-        return os.path.lexists(self.environment.path(path)) and self.locator(root).hidden_by(path) is None
+    def _add_hits(self, found: list[LastSeen], readings: dict[BlobKey, ReadAs]) -> None:
+        commits = self.timeline.commits
+        told = {commits[number].id for each in found for number in (each.commit, each.removed_in) if number is not None}
+        subjects = self.repository.subjects(told)
+        moves = self._moves(found, readings)
+        reached_by, git_dir = self._way_there()
+        for each in found:
+            place: Place | None = self.place(each.path)
+            if not place or self.history.paths.is_skipped(place):
+                continue
+            holder = commits[each.commit]
+            removal = None if each.removed_in is None else commits[each.removed_in]
+            version = Version(
+                commit=holder.id,
+                removed_in=removal.id if removal else None,
+                time=(removal or holder).time,
+                subject=self._shown(subjects.get((removal or holder).id, "")),
+                moved_to=moves.get(each.path),
+            )
+            holders_subject = subjects.get(holder.id, "")
+            source = Blob(
+                name=place.name,
+                version=version,
+                id=each.version.blob,
+                repository=self.repository.top,
+                reached_by=reached_by,
+                inside=_text(each.path),
+                secret_subject=self._shown(holders_subject) != holders_subject[:TEXT_CHARS],
+                git_dir=git_dir,
+                as_stored=self.repository.as_stored,
+            )
+            self.history.found.append(Hit(source, place.root, NOT_HIDDEN, readings[each.version]))
+
+    def _moves(self, found: list[LastSeen], readings: dict[BlobKey, ReadAs]) -> dict[bytes, str]:
+        """The name under which each path's match went on, where it did."""
+        try:
+            removals = [each for each in self._removals(found, readings) if each.others]
+        except git.GitError:  # an object that is out of scope is missing
+            return {}
+        except TimeUp:
+            self.progress.timed_out = True
+            return {}
+        if not removals:
+            return {}
+        size = REMOVALS_PER_TASK
+        tasks = [Task(removals[at : at + size], heavy=True) for at in range(0, len(removals), size)]
+        variants = list({read_as.variant for read_as in readings.values()})
+        moves = self.search.run_job(MoveFinder, self.request, tasks, self.repository, variants)
+        return {old: self._name(new) for old, new in moves}
+
+    def _removals(self, found: list[LastSeen], readings: dict[BlobKey, ReadAs]) -> list[Removal]:
+        """The whole of each commit that took a match away, since a match may move out of scope."""
+        lost: dict[tuple[str, str], set[bytes]] = {}
+        for each in found:
+            if each.removed_in is not None:
+                lost.setdefault(self.timeline.tree_pair(each.removed_in, each.commit), set()).add(each.path)
+        if not lost:
+            return []
+        losers = list(lost.values())
+        removals = [Removal([], []) for _ in losers]
+        with self.repository.diffs(lost, []) as diffs:
+            for change in self._changes(diffs):
+                if not (self._is_present(change.old) and self._is_present(change.blob)):
+                    continue
+                if change.path in losers[change.step]:
+                    removals[change.step].losers.append(change)
+                elif change.blob and change.blob != change.old and self._may_match(change.blob, change.path, readings):
+                    removals[change.step].others.append(change)
+        return removals
+
+    def _may_match(self, blob: bytes, path: bytes, readings: dict[BlobKey, ReadAs]) -> bool:
+        if self.place(path):
+            return _key(blob, path) in readings
+        root = self.request.scope.confined_to
+        return root is None or is_within(os.path.normpath(os.path.join(self.repository.top, _text(path))), root)
+
+    def _name(self, path: bytes) -> str:
+        place: Place | None = self.place(path)
+        return place.name if place else self.request.environment.relative(f"{self.repository.top}/{_text(path)}")
+
+    def _way_there(self) -> tuple[str, str | None]:
+        """The folder and the repository that a git command in the caller's shell must be given."""
+        environment, top = self.request.environment, self.repository.top
+        git_dir = self.repository.git_dir
+        if git_dir is None and environment.get("GIT_DIR"):  # it would send the command elsewhere
+            git_dir = os.path.join(top, ".git") if os.path.lexists(os.path.join(top, ".git")) else top
+        here = locate(environment.folder, environment)
+        return "" if here and here.top == top else environment.relative(top), git_dir
 
     def _shown(self, subject: str) -> str:
-        mask = None if self.reveal else for_commit_subject()
+        mask = None if self.request.lines.reveal else for_commit_subject()
         return show(Line(subject.encode(), 1), None, mask).text[:TEXT_CHARS]
-
-    def _place(self, roots: list[Root], path: str) -> tuple[int, str] | None:
-        """Which PATH has this path of the repository in scope, and how rg would print it."""
-        for number, inside in roots:
-            if path == inside:
-                self.paths_met.add(self.scope.paths[number])
-                return number, printed(self.scope.paths[number])
-            if not inside or path.startswith(inside + "/"):
-                self.paths_met.add(self.scope.paths[number])
-                prefix = prefix_of(self.scope.paths[number])
-                below = path[len(inside) :].lstrip("/")
-                if self._in_scope(prefix, below.split("/")):
-                    return number, prefix + below
-        return None
-
-    def _in_scope(self, prefix: str, names: list[str]) -> bool:
-        if self.scope.max_depth is not None and len(names) > self.scope.max_depth:
-            return False
-        for depth, name in enumerate(names, 1):
-            is_folder = depth < len(names)
-            if (is_folder and name in VCS_FOLDERS) or not self.filter.hidden_by(
-                NOT_HIDDEN, InForce(), prefix + name, name, is_folder
-            ):
-                return False
-            prefix += name + "/"
-        return True
 
 
 def _text(path: bytes) -> str:

@@ -39,13 +39,15 @@ def arrange(hits: list[Hit]) -> Rows:
 
 
 def _outermost_first(hits: list[Hit]) -> list[Hit]:
-    """Files on disk, then history from the newest, then ignored folders from the one with the fewest hits."""
+    """Files on disk; removals, then moves, from the newest; ignored folders from the one with the fewest hits."""
     sizes = Counter(hit.hidden_by.ignored_folder for hit in hits)
 
     def place(hit: Hit) -> tuple[int, int, bytes]:
         if folder := hit.hidden_by.ignored_folder:
-            return 2, sizes[folder], os.fsencode(folder)
-        return (1, -hit.source.version.time, b"") if hit.source.version else (0, 0, b"")
+            return 3, sizes[folder], os.fsencode(folder)
+        if version := hit.source.version:
+            return 2 if version.moved_to else 1, -version.time, b""
+        return 0, 0, b""
 
     return sorted(hits, key=place)
 
