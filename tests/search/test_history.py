@@ -413,7 +413,7 @@ def test_submodules_that_are_checked_out_are_searched_within_the_scope(tree):
     assert shown(search()) == ["needle deep.py", "needle old.md"]
     assert set(past(search("-d", "3"))) == set(past(search("-g", "!in"))) == {"lib/out/old.md"}
     assert set(past(search("-t", "py"))) == set(past(search("lib/out/in"))) == {"lib/out/in/deep.py"}
-    tree.git("submodule", "deinit", "-qf", "--all")
+    tree.git("submodule", "deinit", "-q", "-f", "--all")
     assert (search()["data"], list(warnings(search()))) == ([], ["NOT_CHECKED_OUT"])
 
 
