@@ -367,6 +367,8 @@ def test_a_bare_repository_is_searched_from_inside_and_outside(tree):
         {"bare.git/old", "bare.git/src/now"},
         ["needle now", "needle old"],
     )
+    commit = past(envelope)["bare.git/old"]["commit"]
+    assert b"needle old" in run("show", "--rev", commit, "bare.git/old:1").stdout
     os.chdir("bare.git")
     assert (list(past(search("src"))), shown(search("src"))) == (["src/now"], ["needle now"])
 

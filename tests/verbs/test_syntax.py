@@ -315,6 +315,16 @@ def test_context_runs_through_the_node_and_shows_no_line_twice(tree):
     assert shown == [text for text in lines if "get" not in text]
 
 
+def test_context_is_the_same_however_the_matches_are_paged(tree):
+    tree.write({"a.py": "get(\n    1,\n)\n" * 150})
+    args = ("syntax", "get($A)", "--lang", "py", "-C2")
+    pages = [call(*args, "--max-bytes", "4000")]
+    while command := pages[-1]["meta"]["pagination"]["next_command"]:
+        pages.append(follow(command))
+    paged = sorted((match for page in pages for match in page["data"][0]["matches"]), key=lambda match: match["line"])
+    assert len(pages) > 1 and paged == call(*args, "--all")["data"][0]["matches"]
+
+
 def test_context_is_masked(tree):
     tree.write({".a.py": 'get(\n    password="Zq8planted",\n)\n'})
     row = call("syntax", "get($$$A)", "--lang", "py", "-A1")["data"][0]

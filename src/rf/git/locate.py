@@ -28,6 +28,15 @@ def locate(path: str, environment: Environment) -> Location | None:
     return Location(top) if top else None
 
 
+def way_to(location: Location, environment: Environment) -> tuple[str, str | None]:
+    """The -C and the --git-dir that git needs in the caller's shell, where it needs them."""
+    top, git_dir = location
+    if git_dir is None and environment.get("GIT_DIR"):  # which would send git elsewhere
+        git_dir = os.path.join(top, ".git") if os.path.lexists(os.path.join(top, ".git")) else top
+    here = locate(environment.folder, environment)
+    return "" if here and here.top == top else environment.relative(top), git_dir
+
+
 def submodules(top: str) -> list[str]:
     """The paths, from `top`, of those that are checked out."""
     found = []

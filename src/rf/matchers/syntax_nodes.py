@@ -53,7 +53,7 @@ def _in_page(html: str, rules: dict[str, Rule]) -> list[SgNode]:
     for language, rule in rules.items():
         for code in _embedded(page, language):
             found += SgRoot(code, language).root().find_all(**rule)
-    return found
+    return sorted(found, key=lambda node: node.range().start.index) if len(rules) > 1 else found
 
 
 def _embedded(page: SgNode, language: str) -> Iterator[str]:

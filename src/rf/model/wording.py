@@ -41,5 +41,6 @@ def _reason(step: Json) -> str:
             removed = f", removed in {step['removed_in'][:12]}" if step["removed_in"] else ""
             if "moved_to" in step:
                 removed = f", moved to {step['moved_to']} in {step['removed_in'][:12]}"
-            return f"in commit {step['commit'][:12]}{removed}, {step['date'][:10]} {quoted(step['subject'])}"
+            subject = f" {quoted(step['subject'])}" if step["subject"] else ""
+            return f"in commit {step['commit'][:12]}{removed}, {step['date'][:10]}{subject}"
     return FILTERS[step["filter"]].label

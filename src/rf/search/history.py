@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 from rf.contract.limits import TEXT_CHARS
 from rf.git import repository as git
-from rf.git.locate import Location, leaves, locate, submodules
+from rf.git.locate import Location, leaves, locate, submodules, way_to
 from rf.git.timeline import Timeline
 from rf.model.environment import printed, slashed
 from rf.model.findings import NOT_HIDDEN, Hit, ReadAs, Unread
@@ -85,7 +85,7 @@ class History:
 
     def _search(self, location: Location, roots: list[Root]) -> None:
         if self.scope.confined_to and leaves(location, self.scope.confined_to):
-            raise git.GitError("the repository lies outside the root")
+            raise git.GitError("the repository leads out of the root")
         progress = self.search.progress
         repository = git.Repository(location.top, self.environment, progress.deadline, git_dir=location.git_dir)
         state = repository.state()
@@ -197,7 +197,7 @@ class _Pass:
         told = {commits[number].id for each in found for number in (each.commit, each.removed_in) if number is not None}
         subjects = self.repository.subjects(told)
         moves = self._moves(found, readings)
-        reached_by, git_dir = self._way_there()
+        reached_by, git_dir = way_to(Location(self.repository.top, self.repository.git_dir), self.request.environment)
         for each in found:
             place: Place | None = self.place(each.path)
             if not place or self.history.paths.is_skipped(place):
@@ -271,15 +271,6 @@ class _Pass:
     def _name(self, path: bytes) -> str:
         place: Place | None = self.place(path)
         return place.name if place else self.request.environment.relative(f"{self.repository.top}/{_text(path)}")
-
-    def _way_there(self) -> tuple[str, str | None]:
-        """The folder and the repository that a git command in the caller's shell must be given."""
-        environment, top = self.request.environment, self.repository.top
-        git_dir = self.repository.git_dir
-        if git_dir is None and environment.get("GIT_DIR"):  # it would send the command elsewhere
-            git_dir = os.path.join(top, ".git") if os.path.lexists(os.path.join(top, ".git")) else top
-        here = locate(environment.folder, environment)
-        return "" if here and here.top == top else environment.relative(top), git_dir
 
     def _shown(self, subject: str) -> str:
         mask = None if self.request.lines.reveal else for_commit_subject()

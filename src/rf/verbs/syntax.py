@@ -2,10 +2,12 @@
 
 import json
 import os
+import re
 from functools import partial
 
-from rf.answer import commands, page
+from rf.answer import commands
 from rf.answer.envelope import valid
+from rf.answer.respond import respond, without_ast_grep
 from rf.matchers.languages import LANGUAGES, NAMES, suffix_of
 from rf.model.call import Call, Result
 from rf.model.failure import Failure, closest, quoted
@@ -27,7 +29,7 @@ def run(call: Call) -> Result:
         try:
             from rf.search import syntax_hints
         except ImportError:
-            return page.without_ast_grep(call, search)
+            return without_ast_grep(call, search)
         _check_pattern(query)
         findings = _search(search)
         rows, found_hints = order.arrange(findings.hits), []
@@ -39,7 +41,7 @@ def run(call: Call) -> Result:
                 _check_absence(query)
                 found_hints = syntax_hints.for_names(call, search, rows)
         write = partial(commands.ast_grep, _ast_grep_runs(search.request.query, rows.hits))
-        return page.answer(call, search, findings, rows, write, hints=found_hints)
+        return respond(call, search, findings, rows, write, hints=found_hints)
 
 
 def _language(call: Call) -> str:
@@ -93,10 +95,15 @@ def _bad_pattern(query: Query, cause: str | None) -> Failure:
 def _search(search: Search) -> Findings:
     """If no file matches, `a=$B` may have meant an argument and not an assignment."""
     from rf.matchers.syntax import parses_for
+    from rf.matchers.syntax_pattern import identifiers
 
-    findings, request = search.run(), search.request
+    request = search.request
     fallback = request.query._replace(fallback=True)
-    if findings.hits or findings.timed_out or (fallback.language and not parses_for(fallback, fallback.language)):
+    names = identifiers(fallback.patterns[0], fallback.language)[:1]
+    findings = search.run(tuple(map(re.escape, names)))
+    if findings.hits or findings.timed_out or (names and not search.near):
+        return findings
+    if fallback.language and not parses_for(fallback, fallback.language):
         return findings
     search.request = request.with_query(fallback)
     further = search.run()
