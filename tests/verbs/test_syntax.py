@@ -317,7 +317,7 @@ def test_context_runs_through_the_node_and_shows_no_line_twice(tree):
 
 def test_context_is_the_same_however_the_matches_are_paged(tree):
     tree.write({"a.py": "get(\n    1,\n)\n" * 150})
-    args = ("syntax", "get($A)", "--lang", "py", "-C2")
+    args = ("syntax", "get($A)", "--lang", "py", "-C2", "--every-line")
     pages = [call(*args, "--max-bytes", "4000")]
     while command := pages[-1]["meta"]["pagination"]["next_command"]:
         pages.append(follow(command))

@@ -58,6 +58,8 @@ def by_suffix(languages: Iterable[str]) -> dict[str, tuple[str, ...]]:
     found = {suffix: [language] for language in languages for suffix in suffixes(language)}
     if "c" in languages and "cpp" in languages:  # a header doesn't say which it is
         found[".h"].append("cpp")
+    if "python" in languages:
+        found[".ipynb"] = []  # its cells are parsed, and its own text isn't
     for language in languages:
         if LANGUAGES[language].embedded:
             for suffix in suffixes("html"):
@@ -67,5 +69,7 @@ def by_suffix(languages: Iterable[str]) -> dict[str, tuple[str, ...]]:
 
 def suffix_of(name: str) -> str:
     """That of the source inside, for a name such as a.py.gz. A name such as `.py` has none."""
+    if name.startswith("cell ") and name[5:].isdigit():  # of a notebook
+        return ".py"
     stem, suffix = posixpath.splitext(name)
     return posixpath.splitext(stem)[1] if suffix.lower() in PACKED else suffix

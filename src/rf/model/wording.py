@@ -39,8 +39,6 @@ def _reason(step: Json) -> str:
             return "plain bytes" if step["encoding"] == "none" else f"encoded as {step['encoding']}"
         case "history":
             removed = f", removed in {step['removed_in'][:12]}" if step["removed_in"] else ""
-            if "moved_to" in step:
-                removed = f", moved to {step['moved_to']} in {step['removed_in'][:12]}"
             subject = f" {quoted(step['subject'])}" if step["subject"] else ""
             return f"in commit {step['commit'][:12]}{removed}, {step['date'][:10]}{subject}"
     return FILTERS[step["filter"]].label

@@ -29,6 +29,9 @@ class Scanner(Scan):
         self.matcher = self.reader.matcher
         self.keeps_near = bool(hint_literals)
         self.takes_any_name = self.matcher.refusal("") is None
+        self.archive_suffixes = tuple(
+            suffix for row in table.CONTAINERS.values() if row.filter == "archive" for suffix in row.suffixes
+        )
         if self.matcher.cost(READ_BYTES) > QUICK_COST:
             self.batch = 16
         paths = request.scope.paths
@@ -36,7 +39,7 @@ class Scanner(Scan):
         self.named_nul: Nul = "text" if mapped or query.nul == "text" else "split"
 
     def wants(self, folder: Folder, name: str) -> bool:
-        return self.matcher.refusal(name) is None
+        return self.matcher.refusal(name) is None or name.endswith(self.archive_suffixes)
 
     def search(self, folder: Folder, names: list[str], handle: int | None, heavy: bool, context: Context) -> None:
         if not self.takes_any_name:
@@ -66,8 +69,8 @@ class Scanner(Scan):
                 context.found += self.walker.unreadable(folder, name, error)
 
     def _wanted(self, folder: Folder, names: list[str], context: Context) -> list[str]:
-        if not folder.depth and (refusal := self.matcher.refusal(names[0])):
-            context.found.append(Unread(UNREADABLE, folder.path + names[0], refusal))
+        if not folder.depth and not self.wants(folder, names[0]):
+            context.found.append(Unread(UNREADABLE, folder.path + names[0], self.matcher.refusal(names[0]) or ""))
         return [name for name in names if self.wants(folder, name)]
 
     def _confirm(self, folder: Folder, name: str, text: bytes, heavy: bool, context: Context) -> None:
