@@ -13,7 +13,7 @@ from rf.model.failure import Unreadable
 from rf.model.findings import Nodes, Span
 
 Rule = dict[str, Any]
-MEMORY_PER_BYTE = 2000  # more than the tree and the matches of the densest code take
+MEMORY_PER_BYTE = 4000  # the densest code tried, `a<a<...` in C++, takes 3,100 for its tree and matches
 ALWAYS_FITS = 16 * 1024  # bytes of code
 
 

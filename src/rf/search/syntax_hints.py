@@ -34,8 +34,8 @@ def for_sisters(call: Call, search: Search, rows: order.Rows) -> list[hints.Hint
     return [hints.verified("SCOPE_HINT", message, command, request, hits)]
 
 
-def for_names(call: Call, search: Search, rows: order.Rows) -> list[hints.Hint]:
-    """For the files that hold all the names. The lines shown have them side by side, or else have the rarest."""
+def for_names(call: Call, search: Search, rows: order.Rows, unread: set[str]) -> list[hints.Hint]:
+    """For the files that were read and hold all the names. The lines shown have them all, or else the rarest."""
     query = search.request.query
     (pattern,) = query.patterns
     names = identifiers(pattern, query.language)[:NAMES_TRIED]
@@ -43,7 +43,7 @@ def for_names(call: Call, search: Search, rows: order.Rows) -> list[hints.Hint]:
     common: set[str] = set()
     for name in names:
         holders[name] = hints.added_by(search, rows, _for_text(search, _word(name)))
-        files = {hit.name for hit in holders[name]}
+        files = {hit.name for hit in holders[name]} - unread
         common = files if len(holders) == 1 else common & files
         if not common:
             break
@@ -54,12 +54,13 @@ def for_names(call: Call, search: Search, rows: order.Rows) -> list[hints.Hint]:
     names.sort(key=pattern.find)
     if len(names) > 1:
         on_one_line = ".*".join(map(_word, names))
-        if together := hints.added_by(search, rows, _for_text(search, on_one_line)):
+        found = hints.added_by(search, rows, _for_text(search, on_one_line))
+        if together := [hit for hit in found if hit.name in common]:
             regex, hits = on_one_line, together
     grammars = grammars_of(query)
     hits.sort(key=lambda hit: (not order.is_own(hit), suffix_of(hit.name) not in grammars))
     occur = "occurs" if len(names) == 1 else "occur"
-    message = f"No code has this shape, but {series([quoted(name) for name in names])} {occur} in "
+    message = f"The pattern matches nothing, but {series([quoted(name) for name in names])} {occur} in "
     content = Call(VERBS["content"], call.given, call.args, call.host)
     command = content.command(drop=("lang", "cursor"), add=("-s",), args=[regex, *call.args[1:]])
     return [

@@ -39,7 +39,7 @@ def run(call: Call) -> Result:
                 found_hints = found_hints or hints.for_scope(call, search, rows)
             if not rows.hits and not found_hints:
                 _check_absence(query)
-                found_hints = syntax_hints.for_names(call, search, rows)
+                found_hints = syntax_hints.for_names(call, search, rows, {each.path for each in findings.unread})
         write = partial(commands.ast_grep, _ast_grep_runs(search.request.query, rows.hits))
         return respond(call, search, findings, rows, write, hints=found_hints)
 
