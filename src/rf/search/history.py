@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import IO, NamedTuple
 
 from rf.contract.limits import TEXT_CHARS
@@ -178,8 +178,9 @@ class _Pass:
         numbers: dict[bytes, int] = {}  # of the paths that have matched
         flips: dict[int, dict[int, bool]] = {}
         versions: dict[tuple[int, int], BlobKey] = {}  # by commit and path, where a matching one was written
+        matching = {key.blob.encode() for key in readings}
         for commit, path, blob, _ in git.parse_changes(diffs):
-            if blob and (version := _key(blob, path)) in readings and self.place(path):
+            if blob and blob in matching and (version := _key(blob, path)) in readings and self.place(path):
                 versions[commit, numbers.setdefault(path, len(numbers))] = version
             if path in numbers:
                 flips.setdefault(commit, {})[numbers[path]] = (commit, numbers[path]) in versions
@@ -283,5 +284,10 @@ def _text(path: bytes) -> str:
 
 
 def _key(blob: bytes, path: bytes) -> BlobKey:
+    return BlobKey(blob.decode(), _suffix(path))
+
+
+@lru_cache(maxsize=4096)
+def _suffix(path: bytes) -> str:
     suffix = "." + _text(path.rpartition(b".")[2]) if b"." in path else ""
-    return BlobKey(blob.decode(), suffix if suffix in SUFFIXES else "")
+    return suffix if suffix in SUFFIXES else ""
