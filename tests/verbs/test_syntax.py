@@ -102,6 +102,12 @@ def test_a_pattern_that_does_not_parse_is_no_empty_answer(tree, pattern):
     assert error("syntax", pattern, "--lang", "python")["code"] == "BAD_PATTERN"
 
 
+@pytest.mark.parametrize("pattern", ["", " ", "$$$", "$$$A"])
+def test_a_pattern_without_code_is_refused_in_every_language(tree, pattern):
+    for flags in [(), *(("--lang", language) for language in LANGUAGES)]:
+        assert error("syntax", pattern, *flags)["code"] == "BAD_PATTERN", flags
+
+
 def test_a_good_pattern_that_matches_nothing_is_an_empty_answer(tree):
     for language, pattern in (
         ("rust", "absent($A)"),
@@ -297,6 +303,9 @@ def test_an_empty_answer_says_where_all_its_names_occur(tree):
         (row,) = follow(hint["command"])["data"]
         assert (envelope["data"], hint["files"], row["file"]) == ([], ["a.py"], "a.py")
         assert line in [match["line"] for match in row["matches"]]
+    tree.write({"c.py": "# load_all\ndef load_all(cls, load) -> list: pass\n"})
+    hint = warnings(call("syntax", "def load_all(cls, load): $$$B", "--lang", "python"))["PATTERN_HINT"]
+    assert [match["line"] for match in hint["matches"]] == [2]
     assert call("syntax", "api.absent($A)", "--lang", "python")["warnings"] == []
 
 

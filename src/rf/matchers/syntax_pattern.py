@@ -43,6 +43,8 @@ class Parses(NamedTuple):
 @lru_cache(maxsize=256)
 def parses_of(pattern: str, language: str) -> Parses:
     fault = _refusal(pattern, language)
+    if fault and not re.sub(MANY_NODES, "", pattern).strip():  # in a context, it would pass for an empty statement
+        return Parses((), (), fault)
     if fault and language in ("c", "cpp") and pattern.rstrip().endswith(";"):  # to C, `struct s {};` is two nodes
         return parses_of(pattern.rstrip().rstrip(";"), language)
     usual = [] if fault else [Parse(pattern)]

@@ -1,5 +1,7 @@
 """The hints of `rf syntax`: matches in a sister dialect, and where the names of a pattern that missed do occur."""
 
+import re
+
 from rf.contract.verbs import VERBS
 from rf.matchers.languages import LANGUAGES, suffix_of
 from rf.matchers.syntax import grammars_of
@@ -51,7 +53,7 @@ def for_names(call: Call, search: Search, rows: order.Rows, unread: set[str]) ->
         return []
     rarest = min(names, key=lambda name: len(holders[name]))
     regex, hits = _word(rarest), [hit for hit in holders[rarest] if hit.name in common]
-    names.sort(key=pattern.find)
+    names.sort(key=lambda name: len(re.split(_word(name), pattern)[0]))
     if len(names) > 1:
         on_one_line = ".*".join(map(_word, names))
         found = hints.added_by(search, rows, _for_text(search, on_one_line))
