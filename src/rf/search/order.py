@@ -60,7 +60,7 @@ def _by_worth(hit: Hit) -> tuple[int, ...]:
 
 
 def _outermost_first(hits: list[Hit]) -> list[Hit]:
-    """Files on disk, then history from the newest, then other folders from the one with the fewest hits."""
+    """Files on disk, removals and then moves from the newest, and other folders from the one with the fewest hits."""
     sizes = Counter(hit.folder for hit in hits if hit.owner != "project")
     groups = {"ignored": 2, "third party": 3, "copy": 4}
 
@@ -69,7 +69,8 @@ def _outermost_first(hits: list[Hit]) -> list[Hit]:
             defines = hit.definition_rank is not None
             return groups[hit.owner], not defines, hit.kind == GENERATED, sizes[hit.folder], os.fsencode(hit.folder)
         if version := hit.source.version:
-            return 1, False, False, -version.time, (version.removed_in or version.commit).encode()
+            commit = version.removed_in or version.commit
+            return 1, version.moved_to is not None, False, -version.time, commit.encode()
         return 0, False, False, 0, b""
 
     return sorted(hits, key=place)
