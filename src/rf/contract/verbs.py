@@ -57,7 +57,8 @@ _ROWS = (
         "Which files hold this ast-grep pattern, hidden and ignored ones included?",
         (Arg("pattern", "Code with $A for one node and $$$A for any number."), PATHS),
         habits.with_opposites(
-            Flag("lang", "", "The pattern's language.", "text", "LANG", required=True, field="query.language"),
+            Flag("lang", "", "The pattern's language; else each file's own.", "text", "LANG", field="query.language"),
+            *flags.CONTEXT,
             *LINE_SEARCH,
         ),
         ("rf syntax 'requests.get($$$A)' --lang python",),
