@@ -143,7 +143,8 @@ def test_the_files_are_those_of_l_and_all_else_goes_to_stderr(tree):
         {".ignore": "node_modules\n", "node_modules/a": "x\n", ".b": "x\n", "c": "x\n", "d": "\0\nx\n", "e\nf": "x"}
     )
     done = run("content", "--no-heading", "x")
-    assert (done.stdout, done.stderr) == (b".b:x\nc:x\n", run("content", "-l", "x").stderr)
+    assert done.stdout == b".b:x\nc:x\n"
+    assert done.stderr.replace(b"--no-heading", b"-l") == run("content", "-l", "x").stderr != b""
 
 
 @pytest.mark.parametrize(

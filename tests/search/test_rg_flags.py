@@ -124,6 +124,9 @@ def test_a_line_too_long_for_the_stack_of_the_jit_is_matched(tree):
 def test_backtracking_ends_in_an_incomplete_answer(tree):
     tree.write({"a": "a" * 60 + "!\n"})
     assert "gave up" in warnings(call("content", "-P", r"^(\w+\s?)*$"))["UNREADABLE"]["msg"]
+    tree.write({"a": "first\n" + "a" * 60 + "!\nlast\n"})
+    envelope = call("content", "-P", r"^(\w+\s?)*$")
+    assert (texts(envelope), list(warnings(envelope))) == (["first"], ["UNREADABLE"])
     tree.write({"a": ("a" * 20 + "!\n") * 20_000})
     assert "TIMEOUT" in warnings(call("content", "-P", r"^(\w+\s?)*$", "--timeout", "0.2"))
 

@@ -9,7 +9,7 @@ from rf.answer import commands, cursor, envelope, notes, plain, rows, summary, u
 from rf.answer.cursor import Place
 from rf.answer.style import Style
 from rf.model.call import Call, Json, Result
-from rf.model.findings import Findings, Hit
+from rf.model.findings import Findings, Hit, Unread
 from rf.model.lines import Entry, Excerpt
 from rf.model.wording import counted, series
 from rf.search import order
@@ -107,7 +107,7 @@ class Answer:
         lines_left = sum(each.left for each in filled) + context_left
         has_more = bool(rows_left or after.entry)
         place, next_command = self._next(after, has_more)
-        warnings, left_out = list(self.warnings), _left_out(rows_left, lines_left, self.request.detail)
+        warnings, left_out = self._warnings_with(filled), _left_out(rows_left, lines_left, self.request.detail)
         if self.progress.timed_out:
             message = "Time ran out, so rows may be missing and counts too low; next_command has no limit."
             warnings.append(envelope.warning("TIMEOUT", message, count=1))
@@ -147,6 +147,15 @@ class Answer:
             stats={"files_read": self.progress.files, "workers": self.progress.workers},
             view=None if self.call.json else self._summary.view(warnings, left_out),
         )
+
+    def _warnings_with(self, filled: list[Filled]) -> list[Json]:
+        """Also of the rows whose lines couldn't all be searched."""
+        gaps = [Unread("UNREADABLE", each.hit.name, each.excerpt.unread) for each in filled if each.excerpt.unread]
+        if not gaps:
+            return list(self.warnings)
+        gaps += [each for each in self.findings.unread if each.code == "UNREADABLE"]
+        others = [entry for entry in self.warnings if entry["code"] != "UNREADABLE"]
+        return others + unread.warnings_of(self.call, gaps, False)
 
     def _next(self, after: Place, has_more: bool) -> tuple[str | None, str | None]:
         """The cursor, and the command."""

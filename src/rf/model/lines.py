@@ -57,5 +57,6 @@ class Excerpt(NamedTuple):
     printable: bool = False  # the whole file can be printed: it is text, and has nothing to mask
     cut_short: bool = False  # time ran out
     unparsed: str | None = None  # why it has no symbols
+    unread: str = ""  # why the matcher stopped before the end
     occurrences: int = 0  # under -c -o
     member: str | None = None  # where all its entries are of one member

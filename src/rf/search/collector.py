@@ -6,6 +6,7 @@ from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, cast
 
 from rf.matchers.matcher import Finder
+from rf.model.failure import Unreadable
 from rf.model.findings import Hit, ReadAs, Span
 from rf.model.lines import Entry, Excerpt, Match, Shown
 from rf.model.request import NO_LIMIT, LineOptions
@@ -46,6 +47,7 @@ class Collector:
         self.entries: list[Entry] = []
         self.replacer: Replacer | None = None
         self.lines = self.total = 0
+        self.unread = ""
 
     def begin(self, finder: Finder, how: ReadAs, member: str | None, mask: Mask | None) -> None:
         """Before the blocks of each text that the file has."""
@@ -63,11 +65,19 @@ class Collector:
 
     def excerpt(self) -> Excerpt:
         total = self.total if self.options.only else min(self.lines, self.max_lines)
-        return Excerpt(self.lines, total if self.keep else 0, self.entries, self.printable)
+        return Excerpt(self.lines, total if self.keep else 0, self.entries, self.printable, unread=self.unread)
 
     @property
     def full(self) -> bool:
         return len(self.entries) >= self.keep or self.lines >= self.max_lines
+
+    def take_in(self, block: Block) -> None:
+        """The scan stopped at the first match, so only here does it show that the matcher gives up on a later line."""
+        try:
+            self.feed(block)
+        except Unreadable as error:
+            self.unread = str(error)
+            raise
 
     def feed(self, block: Block) -> None:
         data, at = block.data, 0
@@ -150,7 +160,7 @@ class Collector:
                 self.before.clear()
                 self.after = self.options.after
             last = min(len(spans), skipped + self.keep - len(self.entries))
-            for span, shown in zip(spans[skipped:last], self._shown(line, spans, skipped, last), strict=False):
+            for span, shown in zip(spans[skipped:last], self._texts(line, spans, skipped, last), strict=False):
                 before = [show(each, None, self.mask) for each in self.before]
                 self.before.clear()
                 self._add(line, Match(line.number, shown, before, [], span=span))
@@ -158,7 +168,7 @@ class Collector:
                 self.check()
         self.lines += 1
 
-    def _shown(self, line: Line, spans: list[Span], first: int, last: int) -> Iterator[Shown]:
+    def _texts(self, line: Line, spans: list[Span], first: int, last: int) -> Iterator[Shown]:
         if not self.replacer and not self.options.only:
             return (show(line, span, self.mask) for span in spans[first:last])
         from rf.search.whole_lines import show_occurrences, show_replaced

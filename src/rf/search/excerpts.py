@@ -91,7 +91,7 @@ class Excerpter:
                     collector.begin(matcher.finders(part.member or hit.name)[how.variant], how, part.member, mask)
                     collector.replacer = self.replacer(how.variant, collector.finder)
                     for block in read_blocks(matcher, part, how, context.check):
-                        collector.feed(block)
+                        collector.take_in(block)
             excerpt = self._labelled(order, collector.excerpt(), with_bodies, context) if order.label else None
         except TimeUp:
             context.found.append((order, collector.excerpt()._replace(cut_short=True, printable=False)))
