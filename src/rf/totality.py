@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from rf.answer import envelope
+from rf.cli import dashed
 from rf.cli import parse as cli
 from rf.contract import TOOL_VERSION
 from rf.matchers import regex
@@ -17,7 +18,7 @@ from rf.request import config, paths
 def respond(argv: Sequence[str], host: Host) -> Output:
     """Lets nothing through but an interrupt."""
     words: list[str] = []
-    verb, call = None, None
+    verb, call, rest = None, None, words
     try:
         words = _words(argv, host)
         if words == ["__rungrad_manifest"]:  # rungrad's format, so no envelope
@@ -31,7 +32,8 @@ def respond(argv: Sequence[str], host: Host) -> Output:
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # a panic in a Rust library is no Exception
-        result = envelope.failed(as_failure(error))
+        failure = as_failure(error)
+        result = envelope.failed(dashed.corrected(failure, verb, rest, host) if verb else failure)
     if call:
         return _output(envelope.of_call(call, result), call.json)
     typed = [word for word in words if word != "--json"]

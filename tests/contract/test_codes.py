@@ -37,6 +37,7 @@ CAUSES = {
     "STDIN_IGNORED": "content waiting",
     "PATTERN_HINT": "content max_retry",
     "SCOPE_HINT": "content maxRetry -t c",
+    "GLOB_UNUSED": "content twin -g !./one",
     **{row.warning: "content clé$ --history" for row in FILTERS.values()},
     "TRUNCATED": "content twin --limit 1",
     "CONFIG_MISSING": "RF_CONFIG=absent doctor",

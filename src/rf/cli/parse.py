@@ -68,6 +68,7 @@ def parse(verb: Verb, words: list[str], host: Host) -> Call:
         code = "MISSING_ARGUMENT" if "requires" in error.message else "USAGE"
         raise Failure(code, error.message, f"See: {corrections.help_command(verb)}") from None
     call = Call(verb, [], args, host)
+    call.words = words
     for flag, text in typed:
         if text and text.startswith("=") and flag.short and text not in words and f"--{flag.name}={text}" not in words:
             text = text[1:]  # rg takes -C=2 for -C 2

@@ -57,6 +57,7 @@ WARNINGS = {
     "STDIN_IGNORED": WarningCode("Bytes were waiting on stdin, which rf doesn't search."),
     "PATTERN_HINT": WarningCode("A repaired pattern matches."),
     "SCOPE_HINT": WarningCode("There are matches outside -g or -t."),
+    "GLOB_UNUSED": WarningCode("A miswritten !GLOB excludes nothing."),
     **{row.warning: WarningCode(f"Matching files are {row.state}.") for row in FILTERS.values()},
     "TRUNCATED": WarningCode("This page leaves out rows or lines."),
     "CONFIG_MISSING": WarningCode("The config file doesn't exist."),

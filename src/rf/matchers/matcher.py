@@ -50,7 +50,12 @@ class Matcher:
     foreign: frozenset[str] = frozenset()  # the pattern's characters beyond ASCII
 
     def prefilter(self, hint_literals: tuple[str, ...] = ()) -> Prefilter:
-        """`hint_literals` are further regexes, without assertions, whose files must pass too, in any case."""
+        """`hint_literals` are further regexes, without assertions, whose files must pass too, in any case.
+
+        They are matched with colour codes and invisible characters dropped. One made by `spellings.hint_literal`
+        requires few literals itself, but a file that it is meant for holds the pattern's own literals once its
+        escapes and entities are decoded as well, and its curly quotes and no-break spaces made plain.
+        """
         raise NotImplementedError
 
     def finders(self, name: str, optional: bool = False) -> Mapping[Variant, Finder]:

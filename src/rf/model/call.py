@@ -46,6 +46,7 @@ class Call:
         self.verb = verb
         self.given = given  # in the caller's order
         self.args = args
+        self.words: Sequence[str] = ()  # all that followed the verb, before it was parsed
         self.host = host
         self.environment = host.environment
         self.config = Config()

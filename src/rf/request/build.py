@@ -19,6 +19,7 @@ def from_flags(call: Call, paths: Sequence[str]) -> Request:
     """Each flag sets the field that its row names. The verb then settles the query, and calls `finish`."""
     checked_paths.check_folder(call.environment)
     _check_globs_and_types(call)
+    paths = [checked_paths.with_home(call.environment, path) for path in paths]
     config, context = call.config, call.value("context", 0)
     parts: dict[str, dict[str, Any]] = {
         "query": {},
@@ -71,7 +72,11 @@ def _check_globs_and_types(call: Call) -> None:
             read_glob(glob)
         except GlobError as error:
             remedy = "Put a backslash before a character that is meant literally."
-            raise Failure("INVALID_INPUT", f"The glob {quoted(glob)} is malformed: {error}.", remedy) from None
+            from rf.search.glob_repairs import is_well_formed, spellings
+
+            meant = next(filter(is_well_formed, spellings(glob)), None)  # as for the folder [user-id]
+            message = f"The glob {quoted(glob)} is malformed: {error}."
+            raise Failure("INVALID_INPUT", message, remedy, meant and call.with_flag_value(glob, meant)) from None
     for name in call.values("type") + call.values("type-not"):
         if name not in file_types():
             raise _unknown_type(call, name)

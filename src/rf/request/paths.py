@@ -23,9 +23,21 @@ def check_folder(environment: Environment) -> None:
         raise Failure("ENVIRONMENT", "The current folder no longer exists.", "Change to one that does.")
 
 
-def check_inside_root(environment: Environment, path: str) -> None:
+def with_home(environment: Environment, path: str) -> str:
+    """With a leading ~ expanded, unless a file has that name. MCP and `rf.call` have no shell to do it."""
+    if not path.startswith("~") or os.path.lexists(environment.path(path)):
+        return path
+    return environment.expand_home(path)
+
+
+def is_inside_root(environment: Environment, path: str) -> bool:
     root = root_of(environment)
-    if root and not is_within(os.path.realpath(environment.path(path)), root):
+    return not root or is_within(os.path.realpath(environment.path(path)), root)
+
+
+def check_inside_root(environment: Environment, path: str) -> None:
+    if not is_inside_root(environment, path):
+        root = root_of(environment)
         raise Failure("INVALID_INPUT", f"{quoted(path)} is outside the root, {root}.", "Name a path inside the root.")
 
 
@@ -65,7 +77,7 @@ def unreadable(path: str, error: OSError) -> Failure:
 
 def not_found(call: Call, path: str) -> Failure:
     message, remedy = f"{quoted(path)} doesn't exist.", "Paths are relative to the current folder."
-    at = max((index for index, arg in enumerate(call.args) if arg == path), default=None)
+    at = max((index for index, arg in enumerate(call.args) if with_home(call.environment, arg) == path), default=None)
     if at is None:
         return Failure("PATH_NOT_FOUND", message, remedy)
     before, after = call.args[:at], call.args[at + 1 :]

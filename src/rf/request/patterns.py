@@ -11,6 +11,7 @@ from rf.model.failure import Failure, closest, quoted
 from rf.model.request import Query
 from rf.readings import encodings
 from rf.request.paths import check_inside_root, not_found, unreadable
+from rf.search.repairs import command_for, with_single_backslashes
 from rf.system.text_files import decode
 
 MAX_PATTERN_FILE_BYTES = 10 * MIB
@@ -42,7 +43,11 @@ def _check(call: Call, query: Query) -> None:
 
 def _bad_pattern(call: Call, query: Query, cause: str) -> Failure:
     correction = None
-    if "too big" in cause:
+    halved = with_single_backslashes(query)
+    if not call.has("file") and halved != query and not fault_in(halved):
+        remedy = "Its backslashes are doubled: write each once."
+        correction = command_for(call, query, halved)
+    elif "too big" in cause:
         remedy = r"Lower its repetition counts, split it up, or use an ASCII class such as [a-z] for \w."
     elif "line break" in cause:
         in_string = all(re.search(r"""["'].*\\n.*["']""", pattern) for pattern in query.patterns)  # as in printf("\n")

@@ -1,20 +1,22 @@
 """For an answer with no project file: which repair of the pattern or the scope does match."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from rf.matchers.pattern import fault_in
 from rf.model.call import Call
 from rf.model.findings import Hit
-from rf.model.request import Query, Request
-from rf.model.wording import counted
-from rf.search import order
+from rf.model.request import LineOptions, Request
+from rf.model.wording import counted, series
+from rf.search import excerpts, order, spellings
 from rf.search.pipeline import Search
-from rf.search.repairs import Repair
+from rf.search.repairs import DROPPED, Repair, command_for
 from rf.workers.pool import Task
 from rf.workspace.walk import Visit
 
-CASE_FLAGS = ("ignore-case", "smart-case", "case-sensitive")
+SAMPLED_FILES, SAMPLED_MATCHES = 200, 20  # read to learn which spellings are in use
+NEAR_BATCH = 16
 
 
 class Hint(NamedTuple):
@@ -32,23 +34,48 @@ def verified(code: str, message: str, command: str, request: Request, hits: list
     return Hint(code, message, [hit.name for hit in hits], command, request, hits)
 
 
-def for_pattern(
-    call: Call, search: Search, rows: order.Rows, repairs: list[Repair], paths: Sequence[str]
-) -> list[Hint]:
-    near = [Visit(folder, [name]).task() for folder, name in search.near]
+def for_pattern(call: Call, search: Search, rows: order.Rows, repairs: list[Repair], respell: bool) -> list[Hint]:
+    """The first repair that matches a project file, else any file. With `respell`, other spellings come last."""
     best: list[Hint] = []
     for repair in repairs:
         if fault_in(repair.query):
             continue
         request = search.request.with_query(repair.query)
-        hits = added_by(search, rows, request, near if repair.literals else None)
+        hits = added_by(search, rows, request, near_files(search) if repair.literals else None)
         if hits and (not best or order.is_own(hits[0])):
-            message = f"The pattern matches {counted(len(hits), 'file')} {repair.how}."
-            command = _repaired(call, search.request.query, repair.query, paths)
-            best = [verified("PATTERN_HINT", message, command, request, hits)]
+            best = [_pattern_hint(call, search, request, hits, repair.how)]
             if order.is_own(hits[0]):
-                break
-    return best
+                return best
+    spelled = _for_spelling(call, search, rows) if respell and search.near else None
+    return [spelled] if spelled and (not best or order.is_own(spelled.hits[0])) else best
+
+
+def _pattern_hint(call: Call, search: Search, request: Request, hits: list[Hit], how: str) -> Hint:
+    message = f"The pattern matches {counted(len(hits), 'file')} {how}."
+    return verified("PATTERN_HINT", message, command_for(call, search.request.query, request.query), request, hits)
+
+
+def _for_spelling(call: Call, search: Search, rows: order.Rows) -> Hint | None:
+    query = search.request.query
+    request = search.request.with_query(spellings.respelled(query).query)
+    hits = [] if fault_in(request.query) else added_by(search, rows, request, near_files(search))
+    if not hits:
+        return None
+    # The pattern for every spelling takes kilobytes, so the command has only those that the files use.
+    used = spellings.respelled(query, _matched_text(search, request, hits))
+    narrow = search.request.with_query(used.query)
+    if used.kinds and (confirmed := added_by(search, rows, narrow, near_files(search))):
+        return _pattern_hint(call, search, narrow, confirmed, f"where it is written with {series(used.kinds)}")
+    return _pattern_hint(call, search, request, hits, "where it is written otherwise than it reads")
+
+
+def _matched_text(search: Search, request: Request, hits: list[Hit]) -> str:
+    """Unmasked, so it must never be shown."""
+    request = request._replace(lines=LineOptions(only=True, reveal=True))
+    orders = [excerpts.Order(hit, SAMPLED_MATCHES) for hit in hits[:SAMPLED_FILES]]
+    read = excerpts.read(Search(request, search.workspace, search.progress), orders)
+    search.progress.timed_out = False
+    return "\n".join(sorted({match.shown.text for excerpt in read.values() for match in excerpt.matches}))
 
 
 def for_scope(call: Call, search: Search, rows: order.Rows) -> list[Hint]:
@@ -56,29 +83,47 @@ def for_scope(call: Call, search: Search, rows: order.Rows) -> list[Hint]:
     hits = added_by(search, rows, request) if request != search.request else []
     if not hits:
         return []
+    from rf.search import glob_repairs
+
+    if repaired := glob_repairs.of_selections(search, hits):
+        narrow = repaired.request(search.request)
+        if selected := added_by(search, rows, narrow):
+            matches = counted(len(selected), "file matches", "files match")
+            message = f"{repaired.typed} selected no file; {matches} with {repaired.mended}."
+            return [verified("SCOPE_HINT", message, repaired.command(call, DROPPED), narrow, selected)]
     kept = [each for each in call.given if each.flag.name not in ("glob", "iglob") or each.value.startswith("!")]
     message = f"{counted(len(hits), 'file matches', 'files match')} outside the -g or -t that was given."
-    return [verified("SCOPE_HINT", message, call.command(given=kept, drop=("type", "cursor")), request, hits)]
+    return [verified("SCOPE_HINT", message, call.command(given=kept, drop=("type", *DROPPED)), request, hits)]
+
+
+def for_exclusions(call: Call, search: Search, rows: order.Rows) -> list[Hint]:
+    """For any answer, empty or not. The hint's files are those that the repaired glob does exclude."""
+    scope = search.request.scope
+    if search.progress.timed_out or not any(glob.startswith("!") for glob in scope.globs + scope.caseless_globs):
+        return []
+    from rf.search import glob_repairs
+
+    repaired = glob_repairs.of_exclusions(search, rows.hits)
+    if not repaired:
+        return []
+    message = f"{repaired.typed} excluded nothing; {repaired.mended} would exclude these."
+    return [Hint("GLOB_UNUSED", message, repaired.paths, repaired.command(call, ("cursor",)))]
+
+
+def near_files(search: Search) -> list[Task]:
+    tasks = []
+    for _, group in groupby(search.near, key=lambda near: (near.folder.root, near.folder.path)):
+        folders, names = zip(*group, strict=True)
+        for at in range(0, len(names), NEAR_BATCH):
+            tasks.append(Visit(folders[0], list(names[at : at + NEAR_BATCH])).task())
+    return tasks
 
 
 def added_by(search: Search, rows: order.Rows, request: Request, tasks: list[Task] | None = None) -> list[Hit]:
     """The rows that another request would add. Beside rows in dependencies, only the project's files are news."""
-    hits = search.findings(search.scan(request, tasks)).hits if tasks != [] else []
+    other = Search(request, search.workspace, search.progress)
+    hits = other.findings(other.scan(request, tasks)).hits if tasks != [] else []
     search.progress.timed_out = False  # a hint that is cut short takes nothing from the answer
     known = {hit.name for hit in rows.hits}
     added = [hit for hit in order.arrange(hits).hits if hit.name not in known]
     return [hit for hit in added if order.is_own(hit) or not hit.filters] if known else added
-
-
-def _repaired(call: Call, query: Query, mended: Query, paths: Sequence[str]) -> str:
-    drop, add = ["regexp", "fixed-strings", "multiline", "cursor"], []
-    if mended.fixed:
-        add.append("-F")
-    if mended.multiline:
-        add.append("-U")
-    if mended.case != query.case:
-        drop += CASE_FLAGS
-        add.append("-i")
-    if len(mended.patterns) == 1:
-        return call.command(drop=drop, add=add, args=[*mended.patterns, *paths])
-    return call.command(drop=drop, add=[*add, *(word for each in mended.patterns for word in ("-e", each))], args=paths)

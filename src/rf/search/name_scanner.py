@@ -5,8 +5,8 @@ import os
 from rf.matchers.pattern import compile_query
 from rf.model.environment import printed
 from rf.model.findings import Hit, ReadAs
-from rf.model.request import Request
-from rf.search.walking import Context, Scan
+from rf.model.request import Query, Request
+from rf.search.walking import Context, Near, Scan
 from rf.sources.file import File
 from rf.workspace.own_output import HEAD_BYTES, is_saved_answer
 from rf.workspace.walk import Folder
@@ -22,6 +22,8 @@ class NameScanner(Scan):
         self.forms = [(finder, ReadAs(variant.filters, variant)) for variant, finder in pattern.forms.items()]
         self.on_path = request.query.kind == "path"
         self.cuts = [len(printed(path).rstrip("/")) for path in request.scope.paths]
+        literals = Query(hint_literals, case="insensitive", multiline=True)
+        self.is_near = compile_query(literals).exact.regex.is_match if hint_literals else None
 
     def _read_as(self, folder: Folder, name: str) -> ReadAs | None:
         if self.on_path:
@@ -35,6 +37,9 @@ class NameScanner(Scan):
         return self._read_as(folder, name) is not None
 
     def search(self, folder: Folder, names: list[str], handle: int | None, heavy: bool, context: Context) -> None:
+        # One test for the whole batch, since one for each name would slow every search.
+        if self.is_near and self.is_near(os.fsencode(folder.path + "/".join(names))):
+            context.found += [Near(folder, name) for name in names if self.is_near(os.fsencode(folder.path + name))]
         for name in names:
             read_as = self._read_as(folder, name)
             if read_as and (hidden_by := self.walker.hidden_by(folder, name)):

@@ -52,7 +52,7 @@ class Search:
         if request.query.kind in ("name", "path"):
             from rf.search.name_scanner import NameScanner
 
-            return self.run_job(NameScanner, request, tasks)
+            return self.run_job(NameScanner, request, tasks, hint_literals)
         from rf.search.scanner import Scanner
 
         return self.run_job(Scanner, request, tasks, hint_literals)

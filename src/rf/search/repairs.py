@@ -5,11 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rf.matchers.pattern import escape
+from rf.matchers.prefilter import without_unseen
 from rf.matchers.regex import tree
 from rf.matchers.regex.parse import parse
+from rf.model.call import Call
 from rf.model.request import Query
+from rf.search import spellings
 
 WORDS = r"[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+"
+CASE_FLAGS = ("ignore-case", "smart-case", "case-sensitive")
+DROPPED = ("cursor", "missed")  # from a hint's command, which must give the files that the hint names
 MAX_PATTERNS = 8  # a longer list was generated, and not typed
 
 
@@ -32,16 +37,55 @@ def repairs(query: Query) -> list[Repair]:
     return found
 
 
-def _needles(query: Query) -> tuple[str, ...]:
+def spelling_literals(query: Query) -> tuple[str, ...]:
+    """For the files that could hold the pattern in another spelling. Empty if that isn't worth a search."""
+    if len(query.patterns) > MAX_PATTERNS or sum(map(len, query.patterns)) > spellings.MAX_CHARACTERS:
+        return ()
+    needles = _required(query)
+    weak = [each for each in needles if len(each) < tree.STRONG_NEEDLE]
+    if any(not any(map(spellings.has_other_spellings, each.strip(" =/"))) for each in weak):
+        return ()
+    return tuple(sorted(map(spellings.hint_literal, needles)))
+
+
+def with_single_backslashes(query: Query) -> Query:
+    return query._replace(patterns=tuple(each.replace("\\\\", "\\") for each in query.patterns))
+
+
+def command_for(call: Call, query: Query, mended: Query) -> str:
+    """The call of `content` that asked `query`, asking `mended`."""
+    paths = call.args if call.has("regexp") else call.args[1:]
+    drop, add = ["regexp", "fixed-strings", "multiline", *DROPPED], []
+    if mended.fixed:
+        add.append("-F")
+    if mended.multiline:
+        add.append("-U")
+    if mended.case != query.case:
+        drop += CASE_FLAGS
+        add.append("-i")
+    if len(mended.patterns) == 1:
+        return call.command(drop=drop, add=add, args=[*mended.patterns, *paths])
+    return call.command(drop=drop, add=[*add, *(word for each in mended.patterns for word in ("-e", each))], args=paths)
+
+
+def _required(query: Query) -> frozenset[str]:
     texts = [escape(each) if query.fixed else each for each in query.patterns]
-    needles = tree.needles(
-        tree.Choice(tuple(parse(text, "um", within_line=not query.multiline).tree for text in texts))
-    )
+    return tree.needles(tree.Choice(tuple(parse(text, "um", within_line=not query.multiline).tree for text in texts)))
+
+
+def _needles(query: Query) -> tuple[str, ...]:
+    needles = _required(query)
     return tuple(sorted(map(escape, needles))) if tree.strength(needles) >= tree.STRONG_NEEDLE else ()
 
 
 def _mended(query: Query) -> Iterator[tuple[str, Query, tuple[str, ...]]]:
     patterns = query.patterns
+    halved = with_single_backslashes(query)
+    yield "with its doubled backslashes halved", halved, ()
+    if any("\\" * 4 in each for each in patterns):  # it went through two layers of quoting
+        yield "with one backslash for every four", with_single_backslashes(halved), ()
+    if not all(map(str.isascii, patterns)) and all(visible := tuple(map(without_unseen, patterns))):
+        yield "without the invisible characters that it holds", query._replace(patterns=visible), ()
     if not query.fixed:
         # With a class such as \w, or a wildcard, the caller knew that it is a regex.
         bare = [re.sub(r"\\\W", "", each) for each in patterns]

@@ -134,6 +134,8 @@ class Scanner(Scan):
             return
         if read_as:
             context.found.append(Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes))
+            if self.keeps_near and not (read_as.filters or hidden_by.filters):  # the answer will need no hint
+                self.reader, self.keeps_near = Reader(self.query, self.request.limits), False
         if outcome.unread == DEFERRED:
             context.found.append(Deferred(folder, name))
         elif outcome.unread:

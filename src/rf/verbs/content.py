@@ -5,15 +5,17 @@ from functools import partial
 
 from rf.answer import commands, page
 from rf.answer.envelope import warning
+from rf.cli import dashed
 from rf.matchers.pattern import Pattern, compile_query
 from rf.model.call import Call, Result
-from rf.model.failure import Failure
+from rf.model.failure import Failure, quoted
 from rf.model.findings import Span
+from rf.model.wording import counted
 from rf.request import build, patterns
 from rf.request.paths import check_paths
 from rf.search import hints, order
-from rf.search.pipeline import searching
-from rf.search.repairs import repairs
+from rf.search.pipeline import Search, searching
+from rf.search.repairs import DROPPED, repairs, spelling_literals
 
 
 def run(call: Call) -> Result:
@@ -24,20 +26,42 @@ def run(call: Call) -> Result:
     if split > len(call.args):
         raise Failure("MISSING_ARGUMENT", "PATTERN is missing.", f"Usage: {call.verb.usage}")
     request = build.finish(call, request, query)
-    mended = [] if call.has("file") else repairs(query)  # a hint would print what the file holds
+    # With -f, a hint would print what the file holds.
+    mended, spelled = ([], ()) if call.has("file") else (repairs(query), spelling_literals(query))
     with searching(request, call.host) as search:
-        findings = search.run(tuple(dict.fromkeys(literal for repair in mended for literal in repair.literals)))
+        findings = search.run(tuple(dict.fromkeys([*(each for one in mended for each in one.literals), *spelled])))
         if request.limits.history:
-            check_paths(call, [path for path in paths if path not in search.paths_in_history], may_be_gone=False)
+            unmet = [path for path in request.scope.paths if path not in search.paths_in_history]
+            check_paths(call, unmet, may_be_gone=False)
         rows, found_hints, warnings = order.arrange(findings.hits), [], []
-        if not rows.in_project and not findings.timed_out:
-            found_hints = hints.for_pattern(call, search, rows, mended, paths) + hints.for_scope(call, search, rows)
+        if not findings.timed_out:
+            found_hints = _for_dashed_pattern(call, search)
+            if not rows.in_project:
+                found_hints = found_hints or hints.for_pattern(call, search, rows, mended, respell=bool(spelled))
+                found_hints += hints.for_scope(call, search, rows)
+            found_hints += hints.for_exclusions(call, search, rows)
         if not paths and call.host.stdin_waiting():
             message = "Bytes were waiting on stdin, but rf searches files only. To filter a pipe, use rg."
             warnings.append(warning("STDIN_IGNORED", message, count=1))
         write = partial(commands.rg, pattern_words)
         result = page.answer(call, search, findings, rows, write, hints=found_hints, warnings=warnings)
     return result._replace(marks=partial(_marks, compile_query(query)))
+
+
+def _for_dashed_pattern(call: Call, search: Search) -> list[hints.Hint]:
+    meant = dashed.meant(call)
+    if meant is None:
+        return []
+    meant.config = call.config
+    try:
+        request = build.from_flags(meant, meant.args)
+        request = build.finish(meant, request, patterns.settle(meant, request.query, ())[0])
+    except Failure:
+        return []
+    hits = hints.added_by(search, order.arrange([]), request)
+    word, files = quoted(meant.value("regexp")), counted(len(hits), "file")
+    message = f"{word} was read as flags. As the pattern, it matches {files}."
+    return [hints.verified("PATTERN_HINT", message, meant.command(drop=DROPPED), request, hits)] if hits else []
 
 
 def _marks(pattern: Pattern, text: str) -> Iterator[Span]:

@@ -1,6 +1,5 @@
 """`rf files`: which files have a name, hidden and ignored ones included."""
 
-import os
 from functools import partial
 
 from rf.answer import commands, page
@@ -9,31 +8,35 @@ from rf.matchers.names import Name, for_utf8, name_query
 from rf.matchers.pattern import escape
 from rf.model.call import Call, Result
 from rf.model.environment import printed
-from rf.model.failure import quoted
-from rf.model.request import Scope
+from rf.model.failure import Failure
+from rf.model.request import Query, Scope
+from rf.model.wording import counted
 from rf.request import build
-from rf.search import hints, order
+from rf.request.paths import with_home
+from rf.search import hints, name_repairs, order
 from rf.search.hints import Hint
-from rf.search.pipeline import searching
+from rf.search.name_repairs import NameRepair
+from rf.search.pipeline import Search, searching
+from rf.search.repairs import DROPPED
 
 
 def run(call: Call) -> Result:
     text, *paths = call.args or [""]
     if text in (".", "./", "..", "../"):  # as in `rg --files .`
         text, paths = "", call.args
+    if text.startswith("~/"):  # a ~ alone is a piece of the names of backups
+        text = with_home(call.environment, text)
     request = build.from_flags(call, paths)
-    name, query = Name.read(text), request.query
-    if query.case == "smart":  # settled here, since the regex has letters that the caller didn't type
-        query = query._replace(case="default" if any(char.isupper() for char in text) else "insensitive")
-    request = build.finish(call, request, name_query(query, name.regex(r"\A", r"\A", r"\z"), name.piece))
+    name, typed = Name.read(text), request.query
+    request = build.finish(call, request, _query(typed, text))
     request = request._replace(rows=request.rows._replace(files_only=True))
+    repairs = name_repairs.repairs(request, text)
     with searching(request, call.host) as search:
-        findings = search.run()
+        findings = search.run(tuple(dict.fromkeys(each for one in repairs for each in name_repairs.hint_literals(one))))
         rows, found_hints = order.arrange(findings.hits), []
         if not rows.in_project and not findings.timed_out:
-            found_hints = hints.for_scope(call, search, rows)
-        if not rows.hits and text and not request.scope.confined_to:
-            found_hints += _names_a_path(call, text, bool(paths))
+            found_hints = hints.for_scope(call, search, rows) + _for_name(call, search, rows, typed, repairs)
+        found_hints += hints.for_exclusions(call, search, rows)
         regex = name.regex(_after_path(request.scope), "(?:^|/)", "$")
         if all(valid(hit.name) == hit.name for hit in rows.recovered + rows.other_case):
             regex = for_utf8(regex)
@@ -41,14 +44,31 @@ def run(call: Call) -> Result:
         return page.answer(call, search, findings, rows, write, hints=found_hints)
 
 
-def _names_a_path(call: Call, text: str, has_paths: bool) -> list[Hint]:
-    if os.path.isdir(call.environment.path(text)) and not has_paths:
-        message = f"{quoted(text)} is a folder, and NAME is matched against the names of files."
-        return [Hint("PATTERN_HINT", message, [text], call.command(args=["", text]))]
-    if os.path.isfile(call.environment.path(text)) and "/" in text:
-        message = f"{quoted(text)} exists, but NAME is matched against the path below PATH."
-        return [Hint("PATTERN_HINT", message, [text], call.command(given=(), args=["", text]))]
-    return []
+def _query(typed: Query, text: str) -> Query:
+    if typed.case == "smart":  # settled here, since the regex has letters that the caller didn't type
+        typed = typed._replace(case="default" if any(char.isupper() for char in text) else "insensitive")
+    name = Name.read(text)
+    return name_query(typed, name.regex(r"\A", r"\A", r"\z"), name.piece)
+
+
+def _for_name(call: Call, search: Search, rows: order.Rows, typed: Query, repairs: list[NameRepair]) -> list[Hint]:
+    """The first repair that matches a project file, else any file."""
+    best: list[Hint] = []
+    for repair in repairs:
+        tasks = hints.near_files(search) if name_repairs.hint_literals(repair) else None
+        scope = search.request.scope._replace(paths=repair.paths or search.request.scope.paths)
+        try:
+            request = search.request._replace(query=_query(typed, repair.name), scope=scope)
+        except Failure:
+            continue
+        hits = hints.added_by(search, rows, request, tasks)
+        if hits and (not best or order.is_own(hits[0])):
+            message = f"{counted(len(hits), 'file matches', 'files match')} {repair.how}."
+            command = call.command(drop=DROPPED, args=[repair.name, *(repair.paths or call.args[1:])])
+            best = [hints.verified("PATTERN_HINT", message, command, request, hits)]
+            if order.is_own(hits[0]):
+                break
+    return best
 
 
 def _after_path(scope: Scope) -> str:

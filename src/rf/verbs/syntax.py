@@ -30,6 +30,7 @@ def run(call: Call) -> Result:
         rows, found_hints = order.arrange(findings.hits), []
         if not rows.in_project and not findings.timed_out:
             found_hints = _with_a_semicolon(call, search, rows) + hints.for_scope(call, search, rows)
+        found_hints += hints.for_exclusions(call, search, rows)
         return page.answer(call, search, findings, rows, commands.ast_grep, hints=found_hints)
 
 
