@@ -13,6 +13,9 @@ class Prefilter(NamedTuple):
     passes: Callable[[bytes], bool]
     overlap: int = 0  # a file can be tested in pieces that overlap by this many bytes; 0 if it takes whole lines
     needs_non_ascii: bool = False  # then a file that is all ASCII needs no test at all
+    is_disguised: Callable[[bytes], bool] | None = (
+        None  # with hint literals: whether a text may spell a match otherwise
+    )
 
 
 class Finder:
@@ -52,9 +55,8 @@ class Matcher:
     def prefilter(self, hint_literals: tuple[str, ...] = ()) -> Prefilter:
         """`hint_literals` are further regexes, without assertions, whose files must pass too, in any case.
 
-        They are matched with colour codes and invisible characters dropped. One made by `spellings.hint_literal`
-        requires few literals itself, but a file that it is meant for holds the pattern's own literals once its
-        escapes and entities are decoded as well, and its curly quotes and no-break spaces made plain.
+        They stand for text as it reads: a file may hold one only once its escapes and entities are decoded, and its
+        colour codes and invisible characters dropped.
         """
         raise NotImplementedError
 

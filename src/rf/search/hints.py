@@ -9,7 +9,7 @@ from rf.model.call import Call
 from rf.model.findings import Hit
 from rf.model.request import LineOptions, Request
 from rf.model.wording import counted, series
-from rf.search import excerpts, order, spellings
+from rf.search import excerpts, order, respelling
 from rf.search.pipeline import Search
 from rf.search.repairs import DROPPED, Repair, command_for
 from rf.workers.pool import Task
@@ -46,7 +46,8 @@ def for_pattern(call: Call, search: Search, rows: order.Rows, repairs: list[Repa
             best = [_pattern_hint(call, search, request, hits, repair.how)]
             if order.is_own(hits[0]):
                 return best
-    spelled = _for_spelling(call, search, rows) if respell and search.near else None
+    tasks = near_files(search, disguised=True) if respell else []
+    spelled = _for_spelling(call, search, rows, tasks) if tasks else None
     return [spelled] if spelled and (not best or order.is_own(spelled.hits[0])) else best
 
 
@@ -55,27 +56,28 @@ def _pattern_hint(call: Call, search: Search, request: Request, hits: list[Hit],
     return verified("PATTERN_HINT", message, command_for(call, search.request.query, request.query), request, hits)
 
 
-def _for_spelling(call: Call, search: Search, rows: order.Rows) -> Hint | None:
+def _for_spelling(call: Call, search: Search, rows: order.Rows, tasks: list[Task]) -> Hint | None:
     query = search.request.query
-    request = search.request.with_query(spellings.respelled(query).query)
-    hits = [] if fault_in(request.query) else added_by(search, rows, request, near_files(search))
+    request = search.request.with_query(respelling.respelled(query).query)
+    hits = [] if fault_in(request.query) else added_by(search, rows, request, list(tasks))
     if not hits:
         return None
     # The pattern for every spelling takes kilobytes, so the command has only those that the files use.
-    used = spellings.respelled(query, _matched_text(search, request, hits))
+    used = respelling.respelled(query, _matched_text(search, request, hits))
     narrow = search.request.with_query(used.query)
-    if used.kinds and (confirmed := added_by(search, rows, narrow, near_files(search))):
+    if used.kinds and (confirmed := added_by(search, rows, narrow, tasks)):
         return _pattern_hint(call, search, narrow, confirmed, f"where it is written with {series(used.kinds)}")
     return _pattern_hint(call, search, request, hits, "where it is written otherwise than it reads")
 
 
 def _matched_text(search: Search, request: Request, hits: list[Hit]) -> str:
     """Unmasked, so it must never be shown."""
-    request = request._replace(lines=LineOptions(only=True, reveal=True))
+    request = request._replace(lines=LineOptions(only=True, reveal=True, symbols=False))
     orders = [excerpts.Order(hit, SAMPLED_MATCHES) for hit in hits[:SAMPLED_FILES]]
-    read = excerpts.read(Search(request, search.workspace, search.progress), orders)
+    read = excerpts.read(search, request, orders)
     search.progress.timed_out = False
-    return "\n".join(sorted({match.shown.text for excerpt in read.values() for match in excerpt.matches}))
+    entries = (entry for excerpt in read if excerpt for entry in excerpt.entries)
+    return "\n".join(sorted({entry.match.shown.text for entry in entries if entry.match}))
 
 
 def for_scope(call: Call, search: Search, rows: order.Rows) -> list[Hint]:
@@ -110,9 +112,10 @@ def for_exclusions(call: Call, search: Search, rows: order.Rows) -> list[Hint]:
     return [Hint("GLOB_UNUSED", message, repaired.paths, repaired.command(call, ("cursor",)))]
 
 
-def near_files(search: Search) -> list[Task]:
+def near_files(search: Search, disguised: bool = False) -> list[Task]:
     tasks = []
-    for _, group in groupby(search.near, key=lambda near: (near.folder.root, near.folder.path)):
+    files = [(near.folder, near.name) for near in search.near if near.disguised or not disguised]
+    for _, group in groupby(files, key=lambda file: (file[0].root, file[0].path)):
         folders, names = zip(*group, strict=True)
         for at in range(0, len(names), NEAR_BATCH):
             tasks.append(Visit(folders[0], list(names[at : at + NEAR_BATCH])).task())

@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from rf.matchers import spellings
 from rf.matchers.pattern import escape
-from rf.matchers.prefilter import without_unseen
 from rf.matchers.regex import tree
 from rf.matchers.regex.parse import parse
 from rf.model.call import Call
 from rf.model.request import Query
-from rf.search import spellings
 
 WORDS = r"[A-Z]+(?![a-z])[0-9]*|[A-Z]?[a-z]+[0-9]*|[0-9]+"
 CASE_FLAGS = ("ignore-case", "smart-case", "case-sensitive")
 DROPPED = ("cursor", "missed")  # from a hint's command, which must give the files that the hint names
+MAX_RESPELLED = 300  # characters; the regex for every spelling of more is too big to compile
 MAX_PATTERNS = 8  # a longer list was generated, and not typed
 
 
@@ -39,13 +39,13 @@ def repairs(query: Query) -> list[Repair]:
 
 def spelling_literals(query: Query) -> tuple[str, ...]:
     """For the files that could hold the pattern in another spelling. Empty if that isn't worth a search."""
-    if len(query.patterns) > MAX_PATTERNS or sum(map(len, query.patterns)) > spellings.MAX_CHARACTERS:
+    if len(query.patterns) > MAX_PATTERNS or sum(map(len, query.patterns)) > MAX_RESPELLED:
         return ()
     needles = _required(query)
     weak = [each for each in needles if len(each) < tree.STRONG_NEEDLE]
     if any(not any(map(spellings.has_other_spellings, each.strip(" =/"))) for each in weak):
         return ()
-    return tuple(sorted(map(spellings.hint_literal, needles)))
+    return tuple(sorted(map(spellings.as_read, needles)))
 
 
 def with_single_backslashes(query: Query) -> Query:
@@ -84,7 +84,7 @@ def _mended(query: Query) -> Iterator[tuple[str, Query, tuple[str, ...]]]:
     yield "with its doubled backslashes halved", halved, ()
     if any("\\" * 4 in each for each in patterns):  # it went through two layers of quoting
         yield "with one backslash for every four", with_single_backslashes(halved), ()
-    if not all(map(str.isascii, patterns)) and all(visible := tuple(map(without_unseen, patterns))):
+    if not all(map(str.isascii, patterns)) and all(visible := tuple(map(spellings.without_fillers, patterns))):
         yield "without the invisible characters that it holds", query._replace(patterns=visible), ()
     if not query.fixed:
         # With a class such as \w, or a wildcard, the caller knew that it is a regex.

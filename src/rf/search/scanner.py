@@ -7,6 +7,7 @@ from rf.contract.limits import BULKY_BYTES, READ_BYTES
 from rf.model.findings import EXACT, PLAIN, Hit, Unread
 from rf.model.request import Nul, Request
 from rf.readings import compressed, encodings, table
+from rf.search.definitions import with_guess
 from rf.search.reader import DEFERRED, UNREADABLE, Content, Outcome, Reader
 from rf.search.walking import Context, Deferred, Near, Scan
 from rf.sources.file import File
@@ -81,7 +82,8 @@ class Scanner(Scan):
         if finders[EXACT].find(text):
             outcome = Outcome(PLAIN, finders[EXACT].nodes)
         elif len(finders) == 1 and text.isascii():
-            outcome = Outcome()
+            outcome, is_disguised = Outcome(), self.reader.prefilter.is_disguised
+            outcome.disguised = is_disguised is not None and is_disguised(text)
         else:
             outcome = self.reader.examine(Content(BytesIO(text), name, len(text), True, self.query.nul, context.check))
         self._record(folder, name, text, outcome, context)
@@ -126,14 +128,15 @@ class Scanner(Scan):
         # read again, is the reader's word taken on whether anything came near.
         no_exact_match = not read_as or read_as.variant.case
         if self.keeps_near and no_exact_match and (outcome.near or not table.container_of(name, head)):
-            context.found.append(Near(folder, name))
+            context.found.append(Near(folder, name, outcome.disguised))
         if not read_as and not outcome.unread:
             return
         hidden_by = self.walker.hidden_by(folder, name)
         if not hidden_by or (folder.depth and is_saved_answer(head, self.request.id)):
             return
         if read_as:
-            context.found.append(Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes))
+            hit = Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes)
+            context.found.append(with_guess(self.request, hit, head) if self.query.defined_name else hit)
             if self.keeps_near and not (read_as.filters or hidden_by.filters):  # the answer will need no hint
                 self.reader, self.keeps_near = Reader(self.query, self.request.limits), False
         if outcome.unread == DEFERRED:

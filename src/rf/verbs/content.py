@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from rf.answer import commands, page
+from rf.answer import commands
 from rf.answer.envelope import warning
+from rf.answer.respond import respond
 from rf.cli import dashed
 from rf.matchers.pattern import Pattern, compile_query
 from rf.model.call import Call, Result
@@ -14,8 +15,10 @@ from rf.model.wording import counted
 from rf.request import build, patterns
 from rf.request.paths import check_paths
 from rf.search import hints, order
+from rf.search.definitions import with_best_confirmed
 from rf.search.pipeline import Search, searching
 from rf.search.repairs import DROPPED, repairs, spelling_literals
+from rf.symbols.guesses import name_in
 
 
 def run(call: Call) -> Result:
@@ -25,6 +28,8 @@ def run(call: Call) -> Result:
     query, pattern_words = patterns.settle(call, request.query, typed)
     if split > len(call.args):
         raise Failure("MISSING_ARGUMENT", "PATTERN is missing.", f"Usage: {call.verb.usage}")
+    if request.has_labels and len(query.patterns) == 1:
+        query = query._replace(defined_name=name_in(query.patterns[0], query.fixed) or "")
     request = build.finish(call, request, query)
     # With -f, a hint would print what the file holds.
     mended, spelled = ([], ()) if call.has("file") else (repairs(query), spelling_literals(query))
@@ -33,6 +38,8 @@ def run(call: Call) -> Result:
         if request.limits.history:
             unmet = [path for path in request.scope.paths if path not in search.paths_in_history]
             check_paths(call, unmet, may_be_gone=False)
+        if query.defined_name and not findings.timed_out:
+            findings = findings._replace(hits=with_best_confirmed(request, findings.hits))
         rows, found_hints, warnings = order.arrange(findings.hits), [], []
         if not findings.timed_out:
             found_hints = _for_dashed_pattern(call, search)
@@ -44,7 +51,7 @@ def run(call: Call) -> Result:
             message = "Bytes were waiting on stdin, but rf searches files only. To filter a pipe, use rg."
             warnings.append(warning("STDIN_IGNORED", message, count=1))
         write = partial(commands.rg, pattern_words)
-        result = page.answer(call, search, findings, rows, write, hints=found_hints, warnings=warnings)
+        result = respond(call, search, findings, rows, write, hints=found_hints, warnings=warnings)
     return result._replace(marks=partial(_marks, compile_query(query)))
 
 

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from rf.answer import commands, page
+from rf.answer import commands
 from rf.answer.envelope import valid
+from rf.answer.respond import respond
 from rf.matchers.names import Name, for_utf8, name_query
 from rf.matchers.pattern import escape
 from rf.model.call import Call, Result
@@ -29,7 +30,7 @@ def run(call: Call) -> Result:
     request = build.from_flags(call, paths)
     name, typed = Name.read(text), request.query
     request = build.finish(call, request, _query(typed, text))
-    request = request._replace(rows=request.rows._replace(files_only=True))
+    request = request._replace(rows=request.rows._replace(shape="file"))
     repairs = name_repairs.repairs(request, text)
     with searching(request, call.host) as search:
         findings = search.run(tuple(dict.fromkeys(each for one in repairs for each in name_repairs.hint_literals(one))))
@@ -41,7 +42,7 @@ def run(call: Call) -> Result:
         if all(valid(hit.name) == hit.name for hit in rows.recovered + rows.other_case):
             regex = for_utf8(regex)
         write = partial(commands.rg_files, regex if text else None)
-        return page.answer(call, search, findings, rows, write, hints=found_hints)
+        return respond(call, search, findings, rows, write, hints=found_hints)
 
 
 def _query(typed: Query, text: str) -> Query:
