@@ -159,9 +159,9 @@ def test_doubled_backslashes_that_do_not_compile_are_halved_in_the_correction(tr
     assert list(filters(follow(failure["did_you_mean"]))) == ["src/a.py"]
 
 
-@pytest.mark.parametrize("args", [["-level"], ["-F", "-release", "."], ["-size", "."], ["-all", "."]])
+@pytest.mark.parametrize("args", [["-level"], ["-F", "-release", "."], ["-size", "."], ["-all", "."], ["-Wall", "."]])
 def test_a_dashed_pattern_that_parses_as_flags_is_hinted_though_the_rest_matches(tree, args):
-    tree.write({"prose.txt": "a novel lease", "run.sh": "tool -level -release -size -all"})
+    tree.write({"prose.txt": "a novel lease", "run.sh": "tool -level -release -size -all -Wall"})
     envelope = call("content", *args)
     assert "prose.txt" in filters(envelope)
     assert hinted("PATTERN_HINT", "content", *args)["files"] == ["run.sh"]
@@ -175,7 +175,7 @@ def test_flags_that_were_meant_get_no_hint(tree, args):
 
 @pytest.mark.parametrize("paths", [[], ["."], ["src"]])
 @pytest.mark.parametrize(
-    "word", ["-Wall", "-target", "-pthread", "-fPIC", "-mtime", "->next", "--no-verify", "-std=c99"]
+    "word", ["-Xmx2g", "-target", "-pthread", "-fPIC", "-mtime", "->next", "--no-verify", "-std=c99"]
 )
 def test_a_dashed_pattern_that_does_not_parse_is_the_correction(tree, word, paths):
     tree.write({"src/run.sh": f"tool {word}", "src/other.sh": "tool"})
@@ -290,7 +290,7 @@ def test_a_sound_exclusion_gets_no_warning(tree, glob):
 def test_a_name_is_repaired(tree, args, files):
     tree.write(dict.fromkeys(SITE, ""))
     args = [arg.replace("HERE", str(tree.root)) for arg in args]
-    assert hinted("PATTERN_HINT", "files", *args)["files"] == files
+    assert sorted(hinted("PATTERN_HINT", "files", *args)["files"]) == files
 
 
 @pytest.mark.parametrize(
@@ -309,6 +309,9 @@ def test_a_tilde_is_expanded_unless_a_file_has_that_name(tree):
     assert list(filters(call("content", "needle", "~/notes"))) == list(filters(call("files", "todo", "~"))) == todo
     assert hinted("PATTERN_HINT", "files", "~/notes/*.md")["files"] == todo
     assert list(filters(follow(error("content", "needle", "~/ntoes")["did_you_mean"]))) == todo
+    for args in (["show", "~/notes/todo.md:1"], ["outline", "~/notes"]):
+        assert [row["file"] for row in call(*args)["data"]] == todo
+    assert call("why", "~/notes/todo.md")["data"]
     tree.write({"~/notes/here.md": "needle"})
     assert list(filters(call("content", "needle", "~/notes"))) == ["~/notes/here.md"]
 
@@ -325,3 +328,13 @@ def test_no_repair_leaves_the_root(tree, monkeypatch):
             envelope = call(*args)
             assert envelope["data"] == [] and set(warnings(envelope)) <= {"SYMLINK_SKIPPED"}
     assert hinted("PATTERN_HINT", "files", f"{tree.root}/*.md")["files"] == ["a.md"]
+
+
+@pytest.mark.parametrize("project_row", [False, True])
+def test_workers_keep_candidates_until_a_project_file_matches(tree, project_row):
+    tree.write({f"{folder}/{name}": "padding" for folder in range(40) for name in range(20)})
+    tree.write({".ignore": "vendor/\n", **{f"{folder}/vendor/a": "password" for folder in range(40)}})
+    tree.write({f"{folder}/a": "password" if project_row else "pass\u200bword" for folder in range(40)})
+    envelope = call("content", "password", "-j2")
+    assert envelope["meta"]["matched_files"] == (80 if project_row else 40)
+    assert warnings(envelope).get("PATTERN_HINT", {}).get("count") == (None if project_row else 40)

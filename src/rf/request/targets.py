@@ -10,7 +10,7 @@ from rf.model.environment import printed
 from rf.model.failure import Failure, quoted
 from rf.model.request import Request
 from rf.model.source import Source, Target
-from rf.request.paths import check_inside_root, check_path, nearest_path, root_of
+from rf.request.paths import check_inside_root, check_path, nearest_path, root_of, with_home
 from rf.sources.file import File
 
 
@@ -31,8 +31,8 @@ def _target(call: Call, at: int, find: Callable[[str], Source | None]) -> Target
     text = call.args[at]
     ends = [len(text), *reversed([found.start() for found in re.finditer("[:!]", text)][:16])]
     for end in ends:
-        if end and (source := find(text[:end])):
-            return Target(at, source, text[:end], text[end:])
+        if end and (source := find(path := with_home(call.environment, text[:end]))):
+            return Target(at, source, path, text[end:])
     path = text[: ends[-1]]
     check_inside_root(call.environment, path)
     if call.has("rev"):

@@ -56,7 +56,10 @@ class Search:
             return self.run_job(NameScanner, request, tasks, hint_literals)
         from rf.search.scanner import Scanner
 
-        return self.run_job(Scanner, request, tasks, hint_literals)
+        plan: Plan[Found] = Plan(_build, (Scanner, request))
+        if hint_literals:  # they slow the scan, and are of no use once the answer has a row
+            plan = Plan(_build, (Scanner, request, hint_literals), successor=plan, ends_at=_is_default_row)
+        return self.workspace.pool.run(plan, tasks, self.progress)
 
     def run_job(self, job: Callable[..., Job[T]], request: Request, tasks: Iterable[Task], *more: object) -> list[T]:
         return self.workspace.pool.run(Plan(_build, (job, request, *more)), tasks, self.progress)
@@ -93,6 +96,10 @@ def searching(request: Request, host: Host) -> Iterator[Search]:
 def _build(job: Callable[..., Job[T]], request: Request, *more: object) -> Job[T]:
     choose_engine(request.environment.get("RF_ENGINE"))
     return job(request, *more)
+
+
+def _is_default_row(found: Found) -> bool:
+    return type(found) is Hit and not found.filters
 
 
 def _has_exact(found: list[Found]) -> bool:

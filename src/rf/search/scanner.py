@@ -137,8 +137,6 @@ class Scanner(Scan):
         if read_as:
             hit = Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes)
             context.found.append(with_guess(self.request, hit, head) if self.query.defined_name else hit)
-            if self.keeps_near and not (read_as.filters or hidden_by.filters):  # the answer will need no hint
-                self.reader, self.keeps_near = Reader(self.query, self.request.limits), False
         if outcome.unread == DEFERRED:
             context.found.append(Deferred(folder, name))
         elif outcome.unread:

@@ -25,7 +25,7 @@ def run(call: Call) -> Result:
         if not has_parser():
             return without_ast_grep(call, search)
         findings = search.run()
-        for path in call.args:
+        for path in request.scope.paths:
             if os.path.isfile(call.environment.path(path)) and not language_of(path):
                 findings.unread.append(Unread("UNREADABLE", path, "in no language that has symbols; use rf show"))
         read = partial(excerpts.read, search, search.request, job=Outliner)

@@ -20,7 +20,7 @@ from rf.model.progress import TimeUp
 from rf.model.request import Limits, Query, Request, Scope
 from rf.model.wording import reasons, series
 from rf.request import build, patterns
-from rf.request.paths import check_inside_root, check_path, not_found
+from rf.request.paths import check_inside_root, check_path, not_found, with_home
 from rf.search.pipeline import Search, searching
 from rf.sources.file import File
 from rf.system.disk import is_within, resolved_but_name
@@ -67,7 +67,7 @@ def run(call: Call) -> Result:
 
 
 def _resolve(call: Call, search: Search) -> str:
-    name = call.args[0]
+    name = with_home(call.environment, call.args[0])
     check_inside_root(call.environment, name)
     try:
         os.lstat(name and call.environment.path(name))

@@ -51,6 +51,9 @@ class Plan(NamedTuple, Generic[T]):
 
     build: Callable[..., Job[T]]
     arguments: tuple[Any, ...]
+    # Once any worker has found something that `ends_at` accepts, all of them go on with this plan.
+    successor: "Plan[T] | None" = None
+    ends_at: Callable[[T], bool] = bool
 
 
 class Report(NamedTuple, Generic[T]):
@@ -142,8 +145,16 @@ class WorkerPool:
         idle = list(range(self.size))
         for worker in idle:
             workers.send(worker, plan)
+        outdated: set[int] = set()
+        seen = 0
         while True:
+            if plan.successor and any(map(plan.ends_at, run.found[seen:])):
+                plan, outdated = plan.successor, set(range(self.size))
+            seen = len(run.found)
             while idle and (queue := run.queue):
+                if idle[-1] in outdated:
+                    outdated.remove(idle[-1])
+                    workers.send(idle[-1], plan)
                 share = 1 if queue[-1].heavy else max(1, min(32, len(queue) // (2 * self.size)))
                 batch = queue[-share:]
                 del queue[-share:]
