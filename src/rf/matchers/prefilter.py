@@ -52,7 +52,8 @@ class _SeeingThrough:
 
     def __init__(self, nodes: list[Node], forms: list[Node]) -> None:
         self.nodes, self.forms = nodes, forms
-        self.search = engine().compile_tree(Choice((*nodes, _either(spellings.INVISIBLE_ESCAPES)))).search
+        self.regex = engine().compile_tree(Choice((*nodes, _either(spellings.INVISIBLE_ESCAPES))))
+        self.is_match = self.regex.is_match
 
     @cached_property
     def matches(self) -> Callable[[bytes], bool]:
@@ -70,8 +71,8 @@ class _SeeingThrough:
         return engine().compile_tree(_either(others)).is_match if others else lambda data: False
 
     def passes(self, data: bytes) -> bool:
-        if found := self.search(data, 0, len(data)):
-            start = found.span()[0]
+        if self.is_match(data) and (found := self.regex.search(data, 0, len(data))):
+            start = found.span()[0]  # unless that is a filler written as an escape, the text has passed
             if data[start : start + 1] not in (b"&", b"\\") or self.matches(data):
                 return True
         # Every other filler holds one of these bytes. Four runs of memchr cost less than isascii(), and far less than

@@ -99,7 +99,7 @@ def _build(job: Callable[..., Job[T]], request: Request, *more: object) -> Job[T
 
 
 def _is_default_row(found: Found) -> bool:
-    return type(found) is Hit and not found.filters
+    return type(found) is Hit and not found.filters and not found.hidden_by.worktree
 
 
 def _has_exact(found: list[Found]) -> bool:
