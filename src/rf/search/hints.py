@@ -9,7 +9,7 @@ from rf.model.call import Call
 from rf.model.findings import Hit
 from rf.model.request import LineOptions, Request
 from rf.model.wording import counted, series
-from rf.search import excerpts, order, respelling
+from rf.search import excerpts, order
 from rf.search.pipeline import Search
 from rf.search.repairs import DROPPED, Repair, command_for
 from rf.workers.pool import Task
@@ -57,6 +57,8 @@ def _pattern_hint(call: Call, search: Search, request: Request, hits: list[Hit],
 
 
 def _for_spelling(call: Call, search: Search, rows: order.Rows, tasks: list[Task]) -> Hint | None:
+    from rf.search import respelling
+
     query = search.request.query
     request = search.request.with_query(respelling.respelled(query).query)
     hits = [] if fault_in(request.query) else added_by(search, rows, request, list(tasks))

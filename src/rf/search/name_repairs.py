@@ -37,13 +37,13 @@ class NameRepair(NamedTuple):
 
 def repairs(request: Request, name: str) -> list[NameRepair]:
     """The likeliest first."""
-    found = list(_of_a_path(request, name)) if re.search(r"[/\\,|]", name) else []
+    found = list(_of_a_path(request, name)) if set("/\\,|").intersection(name) else []
     if glob := _regex_as_glob(name):
         found.append(NameRepair("if NAME, a regex, is written as a glob", glob))
     folder = printed(name).strip("/")
     if folder and not folder.endswith("**"):
         found.append(NameRepair("in a folder of that name", f"**/{folder.removeprefix('**/').removesuffix('/*')}/**"))
-    if folder and not re.search(r"[*?/\\]", folder):
+    if folder and set("*?/\\").isdisjoint(folder):
         found.append(NameRepair("in a folder whose name holds NAME", f"**/*{folder}*/**"))
     return [each for each in found if (each.name, each.paths) != (name, None)]
 
@@ -51,10 +51,11 @@ def repairs(request: Request, name: str) -> list[NameRepair]:
 def hint_literals(repair: NameRepair) -> tuple[str, ...]:
     """Regexes of which a file's path must hold one for the repair to match it. Empty if none can be named."""
     text = repair.name
-    alternatives = text[1:-1].split(",") if re.fullmatch(r"\{[^{}\[\\]*\}", text) else [text]
+    is_list = text.startswith("{") and re.fullmatch(r"\{[^{}\[\\]*\}", text)
+    alternatives = text[1:-1].split(",") if is_list else [text]
     literals = []
     for each in alternatives:
-        outside = re.sub(r"(?s)\\.|[\[{].*[\]}]", "*", each)
+        outside = re.sub(r"(?s)\\.|[\[{].*[\]}]", "*", each) if set("\\[{").intersection(each) else each
         literals.append(max(re.findall(r"[\w .-]+", outside, re.ASCII), key=len, default=""))
     return tuple(map(escape, literals)) if all(literals) and repair.paths is None else ()
 
@@ -122,7 +123,8 @@ def _in_braces(globs: list[str]) -> str:
 def _regex_as_glob(name: str) -> str | None:
     """The nearest glob, which may match more. None unless NAME has what only a regex would have."""
     # config.* and .*rc are ordinary globs.
-    if not re.search(r"[\\^$|]|[.\])]\+|\.\*.", name) or re.fullmatch(r"\.\*\w+", name):
+    signs = ("\\", "^", "$", "|", ".+", "]+", ")+")
+    if not (any(sign in name for sign in signs) or ".*" in name[:-1]) or re.fullmatch(r"\.\*\w+", name):
         return None
     try:
         spelled = _spelled(parse(re.sub(r"(?<!\\)\.(?=\w)", r"\\.", name), "u", within_line=False).tree)
