@@ -210,6 +210,7 @@ SITE = ("a.md", "z.tsx", "web/b.md", "web/src/z.ts", "web/src/deep/y.ts", "shop/
         (["shop", "-g", "[sku]/*.tsx"], ["shop/[sku]/page.tsx"]),
         (["-g", "[...all]"], ["[...all]/x.js"]),
         (["-g", r"web\src\*.ts"], ["web/src/z.ts"]),
+        (["-g", "*.js,"], ["[...all]/x.js"]),
         (["-g", ".js"], ["[...all]/x.js"]),
     ],
 )

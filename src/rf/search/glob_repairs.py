@@ -125,7 +125,7 @@ def parts(text: str) -> list[str]:
     """The globs of a list that was joined by commas or bars. Those in braces or brackets join nothing."""
     pieces = re.findall(r"(?s)(?:\\.|\{(?:[^{}]|\{[^{}]*\})*\}|\[[^\]]*\]|[^,|])+", text)
     split = [piece.strip().removeprefix("!") for piece in pieces if piece.strip(" !")]
-    return split if 1 < len(split) <= MAX_GLOBS and all(map(is_well_formed, split)) else [text]
+    return split if 0 < len(split) <= MAX_GLOBS and all(map(is_well_formed, split)) else [text]
 
 
 def is_well_formed(glob: str) -> bool:
