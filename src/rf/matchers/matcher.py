@@ -13,6 +13,9 @@ class Prefilter(NamedTuple):
     passes: Callable[[bytes], bool]
     overlap: int = 0  # a file can be tested in pieces that overlap by this many bytes; 0 if it takes whole lines
     needs_non_ascii: bool = False  # then a file that is all ASCII needs no test at all
+    is_disguised: Callable[[bytes], bool] | None = (
+        None  # with hint literals: whether a text may spell a match otherwise
+    )
 
 
 class Finder:
@@ -50,7 +53,11 @@ class Matcher:
     foreign: frozenset[str] = frozenset()  # the pattern's characters beyond ASCII
 
     def prefilter(self, hint_literals: tuple[str, ...] = ()) -> Prefilter:
-        """`hint_literals` are further regexes, without assertions, whose files must pass too, in any case."""
+        """`hint_literals` are further regexes, without assertions, whose files must pass too, in any case.
+
+        They stand for text as it reads: a file may hold one only once its escapes and entities are decoded, and its
+        colour codes and invisible characters dropped.
+        """
         raise NotImplementedError
 
     def finders(self, name: str, optional: bool = False) -> Mapping[Variant, Finder]:

@@ -8,16 +8,13 @@ from rf.matchers.matcher import Finder, Matcher, Prefilter
 from rf.matchers.prefilter import prefilter_of
 from rf.matchers.regex import Regex, engine, tree
 from rf.matchers.regex.parse import Parsed, parse
+from rf.matchers.regex.parse import escape as escape
 from rf.matchers.regex.tree import STRONG_NEEDLE, Choice, Look, Node, OneOf, PatternError, Sequence, Text, any_of
 from rf.model.findings import EXACT, Form, Span, Variant
 from rf.model.request import Query
 
 FORMS: tuple[Form, ...] = ("NFC", "NFD")
 NEEDLE_TRIES = 16  # lines that hold a needle and no match, before the engine gets the rest of the block
-
-
-def escape(text: str) -> str:
-    return "".join("\\" + char if char in r"\.+*?()|[]{}^$" else char for char in text)
 
 
 def respelled(query: Query, form: Form | None) -> tuple[str, ...]:

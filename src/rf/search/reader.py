@@ -34,6 +34,7 @@ class Outcome:
         self.read_as = read_as
         self.nodes = nodes
         self.near = False  # something passed the prefilter
+        self.disguised = False  # and may spell a match otherwise
         self.unread: str | None = None  # a warning's code, or DEFERRED
         self.cause = ""
 
@@ -201,6 +202,8 @@ class _Pass:
             if passes or splits:
                 outcome.near = True
                 self._try_forms(block, splits, outcome)
+            if passes and self.prefilter.is_disguised and EXACT in self.untried and not outcome.disguised:
+                outcome.disguised = self.prefilter.is_disguised(block.data)
             if EXACT not in self.untried:
                 if self.how.container:  # it is read to its end, to learn whether it is whole and within the limit
                     for _ in blocks:
