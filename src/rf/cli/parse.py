@@ -69,6 +69,7 @@ def parse(verb: Verb, words: list[str], host: Host) -> Call:
     call = _read(verb, as_for_grep, host)
     if label and _is_mistyped_encoding(call, label):
         call = _read(verb, words, host)
+    call.words = words
     if call.has("help") or call.has("version"):
         return call
     if call.has("files"):

@@ -59,6 +59,7 @@ WARNINGS = {
     "GIT_NOT_WORK_TREE": WarningCode("PATH has no git history."),
     "PATTERN_HINT": WarningCode("A repaired pattern matches."),
     "SCOPE_HINT": WarningCode("There are matches outside -g or -t."),
+    "GLOB_UNUSED": WarningCode("A miswritten !GLOB excludes nothing."),
     **{row.warning: WarningCode(f"Matching files are {row.state}.") for row in FILTERS.values()},
     "TRUNCATED": WarningCode("This page leaves out rows or lines."),
     "CONFIG_MISSING": WarningCode("The config file doesn't exist."),

@@ -18,6 +18,7 @@ from rf.request import paths as checked_paths
 def from_flags(call: Call, paths: Sequence[str]) -> Request:
     """Each flag sets the field that its row names. The verb then settles the query, and calls `finish`."""
     checked_paths.check_folder(call.environment)
+    paths = [checked_paths.with_home(call.environment, path) for path in paths]
     config, context = call.config, call.value("context", 0)
     parts: dict[str, dict[str, Any]] = {
         "query": {},
@@ -90,22 +91,27 @@ def _sort_key(key: str) -> str:
 
 def _check_scope(call: Call, scope: Scope) -> None:
     for glob in scope.globs + scope.caseless_globs:
-        _check_glob(glob)
+        _check_glob(call, glob)
     for path in scope.ignore_files:
         _check_ignore_file(call, path)
     if scope.types or scope.type_changes:
         from rf.request import types
 
         for glob in types.checked_globs(call, scope):
-            _check_glob(glob)
+            _check_glob(call, glob)
 
 
-def _check_glob(glob: str) -> None:
+def _check_glob(call: Call, glob: str) -> None:
     try:
         read_glob(glob)
     except GlobError as error:
+        from rf.search.glob_repairs import is_well_formed, spellings
+
         remedy = "Put a backslash before a character that is meant literally."
-        raise Failure("INVALID_INPUT", f"The glob {quoted(glob)} is malformed: {error}.", remedy) from None
+        is_typed = glob in call.values("glob") + call.values("iglob")
+        meant = next(filter(is_well_formed, spellings(glob)), None) if is_typed else None  # as for the folder [user-id]
+        message = f"The glob {quoted(glob)} is malformed: {error}."
+        raise Failure("INVALID_INPUT", message, remedy, meant and call.with_flag_value(glob, meant)) from None
 
 
 def _check_ignore_file(call: Call, path: str) -> None:

@@ -13,6 +13,7 @@ from rf.model.progress import Progress
 from rf.model.request import STDIN, Query
 from rf.readings import encodings
 from rf.request.paths import check_inside_root, not_found, unreadable
+from rf.search.repairs import command_for, with_single_backslashes
 from rf.system.text_files import decode
 
 MAX_PATTERN_FILE_BYTES = 10 * MIB
@@ -62,7 +63,11 @@ def as_flags(patterns: Sequence[str]) -> list[str]:
 
 def _bad_pattern(call: Call, query: Query, cause: str) -> Failure:
     correction = None
-    if "too big" in cause or "too large" in cause:
+    halved = with_single_backslashes(query)
+    if not call.has("file") and halved != query and not _fault(halved):
+        remedy = "Its backslashes are doubled: write each once."
+        correction = command_for(call, query, halved)
+    elif "too big" in cause or "too large" in cause:
         remedy = r"Lower its repetition counts, split it up, or use an ASCII class such as [a-z] for \w."
     elif "line break" in cause:
         in_string = all(re.search(r"""["'].*\\n.*["']""", pattern) for pattern in query.patterns)  # as in printf("\n")

@@ -58,18 +58,24 @@ class Search:
         if request.query.kind in ("name", "path"):
             from rf.search.name_scanner import NameScanner
 
-            return self.run_job(NameScanner, request, tasks)
+            return self.run_job(NameScanner, request, tasks, hint_literals)
         if request.query.without_match:
             from rf.search.unmatched import UnmatchedScanner
 
             return self.run_job(UnmatchedScanner, request, tasks)
         from rf.search.scanner import Scanner
 
-        return self.run_job(Scanner, request, tasks, hint_literals)
+        plan: Plan[Found] = plan_of(Scanner, request)
+        if hint_literals:  # they slow the scan, and are of no use once the answer has a row
+            plan = plan_of(Scanner, request, hint_literals)._replace(successor=plan, ends_at=_is_default_row)
+        return self._run(plan, tasks)
 
     def run_job(self, job: Callable[..., Job[T]], request: Request, tasks: Iterable[Task], *more: object) -> list[T]:
+        return self._run(plan_of(job, request, *more), tasks)
+
+    def _run(self, plan: Plan[T], tasks: Iterable[Task]) -> list[T]:
         try:
-            return self.workspace.pool.run(plan_of(job, request, *more), tasks, self.progress)
+            return self.workspace.pool.run(plan, tasks, self.progress)
         except PatternError as error:  # a long pattern is first compiled here, and so is any in its other forms
             remedy = "Correct it, or use -F for literal text. If it is too big, split it up, or add -s."
             raise Failure("BAD_PATTERN", f"A pattern doesn't compile: {error}.", remedy) from None
@@ -128,6 +134,10 @@ def plan_of(job: Callable[..., Job[T]], request: Request, *more: object) -> Plan
 def _build(job: Callable[..., Job[T]], request: Request, *more: object) -> Job[T]:
     choose_engine(request.environment.get("RF_ENGINE"))
     return job(request, *more)
+
+
+def _is_default_row(found: Found) -> bool:
+    return type(found) is Hit and not found.filters and not found.hidden_by.worktree
 
 
 def _has_exact(found: list[Found]) -> bool:

@@ -7,18 +7,20 @@ from rf.answer import commands
 from rf.answer.envelope import warning
 from rf.answer.plain import is_piped
 from rf.answer.respond import respond
+from rf.cli import dashed
 from rf.matchers.choose import matcher_for
 from rf.matchers.pattern import Pattern, compile_query
 from rf.model.call import Call, Result
-from rf.model.failure import Failure
+from rf.model.failure import Failure, quoted
 from rf.model.findings import Span
 from rf.model.request import STDIN, Query
+from rf.model.wording import counted
 from rf.request import build, patterns
 from rf.request.paths import check_paths
 from rf.search import hints, order
 from rf.search.definitions import with_best_confirmed
-from rf.search.pipeline import searching
-from rf.search.repairs import repairs
+from rf.search.pipeline import Search, searching
+from rf.search.repairs import DROPPED, repairs, spelling_literals
 from rf.symbols.guesses import name_in
 
 
@@ -37,18 +39,23 @@ def run(call: Call) -> Result:
     request = build.finish(call, request, query)
     query = request.query
     gets_hints = not query.negated and request.lines.max_lines > 0
-    # Under -f, a hint would print what the file holds.
-    mended = repairs(query) if gets_hints and not call.has("file") and _is_plain(query) else []
+    # With -f, a hint would print what the file holds.
+    repairable = gets_hints and not call.has("file") and _is_plain(query)
+    mended, spelled = (repairs(query), spelling_literals(query)) if repairable else ([], ())
     with searching(request, call.host) as search:
-        findings = search.run(tuple(dict.fromkeys(literal for repair in mended for literal in repair.literals)))
+        findings = search.run(tuple(dict.fromkeys([*(each for one in mended for each in one.literals), *spelled])))
         if request.limits.history:
-            on_disk = [path for path in paths if path not in (STDIN, *search.paths_in_history)]
-            check_paths(call, on_disk, may_be_gone=False)
+            unmet = [path for path in request.scope.paths if path not in (STDIN, *search.paths_in_history)]
+            check_paths(call, unmet, may_be_gone=False)
         if query.defined_name and not findings.timed_out:
             findings = findings._replace(hits=with_best_confirmed(request, findings.hits))
         rows, found_hints, warnings = order.arrange(findings.hits), [], []
-        if gets_hints and not rows.in_project and not findings.timed_out:
-            found_hints = hints.for_pattern(call, search, rows, mended, paths) + hints.for_scope(call, search, rows)
+        if gets_hints and not findings.timed_out:
+            found_hints = _for_dashed_pattern(call, search)
+            if not rows.in_project:
+                found_hints = found_hints or hints.for_pattern(call, search, rows, mended, respell=bool(spelled))
+                found_hints += hints.for_scope(call, search, rows)
+            found_hints += hints.for_exclusions(call, search, rows)
         if not paths and call.host.stdin_waiting():
             message = "Bytes were waiting on stdin, but the folder was searched. To search them, add - as the PATH."
             warnings.append(warning("STDIN_IGNORED", message, count=1, command=call.command(args=[*typed, STDIN])))
@@ -60,6 +67,22 @@ def run(call: Call) -> Result:
 def _is_plain(query: Query) -> bool:
     """Whether it is one quick regex, which this process can parse and run."""
     return not query.may_stall and isinstance(matcher_for(query), Pattern)
+
+
+def _for_dashed_pattern(call: Call, search: Search) -> list[hints.Hint]:
+    meant = dashed.meant(call)
+    if meant is None:
+        return []
+    meant.config = call.config
+    try:
+        request = build.from_flags(meant, meant.args)
+        request = build.finish(meant, request, patterns.settle(meant, request.query, ())[0])
+    except Failure:
+        return []
+    hits = hints.added_by(search, order.arrange([]), request)
+    word, files = quoted(meant.value("regexp")), counted(len(hits), "file")
+    message = f"{word} was read as flags. As the pattern, it matches {files}."
+    return [hints.verified("PATTERN_HINT", message, meant.command(drop=DROPPED), request, hits)] if hits else []
 
 
 def _marks(pattern: Pattern, text: str) -> Iterator[Span]:

@@ -53,6 +53,9 @@ class Plan(NamedTuple, Generic[T]):
     build: Callable[..., Job[T]]
     arguments: tuple[Any, ...]
     heavy: bool = False  # building it may take long, and so may any task
+    # Once any worker has found something that `ends_at` accepts, all of them go on with this plan.
+    successor: "Plan[T] | None" = None
+    ends_at: Callable[[T], bool] = bool
 
 
 class Report(NamedTuple, Generic[T]):
@@ -197,8 +200,16 @@ class WorkerPool:
     def _share(self, plan: Plan[T], run: _Run[T]) -> None:
         workers, progress = self._started(plan, run.progress), run.progress
         idle = list(range(self.size))
+        outdated: set[int] = set()
+        seen = 0
         while True:
+            if plan.successor and any(map(plan.ends_at, run.found[seen:])):
+                plan, outdated = plan.successor, set(range(self.size))
+            seen = len(run.found)
             while idle and (queue := run.queue):
+                if idle[-1] in outdated:
+                    outdated.remove(idle[-1])
+                    workers.send(idle[-1], plan)
                 share = 1 if queue[-1].heavy else max(1, min(32, len(queue) // (2 * self.size)))
                 batch = queue[-share:]
                 del queue[-share:]

@@ -70,6 +70,10 @@ def parse(pattern: str, flags: str, *, within_line: bool, keep_groups: bool = Fa
     return Parsed(tree, parser.literals, "".join(parser.characters), parser.groups)
 
 
+def escape(text: str) -> str:
+    return "".join("\\" + char if char in r"\.+*?()|[]{}^$" else char for char in text)
+
+
 def _posix(name: str) -> Combined:
     pairs = POSIX[name]
     return Combined("|", tuple(Range(ord(pairs[i]), ord(pairs[i + 1])) for i in range(0, len(pairs), 2)))
