@@ -161,8 +161,11 @@ def _wait(
 def _end(process: "subprocess.Popen[bytes]") -> None:
     if sys.platform == "win32":
         if process.poll() is None:
+            # By its bare name, Windows would look for it in the current folder first.
+            windows = os.environ.get("SYSTEMROOT", r"C:\Windows")  # noqa: TID251
+            taskkill = os.path.join(windows, "System32", "taskkill.exe")
             with contextlib.suppress(OSError):
-                subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
+                subprocess.run([taskkill, "/F", "/T", "/PID", str(process.pid)], capture_output=True)
     else:
         with contextlib.suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)

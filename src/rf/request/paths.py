@@ -5,7 +5,7 @@ import stat
 from collections.abc import Iterable
 
 from rf.model.call import Call
-from rf.model.environment import Environment
+from rf.model.environment import Environment, slashed
 from rf.model.failure import Failure, closest, quoted
 from rf.system.disk import is_within, open_path
 
@@ -80,8 +80,9 @@ def not_found(call: Call, path: str) -> Failure:
 
 def nearest_path(environment: Environment, path: str) -> str | None:
     """An existing path that differs from `path` by a typo in some of its names."""
-    found = "/" if path.startswith("/") else ""
-    for name in filter(None, path.split("/")):
+    drive, rest = os.path.splitdrive(path.replace("\\", "/"))  # a path may be typed as on Windows anywhere
+    found = drive + "/" if rest.startswith("/") else drive
+    for name in filter(None, rest.split("/")):
         if not os.path.exists(environment.path(os.path.join(found, name))):
             try:
                 names = {each.lower(): each for each in sorted(os.listdir(environment.path(found)))}
@@ -91,5 +92,5 @@ def nearest_path(environment: Environment, path: str) -> str | None:
             if near is None:
                 return None
             name = names[near]
-        found = os.path.join(found, name)
+        found = slashed(os.path.join(found, name))
     return found if found not in ("", path) and os.path.exists(environment.path(found)) else None

@@ -73,6 +73,26 @@ def resolved_but_name(path: str) -> str:
     return os.path.join(os.path.realpath(folder), name)
 
 
+def as_listed(folder: str, path: str) -> str:
+    """A path that exists below the folder, with each name as its folder lists it.
+
+    A disk that ignores letter case or accent form opens it by other spellings too, which ignore rules don't match.
+    """
+    from unicodedata import normalize
+
+    names: list[str] = []
+    for name in path.split("/"):
+        try:
+            listed = os.listdir(os.path.join(folder, *names))
+        except OSError:
+            listed = []
+        if name not in listed:
+            folded = normalize("NFD", name).casefold()
+            name = next((each for each in listed if normalize("NFD", each).casefold() == folded), name)
+        names.append(name)
+    return "/".join(names)
+
+
 def resolved_operand(path: str) -> str:
     """Where a PATH really is. A link to a file is a file of its own name, as it is to rg."""
     return os.path.realpath(path) if os.path.isdir(path) else resolved_but_name(path)

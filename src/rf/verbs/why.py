@@ -13,7 +13,7 @@ from rf.git.repository import Repository
 from rf.matchers.names import name_query
 from rf.matchers.pattern import escape
 from rf.model.call import Call, Json, Result
-from rf.model.environment import Environment, printed
+from rf.model.environment import Environment, printed, slashed
 from rf.model.failure import Failure, quoted
 from rf.model.findings import NOT_HIDDEN, PLAIN, Findings, Hit
 from rf.model.progress import TimeUp
@@ -23,7 +23,7 @@ from rf.request import build, patterns
 from rf.request.paths import check_inside_root, check_path, not_found
 from rf.search.pipeline import Search, searching
 from rf.sources.file import File
-from rf.system.disk import is_within, resolved_but_name
+from rf.system.disk import as_listed, is_within, resolved_but_name
 from rf.workspace.filter import PathFilter
 from rf.workspace.locate import Locator
 from rf.workspace.walk import Folder, Visit
@@ -95,12 +95,18 @@ def _resolve(call: Call, search: Search) -> str:
 
 def _relative(environment: Environment, path: str) -> str:
     """From the caller's folder, if the file is below it."""
-    plain = environment.relative(path)
+    try:
+        plain = environment.relative(path)
+    except ValueError:  # it is on another drive
+        return slashed(path)
     # The folder may be known by a link, and `..` after a link leads elsewhere than it seems to.
     if _is_outside(plain) or ".." in path.split("/"):
         real = os.path.normpath(resolved_but_name(environment.path(path)))
+        if real.startswith("/"):  # Windows resolves a path to its letter case, and macOS doesn't
+            real = "/" + as_listed("/", real[1:])
         plain = environment.relative(real) if is_within(real, environment.folder) else path
-    return printed(plain) or "."
+    plain = printed(plain) or "."
+    return plain if _is_outside(plain) else as_listed(environment.folder, plain)
 
 
 def _is_outside(path: str) -> bool:

@@ -14,6 +14,7 @@ from rf.contract.limits import MIB
 from rf.model.call import Json
 from rf.model.environment import Environment
 from rf.model.failure import Failure, quoted
+from rf.system import programs
 
 TIMEOUT_SECONDS = 120
 REPLY_BYTES = 4 * MIB
@@ -57,6 +58,15 @@ def words_of(command: str) -> list[str]:
     return words
 
 
+def _program(name: str, environment: Environment) -> str:
+    if os.path.dirname(name):
+        return environment.expand_home(name)
+    if found := programs.find(name, environment, scripts=True):
+        return found
+    remedy = "Give its path, or put its folder on PATH as an absolute entry."
+    raise Failure("ENVIRONMENT", f"The judge could not be started: {quoted(name)} isn't on PATH.", remedy)
+
+
 def ask(
     judge: list[str], environment: Environment, timeout: float, assertion: Assertion, transcript: Transcript
 ) -> Verdict:
@@ -65,7 +75,7 @@ def ask(
         type=assertion.type, check=assertion.check, standard=STANDARDS[assertion.type], lines="\n".join(lines)
     )
     done = process.run(
-        [environment.expand_home(judge[0]), *judge[1:]],
+        [_program(judge[0], environment), *judge[1:]],
         env=environment.variables,
         cwd=environment.base or None,
         stdin=encoded(prompt),

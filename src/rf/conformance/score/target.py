@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from rf.conformance import process
 from rf.model.environment import Environment
+from rf.system import programs
 
 
 class Target(NamedTuple):
@@ -48,9 +49,9 @@ class Target(NamedTuple):
 
 def find(environment: Environment, name: str) -> str | None:
     """The executable file with this path, or with this bare name on PATH. A link stays a link: its name may matter."""
-    found = shutil.which(
-        environment.path(name) if os.path.dirname(name) else name, path=environment.get("PATH") or None
-    )
+    if not os.path.dirname(name):
+        return programs.find(name, environment, scripts=True)
+    found = shutil.which(environment.path(name))
     return os.path.join(environment.folder, found) if found and os.path.isfile(found) else None
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import rf
 from rf.model.environment import Environment
+from rf.system import programs
 
 # What an installation needs in order to start, or is set up with. All else of the user's is left out.
 INHERITED = (
@@ -30,7 +31,7 @@ def environment(caller: Environment, home: Path, scratch: Path) -> dict[str, str
     if source not in (Path(folder).resolve() for folder in site.getsitepackages()):
         modules.append(str(source))
     return {name: caller.get(name) for name in INHERITED if name in caller.variables} | {
-        "PATH": os.pathsep.join(_absolute(caller, caller.variables.get("PATH", os.defpath))),
+        "PATH": os.pathsep.join(programs.folders(caller)),
         "PYTHONPATH": os.pathsep.join(modules),
         "PYTHONUSERBASE": site.getuserbase(),  # pip install --user puts rf below the real home
         **dict.fromkeys(("HOME", "USERPROFILE", "XDG_CONFIG_HOME"), str(home)),

@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import threading
 from collections.abc import Callable, Hashable, Sequence
@@ -20,6 +19,7 @@ from rf.conformance.selfcheck.verdicts import Broken, NotApplicable, demand, sho
 from rf.model import shell
 from rf.model.call import Json
 from rf.model.environment import Environment
+from rf.system import programs
 
 T = TypeVar("T")
 RUN_SECONDS = 30
@@ -33,6 +33,7 @@ OLDEST = {
 
 class Lab:
     def __init__(self, root: Path, rf: list[str], caller: Environment) -> None:
+        self.caller = caller
         self.root, self.rf = root, rf
         self.stop = threading.Event()
         self._outcomes: dict[Hashable, Future[Any]] = {}
@@ -112,7 +113,7 @@ class Lab:
         return self.once(("program", name), lambda: self._program(name))
 
     def _program(self, name: str) -> str:
-        path = shutil.which(name, path=self.env["PATH"])
+        path = programs.find(name, self.caller)
         if not path:
             raise NotApplicable(f"{name} is not on PATH")
         if name in OLDEST:
