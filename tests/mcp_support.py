@@ -9,7 +9,10 @@ from pathlib import Path
 import anyio
 import pytest
 from mcp import Client, StdioServerParameters
-from support import RF
+from support import RF, host
+
+from rf.server import arguments, tools
+from rf.totality import respond
 
 STYLES = {"auto": "2026-07-28", "legacy": "2025-11-25"}
 needs_proc = pytest.mark.skipif(not Path("/proc/self/cwd").exists(), reason="finds processes through /proc")
@@ -27,6 +30,14 @@ def session(scenario, *flags, mode="auto", cwd=None, env=None):
                 await scenario(client)
 
     anyio.run(connected)
+
+
+def child_output(tool, given, variables, json=False):
+    """What the server's child prints for a call, without the seconds that a server takes to start."""
+    offered = tools.offered(tools.Settings(root="/"))[tool]
+    surroundings = host(json=json)
+    surroundings.environment.variables.update(variables)
+    return respond(arguments.words(offered.verb, arguments.checked(offered, given)), surroundings)
 
 
 async def until(condition):

@@ -18,6 +18,7 @@ from support import RF, call, error, processes_in, run
 import rf
 from rf.contract.schemas import ENVELOPE
 from rf.contract.verbs import VERBS
+from rf.server import tools
 
 PROJECT = {
     ".gitignore": ".env\n",
@@ -45,6 +46,10 @@ def names(envelope):
     return [row["file"] for row in envelope["data"]]
 
 
+def explained(tool, words):
+    return run(tool, *words.split(), *([] if tool == "why" else ["--explain"])).stdout.decode()
+
+
 def listed(*flags):
     return {tool["name"]: tool for tool in call("mcp", *flags)["data"]}
 
@@ -55,6 +60,7 @@ def test_each_tool_gives_the_envelope_and_the_plain_view_of_the_cli(tree, mode):
     cases = [
         ("content", {"pattern": "db_dsn", "ignore_case": True, "context": 1}, "db_dsn -i -C 1"),
         ("syntax", {"pattern": "connect($A)", "lang": "python", "paths": ["src"]}, "connect($A) src --lang python"),
+        ("outline", {"paths": ["src"], "limit": 1}, "src --limit 1"),
         ("files", {"name": "env", "hidden": False, "unrestricted": 1}, "env -u"),
         ("why", {"file": ".env", "regexp": ["DB_DSN"]}, ".env -e DB_DSN"),
     ]
@@ -62,13 +68,15 @@ def test_each_tool_gives_the_envelope_and_the_plain_view_of_the_cli(tree, mode):
     async def scenario(client):
         assert client.protocol_version == STYLES[mode]
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["content", "syntax", "files", "why"]
+        assert [tool.name for tool in tools] == ["content", "def", "outline", "show", "syntax", "files", "why"]
         assert all(tool.annotations.read_only_hint for tool in tools)
         for tool, arguments, words in cases:
             result = await client.call_tool(tool, {"cwd": str(tree.root), **arguments})
             assert result.structured_content == call(tool, *words.split())
             assert result.structured_content["data"] and not result.is_error
-            assert [each.text for each in result.content] == [run(tool, *words.split()).stdout.decode()]
+            assert [each.text for each in result.content] == [explained(tool, words)]
+        shown = await answer(client, "show", cwd=str(tree.root), targets="src/db.py:2-3")
+        assert shown == call("show", "src/db.py:2-3")
 
     session(scenario, mode=mode)
 
@@ -147,7 +155,7 @@ def test_text_is_never_read_as_a_flag_and_the_searched_folder_supplies_no_code_o
 
 
 def test_an_agent_can_page_from_the_text_alone_and_reveal_where_that_is_allowed(tree):
-    tree.write({f"{number}.txt": "needle\n" * 40 for number in range(3)} | {".env": "KEY=hunter2\n"})
+    tree.write({f"{number}.txt": "needle\n" * 20 for number in range(3)} | {".env": "KEY=hunter2\n"})
 
     async def scenario(client):
         arguments, texts = {"cwd": str(tree.root), "pattern": "needle", "limit": 2, "max_bytes": 1500}, []
@@ -155,8 +163,9 @@ def test_an_agent_can_page_from_the_text_alone_and_reveal_where_that_is_allowed(
             texts.append((await client.call_tool("content", arguments)).content[0].text)
             more = re.search(r"this call again, with (.+)\n\Z", texts[-1])
             arguments = more and arguments | json.loads(f"{{{more[1]}}}")
-        assert [re.findall(r"(?m)^\d\.txt", text) for text in texts] == [["0.txt", "1.txt"], ["2.txt"], ["2.txt"]]
-        assert texts[-1].count("needle") == 40
+        assert [re.findall(r"(?m)^\d\.txt", text) for text in texts[:2]] == [["0.txt", "1.txt"], ["2.txt"]]
+        assert '"every_line": true' in texts[1]
+        assert re.findall(r"(?m)^(\d+):needle", "".join(texts[2:])) == [str(line) for line in range(1, 21)] * 3
         for reveal in (False, True):
             envelope = await answer(client, "content", cwd=str(tree.root), pattern="KEY", reveal=reveal)
             assert ("hunter2" in json.dumps(envelope)) == reveal
@@ -188,6 +197,7 @@ def test_under_root_no_tool_reaches_outside(tree, mode):
             followed = await answer(client, tool, follow=True, **question)
             assert names(followed) == ["sub/near.py"] and not followed["meta"]["complete"]
         for path in ways_out:
+            await refused(client, "show", targets=[path])
             await refused(client, "why", file=path, regexp=["CLASSIFIED"])
         assert (await refusal(client, "why", file="far.py"))["code"] == "PATH_NOT_FOUND"
         past = await answer(client, "content", pattern="leak", history=True)
@@ -277,14 +287,16 @@ def test_google_genai_converts_every_tool():
             assert all(schema.type for schema in properties.values())
 
 
-def test_the_arguments_are_the_verbs_own_less_those_for_a_terminal_or_a_habit():
-    left_out = set()
-    for name, tool in listed().items():
-        own = {each.name.replace("-", "_") for each in (*VERBS[name].args, *VERBS[name].flags)}
-        assert set(tool["inputSchema"]["properties"]) - own == {"cwd"}
-        left_out |= own - set(tool["inputSchema"]["properties"])
-    habits = {flag.name.replace("-", "_") for flag in VERBS["content"].flags if flag.role == "habit"}
-    assert left_out == habits | {"reveal", "file", "null", "threads", "binary"}
+def test_a_tool_takes_its_verbs_arguments_less_those_for_a_terminal_or_a_habit():
+    for name, tool in tools.offered(tools.Settings()).items():
+        flags = [flag for flag in VERBS[name].flags if flag.role not in ("terminal", "habit")]
+        own = {each.name.replace("-", "_") for each in (*VERBS[name].args, *flags)}
+        assert set(tool.accepted) == own - {"reveal"} | {"cwd"}
+        assert set(tool.input_schema["properties"]) <= set(tool.accepted)
+    assert not {"file", "null", "threads", "binary", "recursive"} & set(
+        listed()["content"]["inputSchema"]["properties"]
+    )
+    assert all(set(names) <= {flag.name for flag in VERBS[verb].flags} for verb, names in tools.LISTED_FLAGS.items())
 
 
 def test_cwd_is_required_unless_there_is_a_root(tree, monkeypatch):

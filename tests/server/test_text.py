@@ -5,24 +5,17 @@ import re
 
 import pytest
 from mcp import MCPError
-from mcp_support import STYLES, session
-from support import host
+from mcp_support import STYLES, child_output, session
 
 from rf.contract.verbs import VERBS
 from rf.model import tool_calls
-from rf.server import arguments, tools
-from rf.totality import respond
 
-FLAG = r"(?<![\w'-])--?[a-zA-Z]|\brf (content|files|syntax|why)"
+FLAG = r"(?<![\w'-])--?[a-zA-Z]|\brf (content|def|outline|show|files|syntax|why)"
 
 
 def text_of(tool, **given):
-    """What the server's child prints, without the seconds that a server takes to start."""
-    offered = tools.offered(tools.Settings(root="/", text=True))[tool]
-    surroundings = host(json=False)
-    surroundings.environment.variables[tool_calls.VARIABLE] = tool_calls.MASKED
-    output = respond(arguments.words(offered.verb, arguments.checked(offered, given)), surroundings)
-    return output.stdout.decode() + (output.stderr if output.exit_code else "")
+    output = child_output(tool, given, {tool_calls.VARIABLE: tool_calls.MASKED})
+    return output.stdout.decode() + output.stderr
 
 
 def changes_in(text, lead=""):
@@ -81,14 +74,42 @@ def test_the_text_alone_leads_through_every_page(tree, detail):
         ("content", {"pattern": "max_retry", "encoding": "utf16le"}, {"encoding": "utf-16le"}),
         ("syntax", {"pattern": "max_retry($A)", "lang": "pyton"}, {"lang": "python"}),
         ("files", {"name": "src"}, {"name": "", "paths": ["src"]}),
+        ("def", {"name": "Max_retry"}, {"name": "max_retry"}),
+        ("show", {"targets": "src/a.pi:1-2"}, {"targets": ["src/a.py:1-2"]}),
         ("why", {"file": "src/a.pi"}, {"file": "src/a.py"}),
     ],
 )
 def test_a_follow_up_is_the_arguments_to_change_and_finds_the_file(tree, tool, given, changes):
-    tree.write({"src/a.py": "max_retry(1)\nend\n"})
+    tree.write({"src/a.py": "max_retry(1)\nend\ndef max_retry(): pass\n"})
     text = text_of(tool, **given)
     assert changes_in(text) == changes and not re.search(FLAG, text), text
     assert "src/a.py" in text_of(tool, **given | changes)
+
+
+@pytest.mark.parametrize(
+    ("tool", "given", "other", "shown"),
+    [
+        ("def", {"name": "used", "glob": "*.py"}, "content", "used()"),
+        ("show", {"targets": "src"}, "outline", "def defined"),
+        ("content", {"pattern": "removed", "history": True}, "show", "1:removed"),
+    ],
+)
+def test_a_follow_up_in_another_tool_names_it_and_all_its_arguments(tree, tool, given, other, shown):
+    tree.init().commit("Add", {"old.txt": "removed\n", "src/a.py": "def defined():\n    used()\n"})
+    tree.commit("Remove", {"old.txt": ""})
+    text = text_of(tool, **given)
+    name, follow_up = re.search(r"the tool (\w+) with (\{.*\})", text).groups()
+    assert name == other and not re.search(FLAG, text), text
+    assert shown in text_of(other, **json.loads(follow_up))
+
+
+def test_the_notes_name_arguments(tree):
+    tree.init().write({".gitignore": "node_modules/\n", "node_modules/a.js": "needle\n", "upper": "NEEDLE\n"})
+    tree.write({"a.txt": "needle\n", ".env": "needle=hunter2\n"})
+    text = text_of("content", pattern="needle")
+    assert "1 more with ignore_case: true; 1 more in node_modules/ (missed: true)" in text
+    assert "only a server started with --allow-reveal shows them" in text
+    assert text_of("why", file=".env") == "rg doesn't list .env: hidden.\n"
 
 
 def test_a_repaired_pattern_replaces_both_pattern_and_regexp(tree):

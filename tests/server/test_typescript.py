@@ -80,3 +80,11 @@ def test_it_lists_the_tools_and_gets_answers_and_errors(tree, modules, major, tr
         assert unknown["structuredContent"]["errors"][0]["code"] == "UNKNOWN_COMMAND"
     assert all("a.py" in each["content"][0]["text"] and not each.get("isError") for each in answers)
     assert answers[0].get("structuredContent") == (None if flags else call("content", "needle", "a.py"))
+
+
+def test_it_keeps_the_connection_after_an_answer_that_would_pass_10_mib(tree, modules):
+    tree.write({"a.txt": f"needle {'x' * 190}\n" * 30_000})
+    calls = [["content", {"pattern": "needle", "all": True}], ["files", {}]]
+    large, after = seen(modules, 2, "stdio", tree.root, [], calls)["results"]
+    assert large["structuredContent"]["meta"]["pagination"]["has_more"]
+    assert after["structuredContent"]["data"][0]["file"] == "a.txt"

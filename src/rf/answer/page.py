@@ -37,7 +37,9 @@ class Page:
         self.answer, self.read_orders = answer, read
         self.request, self.progress = answer.request, answer.progress
         self.paging, self.detail = self.request.paging, self.request.detail
-        self.budget = self.paging.max_bytes
+        self.ceiling = self.paging.ceiling or NO_LIMIT
+        self.budget = self.ceiling if self.paging.everything else min(self.paging.max_bytes, self.ceiling)
+        self.pages_everything = self.paging.everything and self.paging.ceiling is not None
         self.start = cursor.start_of(answer.call, self.request)
         self.candidates = answer.shown_from(self.start.row)  # each with its place among all the rows
         if self.start.snapshot not in (None, answer.snapshot):
@@ -49,7 +51,7 @@ class Page:
             self.candidates = []  # part of the rows can't tell where the cursor points
         self.hits = [hit for _, hit in self.candidates[: self._most_rows()]]
         # Whole bodies, and the lines of a file, are of no use in pieces taken here and there.
-        self.in_order = bool(
+        self.in_order = self.pages_everything or bool(
             self.paging.every_line or self.start.entry or self.request.lines.bodies or self.detail != "matches"
         )
         self.labels_late = self.request.has_labels and not self.request.lines.bodies and not self._takes_everything()
@@ -67,7 +69,7 @@ class Page:
     def result(self) -> Result:
         """Raises Changed."""
         self.progress.allow(SECONDS_FOR_LINES)
-        if self._takes_everything():
+        if self._takes_everything() and not self.pages_everything:
             rows = self._read_everything()
             return self._drawn(rows, layout.in_order(rows) if self.in_order else self._all_slots(rows))
         if not self.in_order:
@@ -169,7 +171,8 @@ class Page:
         hits = [hit for _, hit in self.candidates]
         if not self.answer.call.json:
             own = next((at for at, hit in enumerate(hits) if hit.is_third_party), len(hits))
-        is_uncapped = self.start.row or self.request.rows.missed_only or self.paging.limit or self.request.rows.sort
+        asked = self.request.rows.missed_only or self.paging.limit or self.paging.everything
+        is_uncapped = self.start.row or asked or self.request.rows.sort
         return len(hits) if is_uncapped or len(hits) - own <= DEPENDENCY_ROWS else own
 
     def _fitted(self, rows: list[Row], slots: list[Slot]) -> Result:
@@ -198,6 +201,8 @@ class Page:
         if sum(weights) <= self.budget and size(len(slots)) <= self.budget:
             return drawn(len(slots))
         least = len(rows) if self._keeps_limit() else min(1, len(slots))
+        if self.paging.ceiling and (sum(weights[:least]) > self.ceiling or size(least) > self.ceiling):
+            least, self.budget = min(1, len(slots)), self.ceiling
         count = layout.most_that_fit(weights, least, self.budget, size)
         if count == 1 and size(1) > self.budget and slots[0].entry is not None:
             return self._with_less_context(rows, slots[0].entry)

@@ -8,7 +8,7 @@ from rf.answer.envelope import valid
 from rf.answer.plain_rows import listing
 from rf.answer.style import Style, as_text, safe
 from rf.contract.verbs import VERBS
-from rf.model import shell
+from rf.model import shell, tool_calls
 from rf.model.call import Call, Json, View
 
 EXPLAINED = View()
@@ -56,8 +56,8 @@ def notes(envelope: Json, style: Style, view: View) -> str:
     for entry in envelope["warnings"]:
         if entry["code"] not in view.quiet and entry["code"] != "TRUNCATED":
             lines += _warning(entry, named, style)
-    if meta["verb"] == "content" and not view.as_tool:
-        lines += _how_to_read_history(rows)
+    if meta["verb"] == "content":
+        lines += _how_to_read_history(rows, view)
     if view.masks and any(row.get("masked") for row in rows):
         lines.append(view.masks)
     if "by_folder" in meta:
@@ -83,12 +83,15 @@ def _warning(entry: Json, named: set[str], style: Style) -> Iterator[str]:
         yield f"  {entry['command']}"
 
 
-def _how_to_read_history(rows: list[Json]) -> list[str]:
+def _how_to_read_history(rows: list[Json], view: View) -> list[str]:
     """`git show` would print the whole file, secrets and all."""
     for row in rows:
         if row["surfaced_by"] == "history" and row.get("matches") and "file_base64" not in row:
             match = row["matches"][0]
             member = f"!{match['member']}" if "member" in match else ""
             target = f"{'./' if row['file'].startswith('-') else ''}{row['file']}{member}:{match['line']}"
-            return ["To read one: " + shell.join(["rf", "show", "--rev", row["hidden_by"][-1]["commit"][:12], target])]
+            commit = row["hidden_by"][-1]["commit"][:12]
+            if view.as_tool:
+                return ["To read one: " + tool_calls.of_tool("show", {"targets": [target], "rev": commit})]
+            return ["To read one: " + shell.join(["rf", "show", "--rev", commit, target])]
     return []

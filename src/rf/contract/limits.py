@@ -26,6 +26,7 @@ SYNTAX_BYTES = 32 * MIB
 SYNTAX_RECOVERED_BYTES = 2 * MIB
 PATTERN_BYTES = 10 * MIB
 MAX_COMMITS = 50_000
+MESSAGE_BYTES = 9 * MIB  # of MCP: the TypeScript SDK closes the connection at 10 MiB
 MAX_WORKERS = 64
 SCORE_TIMEOUT_SECONDS = 15
 VCS_FOLDERS = (".git", ".hg", ".svn", ".jj")

@@ -50,6 +50,7 @@ class Call:
         self.args = args
         self.host = host
         self.environment = host.environment
+        self.asked = verb  # by the caller, where this call is a follow-up in another verb
         self.config = Config()
         self.started = time.monotonic()
         self.request_id: str | None = None  # a verb that builds a Request sets this
@@ -96,8 +97,10 @@ class Call:
         flags = [*_flag_words(self.given if given is None else given, drop), *add]
         args = self.args if args is None else args
         if self.as_tool:
-            old = tool_calls.arguments(self.verb, _flag_words(self.given), self.args)
-            return tool_calls.repeated(old, tool_calls.arguments(self.verb, flags, args))
+            new = tool_calls.arguments(self.verb, flags, args)
+            if self.verb is not self.asked:
+                return tool_calls.of_tool(self.verb.name, new)
+            return tool_calls.repeated(tool_calls.arguments(self.verb, _flag_words(self.given), self.args), new)
         if self.json:
             flags.append("--json")
         words = [*flags, "--", *args] if any(arg.startswith("-") for arg in args) else [*args, *flags]
@@ -106,7 +109,9 @@ class Call:
     def as_verb(self, name: str) -> "Call":
         """The same call of another verb, with those of its flags which that has too."""
         verb = VERBS[name]
-        return Call(verb, [each for each in self.given if each.flag in GLOBAL + verb.flags], self.args, self.host)
+        call = Call(verb, [each for each in self.given if each.flag in GLOBAL + verb.flags], self.args, self.host)
+        call.asked = self.asked
+        return call
 
     def with_flag_value(self, old: str, new: str) -> str:
         """This call as a command, with a flag's value corrected."""

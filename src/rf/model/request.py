@@ -99,6 +99,7 @@ class Paging(NamedTuple):
     limit: int | None = None
     everything: bool = False
     every_line: bool = False
+    ceiling: int | None = None  # bytes that no page may pass, not even under --all or --limit
     cursor: str | None = None
 
 

@@ -12,6 +12,8 @@ from rf.contract.verbs import VERBS
 # Internal: `rf mcp --text` sets it for each call, to one of the two values below.
 VARIABLE = "RF_TOOL_CALL"
 MASKED, MAY_REVEAL = "masked", "may-reveal"
+# Internal: `rf mcp` sets it to the most bytes of a page that one message can carry.
+CEILING = "RF_PAGE_CEILING"
 
 Arguments = dict[str, Any]
 
@@ -54,8 +56,8 @@ def repeated(old: Arguments, new: Arguments) -> str:
     return f"this call with {_json(changes)}" if changes else "this call again"
 
 
-def of_tool(verb: Verb, given: Arguments) -> str:
-    return f"the tool {verb.name} with {_json(given)}"
+def of_tool(name: str, given: Arguments) -> str:
+    return f"the tool {name} with {_json(given)}"
 
 
 def reworded(prose: str, verb: Verb) -> str:

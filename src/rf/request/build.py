@@ -5,6 +5,7 @@ from typing import Any
 
 from rf.contract import flags
 from rf.matchers.globs import GlobError, read_glob
+from rf.model import tool_calls
 from rf.model.call import Call, Given
 from rf.model.digests import fingerprint
 from rf.model.failure import Failure, closest, quoted
@@ -20,13 +21,14 @@ def from_flags(call: Call, paths: Sequence[str]) -> Request:
     checked_paths.check_folder(call.environment)
     _check_globs_and_types(call)
     config, context = call.config, call.value("context", 0)
+    ceiling = call.environment.get(tool_calls.CEILING)
     parts: dict[str, dict[str, Any]] = {
         "query": {},
         "scope": {},
         "limits": {"max_filesize": config.max_filesize},
         "lines": {"before": context, "after": context, "sensitive": config.sensitive},
         "rows": {},
-        "paging": {"max_bytes": config.max_bytes},
+        "paging": {"max_bytes": config.max_bytes, "ceiling": int(ceiling) if ceiling.isdecimal() else None},
         "run": {"timeout": config.timeout, "stdout_file": call.host.stdout_file},
     }
     for flag, value, _ in _expanded(call.given):

@@ -20,7 +20,9 @@ NOUNS = {"string": "a string", "boolean": "true or false", "integer": "a whole n
 GUESSES = {
     **dict.fromkeys(("pattern", "query"), ("pattern", "regexp", "name")),
     **dict.fromkeys(("dir", "directory", "root"), ("cwd",)),
-    "path": ("paths", "file"),
+    "path": ("paths", "file", "targets"),
+    **dict.fromkeys(("file", "paths"), ("targets",)),
+    "symbol": ("name",),
     "language": ("lang", "type"),
 }
 
@@ -52,7 +54,7 @@ def checked(tool: Tool, given: Json) -> Json:
 
 
 def _unknown(tool: Tool, name: str) -> Failure:
-    known = tool.input_schema["properties"]
+    known, listed = tool.accepted, tool.input_schema["properties"]
     flags = tool.verb.flags if tool.verb else ()
     meant = [argument_name(flag) for flag in flags if {name, f"-{name}", f"--{name}"} & set(flag.spellings)]
     near = next((each for each in (*meant, *GUESSES.get(name, ())) if each in known), None)
@@ -60,7 +62,7 @@ def _unknown(tool: Tool, name: str) -> Failure:
     if "reveal" in meant and "reveal" not in known:
         remedy = "Drop it. Only the user can allow it, by starting the server with --allow-reveal."
     else:
-        remedy = f"Use {near}." if near else f"Drop it. The arguments are: {', '.join(known) or 'none'}."
+        remedy = f"Use {near}." if near else f"Drop it. The arguments are: {', '.join(listed) or 'none'}."
     return Failure("UNKNOWN_FLAG", f"The tool {tool.name} has no argument {quoted(name)}.", remedy)
 
 

@@ -54,8 +54,8 @@ class Children:
                 stderr.seek(0)
                 return Output(stdout, stderr.read().decode(errors="replace"), code)
 
-    async def envelope(self, words: list[str], cwd: str) -> Json:
-        stdout, _, code = await self.run(words, cwd)
+    async def envelope(self, words: list[str], cwd: str, variables: dict[str, str] | None = None) -> Json:
+        stdout, _, code = await self.run(words, cwd, variables)
         try:
             answer: Json = orjson.loads(stdout)
         except orjson.JSONDecodeError:

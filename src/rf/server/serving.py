@@ -1,5 +1,6 @@
 """The server: a tool call in, and out its plain view, with or without the envelope."""
 
+import json
 import signal
 from typing import Any
 
@@ -16,6 +17,7 @@ from rf.answer import plain as render
 from rf.answer.style import Style
 from rf.cli.process import environment
 from rf.contract import TOOL_VERSION
+from rf.contract.limits import KIB, MESSAGE_BYTES, MIB
 from rf.contract.verbs import GUESSES
 from rf.model import tool_calls
 from rf.model.call import Json, Result
@@ -23,6 +25,10 @@ from rf.model.digests import fingerprint
 from rf.model.failure import Failure, as_failure, closest, quoted
 from rf.server import arguments, child, probe, tools
 
+RESULT_BYTES = MESSAGE_BYTES - 4 * KIB  # the rest is for the JSON-RPC around it
+# Sizes of a page, tried in turn. On the wire most text about doubles, and none grows ninefold.
+# The first lets an answer that fits come whole, and is skipped once paging has begun.
+CEILINGS = (RESULT_BYTES, 4 * MIB, MIB)
 SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
@@ -99,16 +105,23 @@ class Session:
         given = arguments.checked(tool, given)
         if tool.verb is None:
             return self._own_result(tool.name, given, Result([probe.evidence()], "How this server was started."))
-        verb, *words = arguments.words(tool.verb, given)
-        folder = arguments.folder(given, self.settings.root)
-        if self.settings.text:
-            return await self._plain_result([verb, *words], folder)
-        answer = await self.children.envelope([verb, "--json", *words], folder)
+        words, folder = arguments.words(tool.verb, given), arguments.folder(given, self.settings.root)
+        run = self._plain_result if self.settings.text else self._envelope_result
+        for ceiling in CEILINGS[1:] if "cursor" in given else CEILINGS:
+            result = await run(words, folder, {tool_calls.CEILING: str(ceiling)})
+            if _wire_bytes(result) <= RESULT_BYTES:
+                return result
+        raise Failure(
+            "INVALID_INPUT", "Not even one line of the answer fits a message.", "Give fewer patterns or paths."
+        )
+
+    async def _envelope_result(self, words: list[str], folder: str, variables: dict[str, str]) -> types.CallToolResult:
+        answer = await self.children.envelope([words[0], "--json", *words[1:]], folder, variables)
         return _tool_result(_text(answer), answer["ok"], answer)
 
-    async def _plain_result(self, words: list[str], folder: str) -> types.CallToolResult:
+    async def _plain_result(self, words: list[str], folder: str, variables: dict[str, str]) -> types.CallToolResult:
         reveal = tool_calls.MAY_REVEAL if self.settings.allow_reveal else tool_calls.MASKED
-        stdout, stderr, code = await self.children.run(words, folder, {tool_calls.VARIABLE: reveal})
+        stdout, stderr, code = await self.children.run(words, folder, variables | {tool_calls.VARIABLE: reveal})
         if code < 0 or (code and not stderr.startswith("rf: ")):
             raise child.no_answer(code)
         text = stdout.decode(errors="replace")
@@ -138,6 +151,12 @@ def _tool_result(text: str, ok: bool, answer: Json | None = None) -> types.CallT
     if answer is not None:
         result.structured_content = answer
     return result
+
+
+def _wire_bytes(result: types.CallToolResult) -> int:
+    """With all but ASCII escaped, as the SDK does on one of its transports."""
+    texts = [each.text for each in result.content if isinstance(each, types.TextContent)]
+    return len(json.dumps([texts, result.structured_content], separators=(",", ":")))
 
 
 def _text(answer: Json) -> str:

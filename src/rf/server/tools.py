@@ -11,6 +11,12 @@ from rf.model.tool_calls import argument_name
 
 SEARCH_VERBS = ("content", "def", "outline", "show", "syntax", "files", "why")
 PROBE = "probe"
+# Every conversation pays for the list. These tools list only such flags, though they take all of their verbs'.
+LISTED_FLAGS = {
+    "def": ("type", "glob", "reveal", "missed", "all", "cursor"),
+    "outline": ("type", "glob", "missed", "all", "cursor"),
+    "show": ("rev", "reveal", "max-bytes", "cursor"),
+}
 PURPOSE = (
     "rf lists what ripgrep finds, and what it would miss and why. Conclude that something is absent only from a"
     " complete answer."
@@ -84,10 +90,13 @@ def _tool(verb: Verb, settings: Settings) -> Tool:
         required.remove("pattern")
         accepted["pattern"] = STRING | {"description": "A regex in ripgrep's dialect; needed unless regexp is given."}
 
-    # Every conversation pays for the list, so what the first tool has too is described there alone.
+    # What the first tool has too is described there alone.
     first = VERBS[SEARCH_VERBS[0]]
     said = [*first.args, *first.flags] if verb is not first else []
-    properties = {name: _as_listed(schema, described=rows.get(name) not in said) for name, schema in accepted.items()}
+    properties = {"cwd": _as_listed(cwd, in_full=not said)}
+    for name, row in rows.items():
+        if isinstance(row, Arg) or verb.name not in LISTED_FLAGS or row.name in LISTED_FLAGS[verb.name]:
+            properties[name] = _as_listed(accepted[name], in_full=row not in said)
     description = verb.summary + (f" Other arguments as in {first.name}." if said else "")
     schema = _object(properties, required if settings.root else ["cwd", *required])
     return Tool(verb.name, description, schema, accepted, verb)
@@ -100,8 +109,10 @@ def _values(row: Arg | Flag) -> Schema:
     return array(schema) if row.repeat else schema
 
 
-def _as_listed(schema: Schema, described: bool) -> Schema:
-    listed = {key: value for key, value in schema.items() if described or key != "description"}
+def _as_listed(schema: Schema, in_full: bool) -> Schema:
+    listed = dict(schema) if in_full else {"type": schema["type"]}
+    if "items" in schema:
+        listed["items"] = _as_listed(schema["items"], in_full)
     if isinstance(schema["type"], list):  # Gemini takes one type only
         listed["type"] = schema["type"][0]
     return listed

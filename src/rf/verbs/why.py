@@ -60,7 +60,7 @@ def run(call: Call) -> Result:
         again = call.command(drop=("timeout",), add=("--timeout", "0"))
         warnings.append(warning("TIMEOUT", "Time ran out, so this may be wrong.", [path], command=again))
     shown = []
-    if hit.filters and not barrier and matched is not False:
+    if hit.filters and not barrier and matched is not False and not call.as_tool:
         shown = [_command(request, hit, pattern_words)]
     incomplete = unread.why_incomplete(warnings, empty=True)
     return Result([row], _headline(row, barrier, incomplete), {"complete": not incomplete}, warnings, shown)

@@ -25,7 +25,7 @@ class Outcome(NamedTuple):
 
 def run(names: list[str], rf: list[str], caller: Environment) -> list[Outcome]:
     """The outcomes of these checks for the rf that this command starts."""
-    with tempfile.TemporaryDirectory(prefix="rf-conformance-") as folder:
+    with tempfile.TemporaryDirectory(prefix="rf-conformance-", ignore_cleanup_errors=True) as folder:
         lab = Lab(Path(folder).resolve(), rf, caller)
         # One more than the cores, since a check may be waiting for a run that another has begun.
         pool = ThreadPoolExecutor(min(cores() + 1, MOST_AT_ONCE))
