@@ -26,9 +26,9 @@ from rf.model.failure import Failure, as_failure, closest, quoted
 from rf.server import arguments, child, probe, tools
 
 RESULT_BYTES = MESSAGE_BYTES - 4 * KIB  # the rest is for the JSON-RPC around it
-# Sizes of a page, tried in turn. On the wire most text about doubles, and none grows ninefold.
+# Sizes of a page, tried in turn. On the wire most text about doubles, and none grows more than elevenfold.
 # The first lets an answer that fits come whole, and is skipped once paging has begun.
-CEILINGS = (RESULT_BYTES, 4 * MIB, MIB)
+CEILINGS = (RESULT_BYTES, 4 * MIB, 768 * KIB)
 SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
