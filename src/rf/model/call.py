@@ -48,6 +48,7 @@ class Call:
         self.verb = verb
         self.given = given  # in the caller's order
         self.args = args
+        self.words: Sequence[str] = ()  # all that followed the verb, before it was parsed
         self.host = host
         self.environment = host.environment
         self.asked = verb  # by the caller, where this call is a follow-up in another verb

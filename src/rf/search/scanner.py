@@ -85,7 +85,8 @@ class Scanner(Scan):
         if finders[EXACT].find(text):
             outcome = Outcome(PLAIN, finders[EXACT].nodes)
         elif len(finders) == 1 and text.isascii():
-            outcome = Outcome()
+            outcome, is_disguised = Outcome(), self.reader.prefilter.is_disguised
+            outcome.disguised = is_disguised is not None and is_disguised(text)
         else:
             outcome = self.reader.examine(Content(BytesIO(text), name, len(text), True, self.query.nul, context.check))
         self._record(folder, name, text, outcome, context)
@@ -130,7 +131,7 @@ class Scanner(Scan):
         # read again, is the reader's word taken on whether anything came near.
         no_exact_match = not read_as or read_as.variant.case
         if self.keeps_near and no_exact_match and (outcome.near or not table.container_of(name, head)):
-            context.found.append(Near(folder, name))
+            context.found.append(Near(folder, name, outcome.disguised))
         if not read_as and not outcome.unread:
             return
         hidden_by = self.walker.hidden_by(folder, name)

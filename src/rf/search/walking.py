@@ -15,6 +15,7 @@ class Near(NamedTuple):
 
     folder: Folder
     name: str
+    disguised: bool = False  # it holds a filler, or another spelling of one of the pattern's characters
 
 
 class Deferred(NamedTuple):
