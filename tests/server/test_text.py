@@ -73,7 +73,7 @@ def test_the_text_alone_leads_through_every_page(tree, detail):
         ("content", {"pattern": "max_retry", "timeout": 0.000001}, {"timeout": 0}),
         ("content", {"pattern": "max_retry", "encoding": "utf16le"}, {"encoding": "utf-16le"}),
         ("syntax", {"pattern": "max_retry($A)", "lang": "pyton"}, {"lang": "python"}),
-        ("files", {"name": "src"}, {"name": "", "paths": ["src"]}),
+        ("files", {"name": "src"}, {"name": "**/src/**"}),
         ("def", {"name": "Max_retry"}, {"name": "max_retry"}),
         ("show", {"targets": "src/a.pi:1-2"}, {"targets": ["src/a.py:1-2"]}),
         ("why", {"file": "src/a.pi"}, {"file": "src/a.py"}),
