@@ -28,6 +28,7 @@ PATTERN_BYTES = 10 * MIB
 MAX_PATTERNS = 100_000
 STDIN_BYTES = 1024 * MIB
 MAX_COMMITS = 50_000
+MESSAGE_BYTES = 9 * MIB  # of MCP: the TypeScript SDK closes the connection at 10 MiB
 MAX_WORKERS = 64
 SCORE_TIMEOUT_SECONDS = 15
 VCS_FOLDERS = (".git", ".hg", ".svn", ".jj")

@@ -8,6 +8,7 @@ from typing import Any
 from rf.contract import flags
 from rf.contract.filters import FILTERS
 from rf.matchers.globs import GlobError, read_glob
+from rf.model import tool_calls
 from rf.model.call import Call, Given
 from rf.model.digests import fingerprint
 from rf.model.failure import Failure, quoted
@@ -20,6 +21,7 @@ def from_flags(call: Call, paths: Sequence[str]) -> Request:
     checked_paths.check_folder(call.environment)
     paths = [checked_paths.with_home(call.environment, path) for path in paths]
     config, context = call.config, call.value("context", 0)
+    ceiling = call.environment.get(tool_calls.CEILING)
     parts: dict[str, dict[str, Any]] = {
         "query": {},
         "scope": {},
@@ -27,7 +29,7 @@ def from_flags(call: Call, paths: Sequence[str]) -> Request:
         "lines": {"before": context, "after": context, "sensitive": config.sensitive},
         "rows": {},
         "layout": {"paths_given": bool(paths)},
-        "paging": {"max_bytes": config.max_bytes},
+        "paging": {"max_bytes": config.max_bytes, "ceiling": int(ceiling) if ceiling.isdecimal() else None},
         "run": {"timeout": config.timeout, "stdout_file": call.host.stdout_file},
     }
     for flag, value, _ in _expanded(call.given):
