@@ -6,14 +6,15 @@ from typing import Any
 from rf.contract import flags
 from rf.contract.limits import VCS_FOLDERS
 from rf.contract.shapes import Flag
-from rf.matchers.pattern import respelled
+from rf.matchers.pattern import respelled, with_crlf_breaks
 from rf.model import shell
-from rf.model.findings import Form, Hit
+from rf.model.findings import Hit, Variant
 from rf.model.request import Query, Request, Scope
+from rf.readings.table import rg_can_read
 from rf.search.order import Rows
 
-# Given the request with its filters lifted, the accent form to use, and the folders to stay out of.
-Writer = Callable[[Request, Form | None, list[str]], str]
+# Given the request with its filters lifted, the form of the pattern, and the folders to stay out of.
+Writer = Callable[[Request, Variant, list[str]], str]
 
 
 def lifted(request: Request, hits: list[Hit]) -> Request:
@@ -52,12 +53,12 @@ class Commands:
         if follow:
             request = request._replace(scope=request.scope._replace(follow=True))
         enters_them = request.scope.hidden or _opens_dot_folders(request.scope)
-        return self.write(request, hits[0].read_as.variant.form, self.vcs_folders if enters_them else [])
+        return self.write(request, hits[0].read_as.variant, self.vcs_folders if enters_them else [])
 
     def _grouped(self, hits: Iterable[Hit], key: Callable[[Hit], Hashable]) -> list[str]:
         groups: dict[Hashable, list[Hit]] = {}
         for hit in hits:
-            if hit.source.path is not None:
+            if hit.source.path is not None and rg_can_read(hit.name, hit.read_as):
                 groups.setdefault((key(hit), hit.read_as.encoding, hit.read_as.variant), []).append(hit)
         return list(dict.fromkeys(map(self.for_hits, groups.values())))
 
@@ -98,24 +99,25 @@ def _walk_flags(scope: Scope, vcs_folders: list[str]) -> list[str]:
     return rg_flags(scope, flags.SCOPE) + [word for name in vcs_folders for word in (last_glob, f"!{name}/")]
 
 
-def rg(pattern_words: list[str], request: Request, form: Form | None, vcs_folders: list[str]) -> str:
-    if form:
-        pattern_words = [word for pattern in respelled(request.query, form) for word in ("-e", pattern)]
-    words = [*_walk_flags(request.scope, vcs_folders), *rg_flags(request.query, flags.MATCHING), "-l", *pattern_words]
+def rg(pattern_words: list[str], request: Request, variant: Variant, vcs_folders: list[str]) -> str:
+    query = with_crlf_breaks(request.query) if variant.crlf else request.query
+    if variant.form or query != request.query:
+        pattern_words = [word for pattern in respelled(query, variant.form) for word in ("-e", pattern)]
+    words = [*_walk_flags(request.scope, vcs_folders), *rg_flags(query, flags.MATCHING), "-l", *pattern_words]
     return shell.join(["rg", "--no-config", *words, "--", *request.scope.paths])
 
 
-def rg_files(regex: str | None, request: Request, form: Form | None, vcs_folders: list[str]) -> str:
+def rg_files(regex: str | None, request: Request, variant: Variant, vcs_folders: list[str]) -> str:
     """`regex` matches the paths that rg prints."""
     scope = request.scope
     listing = shell.join(["rg", "--no-config", "--files", *_walk_flags(scope, vcs_folders), "--", *scope.paths])
     if regex is None:
         return listing
     case = rg_flags(request.query, flags.CASE)
-    return f"{listing} | " + shell.join(["rg", "--no-config", *case, "-e", *respelled(Query((regex,)), form)])
+    return f"{listing} | " + shell.join(["rg", "--no-config", *case, "-e", *respelled(Query((regex,)), variant.form)])
 
 
-def ast_grep(request: Request, form: Form | None, vcs_folders: list[str]) -> str:
+def ast_grep(request: Request, variant: Variant, vcs_folders: list[str]) -> str:
     """ast-grep has no -t, -d or --iglob, so with those it lists more than the rows."""
     scope, (pattern,) = request.scope, request.query.patterns
     words = ["-l", request.query.language, *([f"--pattern={pattern}"] if pattern.startswith("-") else ["-p", pattern])]

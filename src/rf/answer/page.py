@@ -69,7 +69,7 @@ class Page:
         warnings: list[Json],
     ) -> None:
         self.call, self.search, self.request, self.progress = call, search, search.request, search.progress
-        self.arranged, gaps = arranged, findings.unread
+        self.arranged, gaps = arranged, unread.reported(findings.unread, not arranged.hits)
         self.hits = arranged.recovered if self.request.rows.missed_only else arranged.hits
         self.snapshot = cursor.snapshot(self.hits)
         self.paging = paging = self.request.paging

@@ -47,12 +47,16 @@ WARNINGS = {
     "TIMEOUT": WarningCode("Time ran out.", "it timed out"),
     "UNREADABLE": WarningCode("Files or folders couldn't be read.", "some paths couldn't be read"),
     "SYMLINK_SKIPPED": WarningCode("Links lead out of the searched paths.", "links were not followed"),
-    "NOT_CHECKED_OUT": WarningCode("An empty submodule or a sparse checkout.", "some files are not checked out"),
+    "NOT_CHECKED_OUT": WarningCode(
+        "An empty submodule, sparse checkout or LFS pointer.", "some files are not checked out"
+    ),
     "GIT_ABSENT": WarningCode("git isn't installed.", "git is not installed"),
     "GIT_HISTORY_PARTIAL": WarningCode("A shallow or partial clone, or --max-commits.", "the history is partial"),
     "GIT_HISTORY_ERROR": WarningCode("git couldn't read the repository.", "the history couldn't be read"),
     "AST_GREP_ABSENT": WarningCode("ast-grep-py isn't installed.", "ast-grep is not installed"),
     "LARGE_SKIPPED": WarningCode("Large files were left out; incomplete only if no row.", "large files were left out"),
+    "DAMAGED_SKIPPED": WarningCode("Archives are damaged; UNREADABLE if no row."),
+    "NOT_DECODED": WarningCode("Formats rf doesn't open; incomplete only if named.", "a named file was not decoded"),
     "GIT_NOT_WORK_TREE": WarningCode("PATH has no git history."),
     "STDIN_IGNORED": WarningCode("Bytes were waiting on stdin, which rf doesn't search."),
     "PATTERN_HINT": WarningCode("A repaired pattern matches."),

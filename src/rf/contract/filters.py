@@ -28,6 +28,8 @@ FILTERS = {
         ),
         Filter("encoding", "other encoding", "in another encoding", "-E NAME", ("encoding",)),
         Filter("compressed", "compressed", "compressed", "-z"),
+        Filter("archive", "in archives", "zip archives", "rf show"),
+        Filter("document", "in documents", "documents or notebooks", "rf show"),
         Filter("history", "in history", "only in git history", "git show", ("commit", "removed_in", "date", "subject")),
     )
 }

@@ -13,6 +13,9 @@ WARNING_FILES = 5
 FOLDERS_COUNTED = 12
 MAX_FILESIZE = 100 * MIB
 BULKY_BYTES = MIB
+ARCHIVE_MEMBERS = 65_535
+ARCHIVE_INDEX_BYTES = 8 * MIB
+XML_DEPTH = 1000
 READ_BYTES = 64 * KIB
 LINE_BYTES = 32 * MIB
 MULTILINE_BYTES = 256 * MIB
@@ -33,6 +36,10 @@ PUBLISHED: dict[str, tuple[int | list[str], str]] = {
     "warning_files": (WARNING_FILES, "Files named in a warning."),
     "max_filesize": (MAX_FILESIZE, "Bytes, also decompressed, of a file that rg wouldn't read (--max-filesize)."),
     "bulky_bytes": (BULKY_BYTES, "A larger binary or archive is read only if nothing else matches."),
+    "archive_members": (ARCHIVE_MEMBERS, "Members of an archive; LARGE_SKIPPED beyond."),
+    "archive_index_bytes": (ARCHIVE_INDEX_BYTES, "Bytes of its list of members; the same."),
+    "archive_depth": (1, "A nested archive is NOT_DECODED."),
+    "xml_depth": (XML_DEPTH, "A document that nests deeper, or declares entities, is damaged."),
     "line_bytes": (LINE_BYTES, "A longer line is searched in pieces; UNREADABLE if that can't decide."),
     "multiline_bytes": (MULTILINE_BYTES, "Bytes of a file under -U; UNREADABLE beyond."),
     "syntax_bytes": (SYNTAX_BYTES, "Bytes of a file that syntax parses; UNREADABLE beyond."),
@@ -47,6 +54,6 @@ PUBLISHED: dict[str, tuple[int | list[str], str]] = {
             "the file that stdout is redirected to",
             "a saved answer to the same request",
         ],
-        "Left out even where rg would search. Zip and PDF are searched as raw bytes.",
+        "Left out even where rg would search.",
     ),
 }

@@ -59,7 +59,9 @@ META = record(
 ERROR = record(
     {"code": STRING, "message": STRING, "remediation": STRING, "did_you_mean": nullable(STRING), "exit_code": INTEGER}
 )
-WARNING = record({"code": STRING, "msg": STRING, "count": INTEGER, "files": array(STRING)}, command=STRING)
+WARNING = record(
+    {"code": STRING, "msg": STRING, "count": INTEGER, "files": array(STRING)}, command=STRING, named=BOOLEAN
+)
 ENVELOPE = record(
     {
         "ok": BOOLEAN,
@@ -85,7 +87,11 @@ def _row(hidden_by: Schema, **optional: Schema) -> Schema:
 
 def _lines(**optional: Schema) -> dict[str, Schema]:
     match = record(
-        {"line": INTEGER, "column": INTEGER, "text": STRING}, clipped=BOOLEAN, text_column=INTEGER, **optional
+        {"line": INTEGER, "column": INTEGER, "text": STRING},
+        member=STRING,
+        clipped=BOOLEAN,
+        text_column=INTEGER,
+        **optional,
     )
     return {"count": INTEGER, "matches": array(match), "masked": BOOLEAN}
 

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from rf.model.findings import Nodes, Span, Variant
 from rf.model.request import Query
 
+Test = Callable[[bytes], bool]
+
 
 class Prefilter(NamedTuple):
     """The cheap test that nearly every file fails, and so is read no further. It may only over-match."""
@@ -48,6 +50,9 @@ class Matcher:
     query: Query
     whole_file = False  # it needs a file in one block
     foreign: frozenset[str] = frozenset()  # the pattern's characters beyond ASCII
+    has_classes = False  # that can match such characters
+    has_bytes = False  # some part of it matches bytes, and not characters
+    needles: frozenset[str] = frozenset()  # every match of every form holds one; empty if none is telling
 
     def prefilter(self, hint_literals: tuple[str, ...] = ()) -> Prefilter:
         """`hint_literals` are further regexes, without assertions, whose files must pass too, in any case."""

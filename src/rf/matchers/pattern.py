@@ -43,6 +43,21 @@ def respelled(query: Query, form: Form | None) -> tuple[str, ...]:
     return tuple(result)
 
 
+def with_crlf_breaks(query: Query) -> Query:
+    """With `\\r?\\n` for each line break that the patterns spell out."""
+    if not query.multiline:
+        return query
+    patterns = []
+    originals = tuple(map(escape, query.patterns)) if query.fixed else query.patterns
+    for pattern in originals:
+        literals = parse(pattern, "um", within_line=False).literals
+        for before, (char, start, end, repeated) in reversed(list(zip([None, *literals], literals, strict=False))):
+            if char == "\n" and not (before and before.char == "\r"):
+                pattern = pattern[:start] + (r"(?:\r?\n)" if repeated else r"\r?\n") + pattern[end:]
+        patterns.append(pattern)
+    return query if tuple(patterns) == originals else query._replace(patterns=tuple(patterns), fixed=False)
+
+
 def _parse_all(query: Query, patterns: tuple[str, ...], fold: bool, crlf: bool) -> list[Parsed]:
     wanted = {"u": True, "m": True, "i": fold, "R": crlf, "s": query.multiline and query.dotall}
     flags = "".join(letter for letter, on in wanted.items() if on)
@@ -128,7 +143,8 @@ class Pattern(Matcher):
         self.whole_file = query.multiline and (anchored or any(map(tree.can_match_lf, parts)))
         cased = characters.lower() != characters.upper() or any(isinstance(part, OneOf) for part in parts)
         cases = cased and not self.folded and query.case != "sensitive" and "case" not in query.skip
-        crlfs = anchored and not query.crlf and "crlf" not in query.skip
+        crlf_query = with_crlf_breaks(query)
+        crlfs = ((anchored and not query.crlf) or crlf_query != query) and "crlf" not in query.skip
         forms = FORMS if self.foreign and "normalization" not in query.skip else ()
 
         self.forms: dict[Variant, RegexFinder] = {}
@@ -139,11 +155,16 @@ class Pattern(Matcher):
                 continue
             crlf = query.crlf or variant.crlf
             try:
-                parsed = _parse_all(query, spellings[variant.form], self.folded or variant.case, crlf)
+                spelled = crlf_query if variant.crlf else query
+                parsed = _parse_all(spelled, respelled(spelled, variant.form), self.folded or variant.case, crlf)
             except PatternError:  # it spells out a CR, which rg refuses under --crlf
                 continue
             self.forms[variant] = RegexFinder(_joined(query, parsed, crlf), self.whole_file)
         self.exact = self.forms[EXACT]
+        self.has_classes = any(isinstance(p, OneOf) and p.unicode and tree.may_pass_ascii(p.members) for p in parts)
+        self.has_bytes = not all(part.unicode for part in parts)
+        if all(tree.strength(each.needles) >= STRONG_NEEDLE for each in self.forms.values()):
+            self.needles = frozenset().union(*(each.needles for each in self.forms.values()))
         self._prefilters: dict[tuple[str, ...], Prefilter] = {}
 
     def finders(self, name: str, optional: bool = False) -> dict[Variant, RegexFinder]:

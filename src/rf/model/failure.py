@@ -21,7 +21,11 @@ class Unreadable(Exception):
 
 class Damaged(Unreadable):
     def __str__(self) -> str:
-        return "a broken archive"
+        return super().__str__() or "a broken archive"
+
+
+class NotDecoded(Unreadable):
+    """It is whole, but in a form that rf doesn't open."""
 
 
 class TooLarge(Exception):

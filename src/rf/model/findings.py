@@ -65,6 +65,7 @@ class ReadAs(NamedTuple):
     encoding: str | None = None  # where it isn't the caller's
     past_nul: bool = False  # rg needs -a, even if the NULs belong to an encoding
     split: bool = False  # each NUL counts as a line end
+    within: Literal["", "text", "binary"] = ""  # what lies around them, where only some runs are in the encoding
 
 
 PLAIN = ReadAs()
@@ -105,6 +106,8 @@ class Unread(NamedTuple):
     path: str
     cause: str = ""
     hidden_by: HiddenBy = NOT_HIDDEN
+    minor: bool = False  # it is mentioned only if the answer is empty
+    named: bool = False  # it was given as PATH
 
 
 class Findings(NamedTuple):

@@ -1,55 +1,106 @@
-"""When each decoding applies, and which of its matches are true."""
+"""The ways to decode a text that rg doesn't try: when each applies, and which of its matches are true."""
 
-import codecs
+from collections.abc import Callable, Iterable
+from typing import Literal, NamedTuple
 
-from rf.contract.limits import READ_BYTES
 from rf.model.findings import Span
-from rf.readings import encodings
-from rf.readings.shapes import Sample
+from rf.readings import code_pages, encodings, utf16_runs
+from rf.readings.sample import Sample
+from rf.readings.shapes import Test
 from rf.readings.streams import line_bounds
 
 REPLACEMENT = "\ufffd".encode()
+LIKELY_PAGES = 4
+
+
+class Sought(NamedTuple):
+    """What the choice of encodings needs to know of the search."""
+
+    given: str  # the caller's -E
+    foreign: frozenset[str]  # the pattern's characters beyond ASCII
+    has_classes: bool  # that can match such characters
+    has_bytes: bool
+    # For a codec: a test that any bytes pass which hold a match in it. None if the pattern has no telling literal.
+    spelled: Callable[[str], Test] | None
+    in_utf16: Test  # the same for UTF-16 in either order
+    overlap: int  # for running those tests on pieces
+
+
+class Decoding(NamedTuple):
+    encodings: Callable[[Sample, Sought], Iterable[str]]  # none where it doesn't apply
+    accepts: Callable[[bytes, Span], bool] | None = None  # tells a true match from an accident of decoding
+    ignores_nuls: bool = False  # they belong to another encoding, so they don't make the file binary
+    within: Literal["", "text", "binary"] = ""  # what lies around the encoded runs
+    # Picks one of the encodings that match, or none. Without this, the first is taken.
+    choose: Callable[[Sample, Sought, list[str]], str | None] | None = None
 
 
 def _has_utf16_mark(sample: Sample) -> bool:
     return sample.head[:2] in encodings.UTF16_MARKS
 
 
-def utf16(sample: Sample) -> list[str]:
-    name = encodings.utf16_of(sample.head)
-    # rg decodes a file with a mark by itself, unless told not to.
-    rg_decodes = sample.given != "none" if _has_utf16_mark(sample) else sample.given == name
-    return [name] if name and not rg_decodes else []
+def _holds_utf16(sample: Sample, sought: Sought) -> bool:
+    return sample.has_nul and bool(sample.passing({sought.in_utf16}, sought.overlap))
 
 
-def appended_to_utf16(sample: Sample) -> list[str]:
-    return ["none"] if _has_utf16_mark(sample) and sample.given != "none" else []
+def utf16_after_text(sample: Sample, sought: Sought) -> list[str]:
+    return [sample.appended] if sample.appended and _holds_utf16(sample, sought) else []
 
 
-def garbled_by_the_caller(sample: Sample) -> list[str]:
-    return ["none"] if sample.given not in ("", "none") and not encodings.utf16_of(sample.head) else []
+def wide(sample: Sample, sought: Sought) -> list[str]:
+    # rg decodes a file with a UTF-16 mark by itself, unless told not to.
+    is_marked = encodings.UTF16_MARKS.get(sample.head[:2]) == sample.wide
+    rg_decodes = sought.given != "none" if is_marked else sought.given == sample.wide
+    return [sample.wide] if sample.wide and not rg_decodes else []
 
 
-def code_pages(sample: Sample) -> list[str]:
-    if not sample.foreign or _has_utf16_mark(sample) or not encodings.is_text(sample.head):
-        return []
-    names = [name for name in encodings.code_pages_for(sample.foreign) if name != sample.given]
-    return names if names and _is_legacy(sample) else []
+def text_after_utf16(sample: Sample, sought: Sought) -> list[str]:
+    return ["none"] if _has_utf16_mark(sample) and sought.given != "none" else []
 
 
-def _is_legacy(sample: Sample) -> bool:
-    """Whether the whole file is neither UTF-8 nor binary."""
-    decoder, valid, data = codecs.getincrementaldecoder("utf-8")(), True, sample.head
-    while 0 not in data:
-        try:
-            if valid:
-                decoder.decode(data, not data)
-        except UnicodeDecodeError:
-            valid = False
-        if not data:
-            return not valid
-        data = sample.read_on(READ_BYTES)
-    return False
+def marked_as_bytes(sample: Sample, sought: Sought) -> list[str]:
+    is_marked = _has_utf16_mark(sample) or sample.head.startswith(encodings.UTF8_MARK)
+    return ["none"] if is_marked and sought.has_bytes and sought.given != "none" else []
+
+
+def garbled_by_the_caller(sample: Sample, sought: Sought) -> list[str]:
+    return ["none"] if sought.given not in ("", "none") and not sample.wide else []
+
+
+def legacy(sample: Sample, sought: Sought) -> list[str]:
+    if sought.foreign and sample.is_iso_2022_jp:
+        names = [code_pages.ISO_2022_JP]
+    elif not (sought.foreign or sought.has_classes) or not sample.is_legacy:
+        names = []
+    elif not sought.foreign:
+        names = _likely(sample, code_pages.NAMES)[:LIKELY_PAGES]
+        names += [] if code_pages.DEFAULT in names else [code_pages.DEFAULT]
+    elif sought.spelled:
+        tests = {name: sought.spelled(code_pages.codec_of(name)) for name in code_pages.that_spell(sought.foreign)}
+        passed = sample.passing(set(tests.values()), sought.overlap)
+        names = [name for name, test in tests.items() if test in passed]
+    else:
+        names = list(code_pages.that_spell(sought.foreign))
+    return [name for name in names if name != sought.given]
+
+
+def _likely(sample: Sample, names: Iterable[str]) -> list[str]:
+    scores = code_pages.scores(sample.legacy_lines)
+    top = max(scores.values(), default=0)
+    return [name for name, score in scores.items() if name in names and score * 2 >= top]
+
+
+def choose_legacy(sample: Sample, sought: Sought, matching: list[str]) -> str | None:
+    """A literal that matches is evidence enough. A class of letters matches any bytes in some code page."""
+    if matching == [code_pages.ISO_2022_JP]:
+        return matching[0]
+    kept = matching if sought.spelled else [code_pages.DEFAULT, *_likely(sample, matching)]
+    names = [name for name in code_pages.NAMES if name in kept and name in matching]
+    return code_pages.best(sample.legacy_lines, names) if names else None
+
+
+def utf16_in_binary(sample: Sample, sought: Sought) -> tuple[str, ...]:
+    return utf16_runs.CODECS if not _has_utf16_mark(sample) and _holds_utf16(sample, sought) else ()
 
 
 def is_clean(data: bytes, span: Span) -> bool:
@@ -63,3 +114,15 @@ def is_appended(data: bytes, span: Span) -> bool:
     start = max(data.rfind(b"\0", 0, span[0]), data.rfind(b"\n", 0, span[0]), 1) + 1
     run = data[start : span[1]] + data[span[1] : span[1] + 256].partition(b"\0")[0].partition(b"\n")[0]
     return span[1] > span[0] >= 2 and len(run) >= 3 and 0 not in run and encodings.is_utf8(run)
+
+
+# In the order in which they are tried.
+DECODINGS = (
+    Decoding(utf16_after_text, within="text"),
+    Decoding(wide),
+    Decoding(text_after_utf16, is_appended, ignores_nuls=True),
+    Decoding(marked_as_bytes, ignores_nuls=True),
+    Decoding(garbled_by_the_caller),
+    Decoding(legacy, is_clean, choose=choose_legacy),
+    Decoding(utf16_in_binary, within="binary"),
+)

@@ -1,11 +1,10 @@
 """Telling a file's encoding, and decoding as rg decodes. Names are rg's, which are those of the WHATWG."""
 
 import codecs
-from functools import cache
 
 UTF8_MARK = codecs.BOM_UTF8
 UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
-CODE_PAGES = ("windows-1252", "windows-1251", "shift_jis", "gbk", "big5", "euc-kr")
+UTF32_MARKS = {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be"}  # rg has no name for these
 # Where Python's codec of the same name knows fewer characters than rg's, or has another name.
 CODECS = {
     "shift_jis": "cp932",
@@ -46,17 +45,6 @@ def decoder(name: str) -> codecs.IncrementalDecoder:
     return codecs.getincrementaldecoder(CODECS.get(name, name))(errors)
 
 
-@cache
-def code_pages_for(characters: frozenset[str]) -> tuple[str, ...]:
-    """The code pages that can spell one of these characters, in either case or accent form."""
-    from unicodedata import normalize
-
-    text = "".join(characters)
-    composed = "".join(normalize("NFC", base + char) for char in characters for base in "aenиか")
-    foreign = "".join(char for char in text + text.swapcase() + composed if char not in "aenиか" or char in characters)
-    return tuple(name for name in CODE_PAGES if foreign.encode(CODECS.get(name, name), "ignore"))
-
-
 def is_utf8(piece: bytes) -> bool:
     """For a piece of a file, which may begin inside a character. One that ends inside a character passes too."""
     try:
@@ -69,6 +57,27 @@ def is_utf8(piece: bytes) -> bool:
 def is_text(head: bytes) -> bool:
     """Whether bytes could be text in some code page. Random bytes are a tenth control characters."""
     return 0 not in head and len(head.translate(None, NOT_STRAY)) * 100 <= len(head)
+
+
+def wide_of(head: bytes) -> str | None:
+    """Which UTF-32 or UTF-16 a file is in."""
+    if 0 not in head:
+        return UTF16_MARKS.get(head[:2])
+    return _utf32_of(head) or utf16_of(head)
+
+
+def _utf32_of(head: bytes) -> str | None:
+    for mark, name in UTF32_MARKS.items():
+        if any(head[3 if name.endswith("le") else 0 : SAMPLE_BYTES : 4]):  # the highest byte of each character is zero
+            continue
+        try:
+            text = codecs.getincrementaldecoder(name)().decode(head[:SAMPLE_BYTES])
+        except UnicodeDecodeError:
+            continue
+        plain = text.encode("ascii", "ignore")
+        if head.startswith(mark) or (len(text) >= 4 and is_text(plain) and _is_assigned(text)):
+            return name
+    return None
 
 
 def utf16_of(head: bytes) -> str | None:

@@ -1,11 +1,11 @@
 """The shape of a row in the tables of readings."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
+from io import BytesIO
 from typing import IO, NamedTuple
 
-from rf.model.findings import Span
-
 Read = Callable[[int], bytes]
+Test = Callable[[bytes], bool]
 
 
 class Part(NamedTuple):
@@ -15,29 +15,18 @@ class Part(NamedTuple):
     open: Callable[[], Read]  # from its start, each time
 
 
+def in_memory(member: str | None, data: bytes) -> Part:
+    return Part(member, lambda: BytesIO(data).read)
+
+
 class Container(NamedTuple):
     """A format that must be unpacked before it is searched."""
 
     filter: str
-    first_bytes: bytes
+    first_bytes: tuple[bytes, ...]
     suffixes: tuple[str, ...]
     parts: Callable[[IO[bytes], int], Iterator[Part]]  # given the most bytes to unpack, 0 for no limit
     has_members: bool = False
-
-
-class Sample(NamedTuple):
-    """What tells a text's encoding."""
-
-    head: bytes
-    read_on: Read
-    given: str  # the caller's -E
-    foreign: frozenset[str]  # the pattern's characters beyond ASCII
-
-
-class Decoding(NamedTuple):
-    """A way to decode a text that rg doesn't try."""
-
-    first_bytes: tuple[bytes, ...]  # of files that the prefilter can't rule out undecoded
-    encodings: Callable[[Sample], Iterable[str]]  # none where it doesn't apply
-    accepts: Callable[[bytes, Span], bool] | None = None  # tells a true match from an accident of decoding
-    ignores_nuls: bool = False  # they belong to another encoding, so they don't make the file binary
+    needs_suffix: bool = False  # its first bytes are those of other files too
+    is_text: bool = False  # so its raw bytes are searched first, as any file's are
+    confirms: Test | None = None  # a closer look at the head of a file that has no such suffix

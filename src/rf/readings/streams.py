@@ -20,6 +20,7 @@ class Block(NamedTuple):
     binary: bool  # rg would have stopped at a NUL before it searched these lines
     resumed: bool = False  # it begins with the end of the block before
     cut: int = 0  # if the line goes on: the next block begins at this offset, about PIECE_OVERLAP before the end
+    code_page: Callable[[], str | None] | None = None  # tells how to show a line that isn't UTF-8
 
 
 def line_bounds(data: bytes, first: int, last: int) -> tuple[int, int]:
@@ -28,12 +29,27 @@ def line_bounds(data: bytes, first: int, last: int) -> tuple[int, int]:
     return data.rfind(b"\n", 0, first) + 1, len(data) if end < 0 else end
 
 
+def head_of(read: Read) -> bytes:
+    """The next READ_BYTES, which a stream that unpacks gives in smaller pieces."""
+    head = b""
+    while len(head) < READ_BYTES and (more := read(READ_BYTES - len(head))):
+        head += more
+    return head
+
+
+def by_cr_lines(text: bytes) -> bytes:
+    """A whole text with LF for each CR, if it has no LF of its own."""
+    return text if b"\n" in text or 0 in text else text.replace(b"\r", b"\n")
+
+
 def decoded(read: Read, encoding: str) -> Read:
     """What rg's searcher reads under `-E encoding`. A UTF-16 mark overrides any encoding but `none`."""
     if encoding == "none":
         return read
-    pending = read(3)
-    if marked := encodings.UTF16_MARKS.get(pending[:2]):
+    pending = read(4 if encoding in encodings.UTF32_MARKS.values() else 3)
+    if encoding in encodings.UTF32_MARKS.values():
+        pending = b"" if pending in encodings.UTF32_MARKS else pending
+    elif marked := encodings.UTF16_MARKS.get(pending[:2]):
         encoding, pending = marked, pending[2:]
     elif pending == encodings.UTF8_MARK:
         pending = b""

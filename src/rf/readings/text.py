@@ -1,23 +1,41 @@
 """A file's whole text, for when there is no pattern to choose its reading by."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
+from io import BytesIO
 from typing import IO
 
-from rf.contract.limits import READ_BYTES
-from rf.readings import encodings, streams, table
+from rf.contract.limits import LINE_BYTES, READ_BYTES
+from rf.readings import streams, table, utf16_runs
+from rf.readings.sample import Sample
 from rf.readings.shapes import Part, Read
 
 
 def parts(file: IO[bytes], name: str, limit: int) -> Iterator[Part]:
     """The file's texts, unpacked up to `limit` bytes. Each reads as UTF-8, as far as its encoding can be told."""
+    file.seek(0)
     container = table.container_of(name, file.read(READ_BYTES))
+    if container and table.CONTAINERS[container].is_text:
+        yield Part(None, partial(_decoded, next(table.parts_of(file, None, limit))))
     for part in table.parts_of(file, container, limit):
-        yield Part(part.member, _decoding(part))
+        yield Part(part.member, partial(_decoded, part))
 
 
-def _decoding(part: Part) -> Callable[[], Read]:
-    def open_decoded() -> Read:
-        encoding = encodings.utf16_of(part.open()(READ_BYTES)) or ""
-        return streams.decoded(part.open(), encoding)
-
-    return open_decoded
+def _decoded(part: Part) -> Read:
+    sample = Sample(part)
+    if sample.appended:
+        return utf16_runs.appended(part.open(), sample.appended)
+    if 0 in sample.head and not sample.wide:
+        return utf16_runs.in_binary(part.open(), utf16_runs.CODECS[0])
+    encoding = sample.wide or sample.code_page or ""
+    read = streams.decoded(part.open(), encoding)
+    pieces: list[bytes] = []
+    size = 0
+    while size <= LINE_BYTES and (data := read(READ_BYTES)):
+        if b"\n" in data:
+            break
+        pieces.append(data)
+        size += len(data)
+    if size <= LINE_BYTES and not data:
+        return BytesIO(streams.by_cr_lines(b"".join(pieces))).read
+    return streams.decoded(part.open(), encoding)

@@ -41,6 +41,7 @@ class Collector:
         self.last_counted = 0
         self.skipped = 0
         self.binary = False
+        self.code_page: Callable[[], str | None] | None = None
         self.before: deque[Line] = deque(maxlen=self.options.before)
         self.after = 0  # context lines that the last match is still owed
 
@@ -55,6 +56,7 @@ class Collector:
     def feed(self, block: Block) -> None:
         data, at = block.data, 0
         self.binary = block.binary or 0 in data
+        self.code_page = block.code_page
         if self.mask and (self.after or self.printable or not self.full):
             self.mask.read(data, self.number)
         if self.printable:
@@ -100,7 +102,7 @@ class Collector:
         return self.mask is not None and any(self.mask.spans(text, number, True) for number, text in lines)
 
     def _line(self, data: bytes, number: int) -> Line:
-        return Line(data.removesuffix(b"\r"), number, self.binary, self.skipped)
+        return Line(data.removesuffix(b"\r"), number, self.binary, self.skipped, self.code_page)
 
     def _matching_lines(self, block: Block, searched: bytes) -> Iterator[MatchingLine]:
         """Each matching line's bounds, with the first match on it, or under -o with all."""
@@ -164,6 +166,7 @@ class NodeCollector(Collector):
 
     def feed(self, block: Block) -> None:
         data, at = block.data, 0
+        self.code_page = block.code_page
         keep = min(self.keep, self.max_lines) - len(self.matches)
         nodes = cast("SyntaxFinder", self.finder).first_nodes(data, keep, None if self.member else self.hit.nodes)
         self.lines += nodes.total

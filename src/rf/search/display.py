@@ -2,11 +2,13 @@
 
 import codecs
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from rf.contract.limits import MIB, TEXT_CHARS
 from rf.model.findings import Span
 from rf.model.lines import Shown
+from rf.readings import code_pages, encodings
 from rf.secrets.masks import Mask
 
 MASKED = "[masked]"
@@ -19,6 +21,7 @@ class Line(NamedTuple):
     number: int
     binary: bool = False
     skipped: int = 0  # characters of the line before `data`
+    code_page: Callable[[], str | None] | None = None  # asked if the line isn't UTF-8
 
 
 def characters(data: bytes, end: int) -> int:
@@ -30,7 +33,7 @@ def characters(data: bytes, end: int) -> int:
 
 def show(line: Line, span: Span | None, mask: Mask | None, only: bool = False) -> Shown:
     """`span` is the match, in bytes, or None for a context line. With `only`, the text is the match alone."""
-    data, (start, end) = line.data, span or (0, 0)
+    data, (start, end) = _readable(line, span or (0, 0))
     if len(data) <= TEXT_CHARS and not (mask or only or line.binary or line.skipped):
         return Shown(data.decode(errors="replace"), len(data[:start].decode(errors="replace")) + 1)
     low = max(0, (start // STRETCH - 1) * STRETCH)
@@ -66,6 +69,18 @@ def show(line: Line, span: Span | None, mask: Mask | None, only: bool = False) -
     window = shown[left : left + TEXT_CHARS]
     masked = any(origins[left] <= a <= origins[left + len(window) - 1] for a, _ in secrets)
     return Shown(window, skipped + start + 1, skipped + (origins[left] if origins else start) + 1, masked)
+
+
+def _readable(line: Line, span: Span) -> tuple[bytes, Span]:
+    """The line as UTF-8, and where the match is in that."""
+    data = line.data
+    is_utf8 = code_pages.KANJI_ESCAPE not in data if data.isascii() else encodings.is_utf8(data + b"\n")
+    name = line.code_page() if line.code_page and not is_utf8 else None
+    if not name:
+        return data, span
+    decoder = encodings.decoder(name)
+    before, match = decoder.decode(data[: span[0]]).encode(), decoder.decode(data[span[0] : span[1]]).encode()
+    return before + match + decoder.decode(data[span[1] :], True).encode(), (len(before), len(before + match))
 
 
 def _printable_run(text: str, match: Span | None) -> Span:

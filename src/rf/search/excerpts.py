@@ -2,21 +2,18 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from rf.contract.limits import BULKY_BYTES
 from rf.model.failure import TooLarge, Unreadable
-from rf.model.findings import Hit, ReadAs
+from rf.model.findings import Hit
 from rf.model.lines import Excerpt
 from rf.model.progress import TimeUp
 from rf.model.request import Request
-from rf.readings import table
-from rf.readings.shapes import Part
 from rf.search.collector import Collector, NodeCollector
 from rf.search.masking import Masks
 from rf.search.pipeline import Search
-from rf.search.reader import Content, Outcome, Reader, read_blocks
+from rf.search.reader import Content, Reader, shown_blocks
 from rf.workers.pool import Task, TaskContext
 
 
@@ -54,24 +51,14 @@ class Excerpter:
         collector = kind(self.request.lines, hit, order.keep, vet=order.vet, check=context.check)
         try:
             with contextlib.suppress(OSError, Unreadable, TooLarge), hit.source.open(self.request.environment) as file:
-                for part, how in self._matching_parts(hit, file, context.check):
+                content = Content(file, hit.name, 0, True, self.request.query.nul, context.check)
+                for part, how in self.reader.matching_parts(content, hit.read_as):
                     mask = self.masks.of(hit, part.member) if order.keep or order.vet else None
-                    collector.begin(matcher.finders(part.member or hit.name)[how.variant], how, part.member, mask)
-                    for block in read_blocks(matcher, part, how, context.check):
+                    finder = matcher.finders(part.member or hit.name)[how.variant]
+                    collector.begin(finder, how, part.member, mask)
+                    for block in shown_blocks(matcher, finder, part, how, context.check):
                         collector.feed(block)
         except TimeUp:
             context.found.append((hit.name, collector.excerpt()._replace(cut_short=True, printable=False)))
             raise
         context.found.append((hit.name, collector.excerpt()))
-
-    def _matching_parts(self, hit: Hit, file: IO[bytes], check: Callable[[], None]) -> Iterator[tuple[Part, ReadAs]]:
-        container = hit.read_as.container
-        if not container or not table.CONTAINERS[container].has_members:
-            yield next(table.parts_of(file, container, 0)), hit.read_as
-            return
-        # The scan stopped at the first member that matched, and each may be in an encoding of its own.
-        content = Content(file, hit.name, 0, True, self.request.query.nul, check)
-        for part in table.parts_of(file, container, self.request.limits.max_filesize):
-            self.reader.examine_part(content, part, ReadAs(container=container), outcome := Outcome())
-            if outcome.read_as and outcome.read_as.variant.case == hit.read_as.variant.case:
-                yield part, outcome.read_as

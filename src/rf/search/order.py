@@ -19,7 +19,9 @@ class Rows(NamedTuple):
 def is_own(hit: Hit) -> bool:
     """Whether a recovered file is likely the project's own work, and no dependency or artefact."""
     return not (
-        hit.hidden_by.ignored_folder or hit.source.version or {"binary", "compressed"}.intersection(hit.read_as.filters)
+        hit.hidden_by.ignored_folder
+        or hit.source.version
+        or {"binary", "compressed", "archive", "document"}.intersection(hit.read_as.filters)
     )
 
 

@@ -74,11 +74,12 @@ class Search:
         if not deferred:
             return found
         if self.progress.timed_out or _has_exact(found):
-            return [*found, *(Unread(LARGE, folder.path + name, "", folder.hidden_by) for folder, name in deferred)]
+            large = [each for each in deferred if each.large]
+            return [*found, *(Unread(LARGE, folder.path + name, "", folder.hidden_by) for folder, name, _ in large)]
         request = self.request._replace(limits=self.request.limits._replace(bulky=True))
-        again = {folder.path + name for folder, name in deferred}
+        again = {folder.path + name for folder, name, _ in deferred}
         kept = [each for each in found if not (type(each) is Hit and each.name in again)]
-        return kept + self.scan(request, [Visit(folder, [name]).task(heavy=True) for folder, name in deferred])
+        return kept + self.scan(request, [Visit(folder, [name]).task(heavy=True) for folder, name, _ in deferred])
 
 
 @contextmanager

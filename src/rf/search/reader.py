@@ -1,21 +1,29 @@
 """Tries a matcher on each reading of one file, and keeps the best in which it matches."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, lru_cache, partial
 from typing import IO, NamedTuple
 
 from rf.contract.filters import FILTERS
 from rf.contract.limits import BULKY_BYTES, LINE_BYTES, MIB, READ_BYTES
 from rf.matchers.choose import matcher_for
 from rf.matchers.matcher import Finder, Matcher
-from rf.model.failure import Damaged, TooLarge, Unreadable
+from rf.matchers.spellings import OVERLAP, Spellings
+from rf.model.failure import Damaged, NotDecoded, TooLarge, Unreadable
 from rf.model.findings import EXACT, PLAIN, Nodes, ReadAs, Span, Variant
 from rf.model.request import Limits, Nul, Query
-from rf.readings import compressed, encodings, streams, table
-from rf.readings.shapes import Decoding, Part, Sample
+from rf.readings import code_pages, compressed, encodings, streams, table, unopened, utf16_runs
+from rf.readings.decodings import DECODINGS, Decoding, Sought
+from rf.readings.sample import Sample
+from rf.readings.shapes import Part, in_memory
 from rf.readings.streams import EDGE, PIECE_OVERLAP, Block, line_bounds
 
 ORDER = list(FILTERS)
-LARGE, DEFERRED, UNREADABLE = "LARGE_SKIPPED", "DEFERRED", "UNREADABLE"
+LARGE, UNREADABLE, DAMAGED, NOT_DECODED = "LARGE_SKIPPED", "UNREADABLE", "DAMAGED_SKIPPED", "NOT_DECODED"
+DEFERRED, THIRD_PARTY = "DEFERRED", "THIRD_PARTY"  # it is read only if nothing else matches: for its size, or its place
+FIRST_JAPANESE = "\u3000"
+ESCAPE = 0x1B
 
 
 class Content(NamedTuple):
@@ -27,6 +35,7 @@ class Content(NamedTuple):
     visible: bool  # rg's walk reaches it
     nul: Nul
     check: Callable[[], None]  # raises when time is up
+    third_party: bool = False
 
 
 class Outcome:
@@ -34,13 +43,25 @@ class Outcome:
         self.read_as = read_as
         self.nodes = nodes
         self.near = False  # something passed the prefilter
-        self.unread: str | None = None  # a warning's code, or DEFERRED
+        self.unread: str | None = None  # a warning's code, DEFERRED or THIRD_PARTY
         self.cause = ""
 
     @property
     def settled(self) -> bool:
         """Whether no other decoding could be better."""
         return self.read_as is not None and not {"case", "binary"}.intersection(self.read_as.filters)
+
+    @contextmanager
+    def noting_faults(self) -> Iterator[None]:
+        """Of several, the gravest is kept."""
+        try:
+            yield
+        except NotDecoded as error:
+            if not self.unread:
+                self.unread, self.cause = NOT_DECODED, str(error)
+        except Unreadable as error:
+            if self.unread != UNREADABLE:
+                self.unread, self.cause = DAMAGED if isinstance(error, Damaged) else UNREADABLE, str(error)
 
     def offer(self, read_as: ReadAs, nodes: Nodes | None) -> None:
         if self.read_as is None or _rank(read_as) < _rank(self.read_as):
@@ -52,9 +73,40 @@ def _rank(read_as: ReadAs) -> tuple[bool, bool, int, list[int]]:
     return read_as.variant.case, raw_binary, len(read_as.filters), [ORDER.index(name) for name in read_as.filters]
 
 
+@lru_cache(maxsize=16)
+def _spellings(matcher: Matcher) -> Spellings:
+    return Spellings(matcher.needles)
+
+
 def read_blocks(matcher: Matcher, part: Part, how: ReadAs, check: Callable[[], None]) -> Iterator[Block]:
-    read = streams.decoded(part.open(), matcher.query.encoding if how.encoding is None else how.encoding)
+    encoding = matcher.query.encoding if how.encoding is None else how.encoding
+    if how.within == "text":
+        read = utf16_runs.appended(part.open(), encoding)
+    elif how.within == "binary":
+        # One ideograph alone is found by chance in any binary.
+        foreign = matcher.foreign if min(map(len, matcher.needles), default=0) > 1 else frozenset()
+        read = utf16_runs.in_binary(part.open(), encoding, foreign, _spellings(matcher).in_utf16)
+    else:
+        read = streams.decoded(part.open(), encoding)
     return streams.whole(read, check) if matcher.whole_file else streams.blocks(read, check)
+
+
+def shown_blocks(
+    matcher: Matcher, finder: Finder, part: Part, how: ReadAs, check: Callable[[], None]
+) -> Iterator[Block]:
+    """The blocks as an answer counts and shows them. They end where the text is damaged."""
+
+    is_undecoded = not (how.encoding or matcher.query.encoding or matcher.has_bytes)
+    with suppress(Unreadable):
+        for number, block in enumerate(read_blocks(matcher, part, how, check)):
+            if number == 0 and not block.cut:
+                # To rg such a file is one line, so a match may also span several of its CR lines.
+                lines = streams.by_cr_lines(block.data)
+                if lines != block.data and finder.find(lines):
+                    block = block._replace(data=lines)
+            if is_undecoded and not block.binary:
+                block = block._replace(code_page=cache(partial(code_pages.to_show, block.data)))
+            yield block
 
 
 def find_in(finder: Finder, block: Block, data: bytes, start: int = 0) -> Span | None:
@@ -71,44 +123,64 @@ class Reader:
         self.limits = limits
         self.matcher = matcher = matcher_for(query)
         self.prefilter = matcher.prefilter(hint_literals)
-        foreign = matcher.foreign and "encoding" not in query.skip
-        self.code_pages = encodings.code_pages_for(matcher.foreign) if foreign else ()
+        self.decodes = "encoding" not in query.skip
+        spellings = _spellings(matcher)
+        self.sought = Sought(
+            given=query.encoding,
+            foreign=matcher.foreign,
+            has_classes=matcher.has_classes,
+            has_bytes=matcher.has_bytes,
+            spelled=spellings.in_codec if matcher.needles else None,
+            in_utf16=spellings.in_utf16,
+            overlap=OVERLAP,
+        )
+        self.may_be_japanese = any(char >= FIRST_JAPANESE for char in matcher.foreign)
+        # Where the prefilter is made of ASCII literals, it sees them in any code page.
+        is_blind = matcher.foreign or (matcher.has_classes and not self.prefilter.overlap)
         # Whether plain bytes, with no mark and no NUL, could match in any reading.
-        self.passes = self._passes_foreign if matcher.foreign else self.prefilter.passes
+        self.passes = self._passes_foreign if is_blind and self.decodes else self.prefilter.passes
 
     def _passes_foreign(self, data: bytes) -> bool:
         if data.isascii():
+            if self.may_be_japanese and ESCAPE in data and code_pages.KANJI_ESCAPE in data:
+                return True
             return not self.prefilter.needs_non_ascii and self.prefilter.passes(data)
-        if self.prefilter.passes(data):
-            return True
         # Text in a code page could match where the prefilter sees nothing. A file's last byte may be such a letter.
-        return bool(self.code_pages) and not encodings.is_utf8(data + b"\n")
+        return self.prefilter.passes(data) or not encodings.is_utf8(data + b"\n")
+
+    def passes_binary(self, data: bytes) -> bool:
+        return self.prefilter.passes(data) or (self.decodes and self.sought.in_utf16(data))
 
     def rules_out(self, file: IO[bytes], size: int) -> bool:
         """The quick test, for content that is at hand."""
-        if size > BULKY_BYTES or self.query.encoding:
+        return size <= BULKY_BYTES and self._rules_out(file.read())
+
+    def _rules_out(self, data: bytes) -> bool:
+        if self.query.encoding or data.startswith(table.FIRST_BYTES):
             return False
-        data = file.read()
-        return not (0 in data or data.startswith(table.FIRST_BYTES) or self.passes(data))
+        if 0 not in data:
+            return not self.passes(data)
+        return bool(self.prefilter.overlap) and not (self.passes_binary(data) or encodings.wide_of(data[:READ_BYTES]))
 
     def held_back(self, size: int, opaque: bool) -> str | None:
         """Why a file isn't read beyond what plain rg reads. `opaque` is true of binaries and containers."""
         if 0 < self.limits.max_filesize < size:
             return LARGE
-        if opaque and size > BULKY_BYTES and self.limits.max_filesize and not self.limits.bulky:
-            return DEFERRED
-        return None
+        return DEFERRED if opaque and size > BULKY_BYTES and self._defers else None
+
+    @property
+    def _defers(self) -> bool:
+        return bool(self.limits.max_filesize) and not self.limits.bulky
 
     def examine(self, content: Content) -> Outcome:
         outcome = Outcome()
         try:
-            self._examine(content, outcome)
-        except Unreadable as error:
-            outcome.unread, outcome.cause = UNREADABLE, str(error)
+            with outcome.noting_faults():
+                self._examine(content, outcome)
         except MemoryError:
             outcome.unread, outcome.cause = UNREADABLE, "too large for memory"
         except TooLarge:
-            outcome.read_as, outcome.unread = None, LARGE
+            outcome.read_as, outcome.unread, outcome.cause = None, LARGE, ""
         return outcome
 
     def _examine(self, content: Content, outcome: Outcome) -> None:
@@ -118,50 +190,152 @@ class Reader:
         if self.query.unzip and not container and content.name.endswith(compressed.RG_SUFFIXES):
             known = any(content.name.endswith(row.suffixes) for row in table.CONTAINERS.values())
             raise Damaged if known else Unreadable("a codec that rf doesn't read")
-        hides = table.CONTAINERS[container].filter if container else None
-        if hides == "compressed" and self.query.unzip:
-            hides = None
-        how = ReadAs((hides,) if hides else (), container=container)
-        held_back = self.held_back(content.size, bool(container) or (0 in head and not encodings.utf16_of(head)))
-        if hides or held_back:
+        row = table.CONTAINERS.get(container or "")
+        if row and row.has_members and row.filter in self.query.skip:
+            container = None
+        if not container or (self.query.unzip and table.rg_unpacks(content.name, container)):
+            self._examine_text(content, head, container, outcome)
+            if label := unopened.format_of(content.name, head):
+                raise NotDecoded(label)
+        else:
+            self._examine_container(content, head, container, outcome)
+
+    def _examine_text(self, content: Content, head: bytes, container: str | None, outcome: Outcome) -> None:
+        """For a file that rg reads in the same way, though perhaps not as far."""
+        how = ReadAs(container=container)
+        is_binary = 0 in head and not container
+        if held_back := self.held_back(content.size, bool(container) or (is_binary and not encodings.wide_of(head))):
             # What plain rg reads is read, whatever the limits.
-            ended = (content.visible or not held_back) and self._as_rg_does(content, PLAIN if hides else how, outcome)
-            if outcome.read_as or hides in self.query.skip:
+            ended = content.visible and self._as_rg_does(content, how, outcome)
+            if outcome.read_as:
                 return
-            if held_back and (hides or not ended):
-                is_skipped = "binary" in self.query.skip and 0 in head and not container
-                outcome.unread = None if is_skipped else held_back
+            if not ended:
+                outcome.unread = None if is_binary and "binary" in self.query.skip else held_back
                 return
-        for part in self._parts(content, how):
-            self.examine_part(content, part, how, outcome)
-            if outcome.settled:
+        limit = 0 if content.visible else self.limits.max_filesize
+        self._examine_parts(content, table.parts_of(content.file, container, limit), how, outcome)
+
+    def _examine_container(self, content: Content, head: bytes, container: str, outcome: Outcome) -> None:
+        row, held_back = table.CONTAINERS[container], self.held_back(content.size, True)
+        if row.is_text:
+            self._examine_text(content, head, None, outcome)
+            if outcome.settled or outcome.unread:
+                return
+        elif content.visible or not held_back:
+            self._as_rg_does(content, PLAIN, outcome)
+            if outcome.read_as:
+                if row.has_members and not held_back:
+                    self._show_by_members(content, container, outcome)
+                return
+        if row.filter in self.query.skip:
+            return
+        if held_back or (content.third_party and row.has_members and self._defers):
+            outcome.unread = held_back or THIRD_PARTY
+            return
+        with outcome.noting_faults():
+            self._examine_unpacked(content, container, outcome)
+        # Raw bytes hold the names of members, and all there is of a file that only seemed to be compressed.
+        is_doubtful = outcome.unread == DAMAGED and not content.name.endswith(row.suffixes)
+        if not outcome.read_as and not row.is_text and (row.has_members or is_doubtful):
+            self.examine_part(content, next(table.parts_of(content.file, None, 0)), PLAIN, outcome)
+            if outcome.read_as and row.has_members:
+                self._show_by_members(content, table.ZIP_NAMES, outcome)
+
+    def _show_by_members(self, content: Content, container: str, outcome: Outcome) -> None:
+        """For a match in a zip file's raw bytes, whose lines would be neither readable nor masked by member."""
+        assert outcome.read_as
+        for each in dict.fromkeys((container, table.ZIP_NAMES)):
+            inner = Outcome()
+            with inner.noting_faults(), suppress(TooLarge):
+                self._examine_unpacked(content, each, inner)
+            if inner.unread and not outcome.unread:
+                outcome.unread, outcome.cause = inner.unread, inner.cause
+            if inner.read_as and inner.read_as.variant == outcome.read_as.variant and not inner.read_as.encoding:
+                outcome.read_as = outcome.read_as._replace(container=each, split=False)
                 return
 
-    def _parts(self, content: Content, how: ReadAs) -> Iterator[Part]:
-        limit = 0 if self.query.unzip and content.visible else self.limits.max_filesize
-        return table.parts_of(content.file, how.container, limit)
+    def _examine_unpacked(self, content: Content, container: str, outcome: Outcome) -> None:
+        row = table.CONTAINERS[container]
+        parts = table.parts_of(content.file, container, self.limits.max_filesize)
+        content = content._replace(nul=self.query.nul) if row.has_members else content
+        self._examine_parts(content, parts, ReadAs((row.filter,), container=container), outcome)
+
+    def _examine_parts(self, content: Content, parts: Iterator[Part], how: ReadAs, outcome: Outcome) -> None:
+        """All of them, to learn whether each can be read."""
+        for part in parts:
+            with outcome.noting_faults():
+                if how.container:
+                    self._examine_packed_part(content, part, how, outcome)
+                else:
+                    self.examine_part(content, part, how, outcome)
+
+    def _examine_packed_part(self, content: Content, part: Part, how: ReadAs, outcome: Outcome) -> None:
+        content.check()
+        try:
+            head = streams.head_of(part.open())
+        except Damaged:  # what precedes the damage may match
+            self.examine_part(content, part, how, outcome)
+            raise
+        if len(head) < READ_BYTES:
+            part = in_memory(part.member, head)
+        if not outcome.settled and (len(head) == READ_BYTES or not self._rules_out(head)):
+            self.examine_part(content, part, how, outcome)
+        inner = table.CONTAINERS.get(table.container_of(part.member or "", head) or "")
+        if inner and not inner.is_text:
+            raise NotDecoded("a nested archive")
+        if label := unopened.format_of(part.member or "", head):
+            raise NotDecoded(label)
+
+    def matching_parts(self, content: Content, read_as: ReadAs) -> Iterator[tuple[Part, ReadAs]]:
+        """The texts of a file that was found to match. Each member may be in an encoding of its own."""
+        container = read_as.container
+        if not container or not table.CONTAINERS[container].has_members:
+            yield next(table.parts_of(content.file, container, 0)), read_as
+            return
+        for part in table.parts_of(content.file, container, self.limits.max_filesize):
+            outcome = Outcome()
+            self._examine_parts(content, iter([part]), ReadAs(container=container), outcome)
+            if outcome.read_as and outcome.read_as.variant.case == read_as.variant.case:
+                yield part, outcome.read_as
 
     def _as_rg_does(self, content: Content, how: ReadAs, outcome: Outcome) -> bool:
         """False if it stopped at a NUL."""
-        return _Pass(self, content, next(self._parts(content, how)), how, as_rg_does=True).run(outcome)
+        part = next(table.parts_of(content.file, how.container, 0))
+        return _Pass(self, content, part, how, as_rg_does=True).run(outcome)
 
     def examine_part(self, content: Content, part: Part, how: ReadAs, outcome: Outcome) -> None:
         if part.member and self.matcher.refusal(part.member):
             return
         _Pass(self, content, part, how).run(outcome)
-        if "encoding" in self.query.skip or outcome.settled:
+        if not self.decodes or outcome.settled:
             return
-        read = part.open()
-
-        def read_on(size: int) -> bytes:
-            content.check()
-            return read(size)
-
-        sample = Sample(read(READ_BYTES), read_on, self.query.encoding, self.matcher.foreign)
-        for decoding, encoding in [(row, name) for row in table.DECODINGS for name in row.encodings(sample)]:
-            _Pass(self, content, part, how._replace(encoding=encoding), decoding=decoding).run(outcome)
+        sample = Sample(part, content.check)
+        for decoding in DECODINGS:
+            self._decode(content, sample, how, decoding, outcome)
             if outcome.settled:
                 return
+
+    def _decode(self, content: Content, sample: Sample, how: ReadAs, decoding: Decoding, outcome: Outcome) -> None:
+        known = outcome.read_as
+        if decoding.within == "binary":
+            # This reading keeps the raw bytes, so it is news only where they don't match as well.
+            if "binary" in self.query.skip or (known and not known.variant.case):
+                return
+            if self.query.nul != "text":
+                how = how._replace(filters=(*how.filters, "binary"))
+        found: dict[str, tuple[ReadAs, Nodes | None]] = {}
+        for encoding in decoding.encodings(sample, self.sought):
+            trial = Outcome()
+            decoded = how._replace(encoding=encoding, within=decoding.within)
+            _Pass(self, content, sample.part, decoded, decoding=decoding).run(trial)
+            outcome.near = outcome.near or trial.near
+            if trial.read_as and not (decoding.within == "binary" and known and trial.read_as.variant.case):
+                found[encoding] = trial.read_as, trial.nodes
+        if found:
+            least = min(_rank(read_as) for read_as, _ in found.values())
+            best = [name for name, (read_as, _) in found.items() if _rank(read_as) == least]
+            if chosen := decoding.choose(sample, self.sought, best) if decoding.choose else best[0]:
+                outcome.offer(*found[chosen])
 
 
 class _Pass:

@@ -6,14 +6,15 @@ from io import BytesIO
 from rf.contract.limits import BULKY_BYTES, READ_BYTES
 from rf.model.findings import EXACT, PLAIN, Hit, Unread
 from rf.model.request import Nul, Request
-from rf.readings import compressed, encodings, table
-from rf.search.reader import DEFERRED, UNREADABLE, Content, Outcome, Reader
+from rf.readings import compressed, encodings, table, unopened
+from rf.search.reader import DEFERRED, NOT_DECODED, THIRD_PARTY, UNREADABLE, Content, Outcome, Reader
 from rf.search.walking import Context, Deferred, Near, Scan
 from rf.sources.file import File
 from rf.system.disk import READ
 from rf.workspace.own_output import is_saved_answer
 from rf.workspace.walk import Folder, Visit
 
+NOT_CHECKED_OUT = "NOT_CHECKED_OUT"
 PIECE_BYTES = 120 * 1024  # stays in the processor's cache, and under the size at which malloc maps fresh pages
 MAPPED_PATHS = 10  # rg maps files into memory if it is given no more than this, and no folder
 QUICK_COST = 160  # a search that costs more goes to a worker, which can be killed
@@ -44,7 +45,7 @@ class Scanner(Scan):
         # A short read is the whole file, except on the likes of /proc, whose folders have no size.
         sized = folder.depth > 0 and (handle is None or os.fstat(handle).st_size > 0)
         raw = sized and not self.query.encoding and not self.reader.held_back(READ_BYTES, False)
-        packed = compressed.RG_SUFFIXES if self.query.unzip else ()
+        by_name = table.TOLD_BY_NAME + (compressed.RG_SUFFIXES if self.query.unzip else ())
         passes, marks, open_, read, close = self.reader.passes, table.FIRST_TWO_BYTES, os.open, os.read, os.close
         # This loop is most of a search's time: for nearly every file, it is all that happens.
         for name in names:
@@ -52,7 +53,7 @@ class Scanner(Scan):
                 file = open_(prefix + name, READ, dir_fd=handle)
                 try:
                     head = read(file, READ_BYTES)
-                    if not raw or (packed and name.endswith(packed)):
+                    if not raw or name.endswith(by_name):
                         self._examine(folder, name, file, head, heavy, context)
                     elif len(head) == READ_BYTES or 0 in head or head[:2] in marks:
                         if not self._rules_out(folder, name, file, head, heavy, context):
@@ -80,7 +81,7 @@ class Scanner(Scan):
         finders = self.matcher.finders(name)
         if finders[EXACT].find(text):
             outcome = Outcome(PLAIN, finders[EXACT].nodes)
-        elif len(finders) == 1 and text.isascii():
+        elif len(finders) == 1 and text.isascii() and not self.matcher.foreign:
             outcome = Outcome()
         else:
             outcome = self.reader.examine(Content(BytesIO(text), name, len(text), True, self.query.nul, context.check))
@@ -89,7 +90,9 @@ class Scanner(Scan):
     def _rules_out(self, folder: Folder, name: str, file: int, head: bytes, heavy: bool, context: Context) -> bool:
         """For a long, binary or marked file: whether its raw bytes show that it can't match, or it was put off."""
         overlap, binary = self.reader.prefilter.overlap, 0 in head
-        if not overlap or head.startswith(table.FIRST_BYTES) or (binary and encodings.utf16_of(head)):
+        if not overlap or head.startswith(table.FIRST_BYTES):
+            return False
+        if binary and (encodings.wide_of(head) or table.container_of(name, head)):
             return False
         size = os.fstat(file).st_size if len(head) == READ_BYTES else len(head)
         if size > BULKY_BYTES and not heavy:
@@ -97,8 +100,8 @@ class Scanner(Scan):
             return True
         if self.reader.held_back(size, binary):
             return False
-        passes, data, at = self.reader.prefilter.passes if binary else self.reader.passes, head, len(head)
-        while not passes(data):
+        data, at = head, len(head)
+        while not (self.reader.passes_binary(data) if binary or 0 in data else self.reader.passes(data)):
             if at >= size or len(data) <= overlap:
                 return True
             if heavy:
@@ -117,7 +120,10 @@ class Scanner(Scan):
             context.effort += self.matcher.cost(size)
             nul = self.query.nul if folder.depth else self.named_nul
             with open(file, "rb", closefd=False) as stream:
-                outcome = self.reader.examine(Content(stream, name, size, not hidden_by.filters, nul, context.check))
+                content = Content(stream, name, size, not hidden_by.filters, nul, context.check, hidden_by.third_party)
+                outcome = self.reader.examine(content)
+            if unopened.is_lfs_pointer(name, head):
+                outcome.unread, outcome.cause = NOT_CHECKED_OUT, "Git LFS pointers"
             self._record(folder, name, head, outcome, context)
 
     def _record(self, folder: Folder, name: str, head: bytes, outcome: Outcome, context: Context) -> None:
@@ -134,7 +140,13 @@ class Scanner(Scan):
             return
         if read_as:
             context.found.append(Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes))
-        if outcome.unread == DEFERRED:
-            context.found.append(Deferred(folder, name))
+        if outcome.unread in (DEFERRED, THIRD_PARTY):
+            context.found.append(Deferred(folder, name, large=outcome.unread == DEFERRED))
+        elif outcome.unread in (NOT_DECODED, NOT_CHECKED_OUT):
+            if not hidden_by.third_party:
+                named = not folder.depth
+                context.found.append(
+                    Unread(outcome.unread, path, outcome.cause, hidden_by, minor=not named, named=named)
+                )
         elif outcome.unread:
             context.found.append(Unread(outcome.unread, path, outcome.cause, hidden_by))

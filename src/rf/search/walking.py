@@ -18,10 +18,11 @@ class Near(NamedTuple):
 
 
 class Deferred(NamedTuple):
-    """A large binary or archive, to be read if nothing else matches."""
+    """A large binary or archive, or any archive in a third-party folder, to be read if nothing else matches."""
 
     folder: Folder
     name: str
+    large: bool = True
 
 
 Found: TypeAlias = Hit | Unread | VcsFolder | Near | Deferred

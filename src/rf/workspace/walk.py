@@ -10,7 +10,7 @@ from rf.git import checkout
 from rf.model.environment import Environment, prefix_of, printed
 from rf.model.findings import NOT_HIDDEN, HiddenBy, Unread
 from rf.model.request import Request
-from rf.readings.encodings import utf16_of
+from rf.readings.encodings import wide_of
 from rf.system.disk import identity_of, is_junction, is_within, open_file
 from rf.workers.pool import Task
 from rf.workspace import ignore, third_party
@@ -150,7 +150,7 @@ class Walker:
 
     def _add_link(self, listing: Listing, link: os.DirEntry[str]) -> None:
         folder = listing.folder
-        if folder.hidden_by.rule and not self.scope.follow:
+        if folder.hidden_by.rule and not self.scope.follow and self._stays_inside(folder, link.name):
             return
         try:
             mode = link.stat().st_mode
@@ -173,10 +173,22 @@ class Walker:
                 listing.names.append(link.name)
             return
         hidden_by = inner.hidden_by if inner else self.hidden_by(folder, link.name)
-        if not hidden_by or hidden_by.rule or any(is_within(target, self._real(root)) for root in self.scope.paths):
+        # Tools link their programs to the system's, as .venv/bin/python is.
+        if not hidden_by or (hidden_by.third_party and not inner):
+            return
+        if any(is_within(target, self._real(root)) for root in self.scope.paths):
             return
         if inner or (self.wants(folder, link.name) and (leaves_root or _is_text(target))):
-            listing.passed_over.append(Unread("SYMLINK_SKIPPED", path, "the root" if leaves_root else "", hidden_by))
+            cause = "the root" if leaves_root else ""
+            listing.passed_over.append(Unread("SYMLINK_SKIPPED", path, cause, hidden_by, minor=bool(hidden_by.rule)))
+
+    def _stays_inside(self, folder: Folder, name: str) -> bool:
+        """A quick test for the thousands of links in a pnpm store. If the target is a link too, the walk meets that."""
+        try:
+            target = os.readlink(self.environment.path(folder.path + name))
+        except OSError:
+            return True
+        return not os.path.isabs(target) and target.split(os.sep).count("..") < folder.depth
 
     def _real(self, path: str) -> str:
         return os.path.realpath(self.environment.path(path))
@@ -201,4 +213,4 @@ def _is_text(path: str) -> bool:
             head = file.read(READ_BYTES)
     except OSError:
         return True
-    return 0 not in head or utf16_of(head) is not None
+    return 0 not in head or wide_of(head) is not None

@@ -121,6 +121,13 @@ def holds_lf(members: CharSet) -> bool:
     return first or any(rest)
 
 
+def may_pass_ascii(members: CharSet) -> bool:
+    """Whether the set may hold a character beyond ASCII."""
+    if isinstance(members, Range):
+        return members.high > 0x7F
+    return isinstance(members, Named) or members.operator == "^" or any(map(may_pass_ascii, members.members))
+
+
 def can_match_lf(part: Text | OneOf | Look) -> bool:
     return "\n" in part.text if isinstance(part, Text) else isinstance(part, OneOf) and holds_lf(part.members)
 

@@ -1,0 +1,68 @@
+"""Tests of raw bytes for a pattern's literals as other encodings spell them. Like a prefilter, they may over-match."""
+
+from functools import cached_property
+
+from rf.matchers.matcher import Test
+from rf.matchers.regex import engine
+from rf.matchers.regex.parse import parse
+from rf.matchers.regex.tree import EMPTY, Choice, Node, OneOf, PatternError, Range, Sequence
+
+NEEDLE_CHARS = 12  # more would tell no more
+OVERLAP = 4 * NEEDLE_CHARS
+ANY_UTF16 = r"(?:[ -~]\x00){4}|\r\x00\n"
+
+
+class Spellings:
+    def __init__(self, needles: frozenset[str]) -> None:
+        """Every match holds one of the `needles`, letter case aside. There may be none."""
+        self.needles = sorted({needle[:NEEDLE_CHARS] for needle in needles})
+        self._by_codec: dict[str, Test] = {}
+        self._by_tree: dict[Node, Test] = {}
+
+    def in_codec(self, codec: str) -> Test:
+        """Codecs that spell the needles alike share one test."""
+        if codec not in self._by_codec:
+            tree = self._tree(codec)
+            if tree not in self._by_tree:
+                self._by_tree[tree] = _compiled(tree)
+            self._by_codec[codec] = self._by_tree[tree]
+        return self._by_codec[codec]
+
+    def in_utf16(self, data: bytes) -> bool:
+        return self._in_utf16(data)
+
+    @cached_property
+    def _in_utf16(self) -> Test:
+        if min(map(len, self.needles), default=0) < 2:
+            return _compiled(parse(ANY_UTF16, "", within_line=False).tree)
+        if all(needle.isascii() for needle in self.needles):  # the orders then differ only at the ends
+            return _compiled(Choice(tuple(_spelled("\0".join(needle), "ascii") for needle in self.needles)))
+        return _compiled(Choice((self._tree("utf-16le"), self._tree("utf-16be"))))
+
+    def _tree(self, codec: str) -> Node:
+        return Choice(tuple(_spelled(needle, codec) for needle in self.needles))
+
+
+def _spelled(needle: str, codec: str) -> Node:
+    characters = []
+    for char in needle:
+        # A capital sigma has two small forms.
+        cases = {
+            char,
+            *(case for case in (char.lower(), char.upper()) if len(case) == 1),
+            *("σς" if char in "Σσς" else ""),
+        }
+        spellings = sorted({case.encode(codec, "ignore") for case in cases} - {b""})
+        characters.append(Choice(tuple(map(_bytes, spellings))))
+    return Sequence(tuple(characters))
+
+
+def _bytes(data: bytes) -> Node:
+    return Sequence(tuple(OneOf(Range(byte, byte), unicode=False) for byte in data))
+
+
+def _compiled(tree: Node) -> Test:
+    try:
+        return engine().compile_tree(tree).is_match
+    except PatternError:  # too big, so everything passes
+        return engine().compile_tree(EMPTY).is_match
