@@ -66,7 +66,8 @@ def test_valid_utf8_is_never_read_in_a_code_page(tree):
 
 
 def test_a_reading_costs_nothing_where_it_cannot_matter():
-    assert Reader(Query(("plain",)), Limits()).code_pages == ()
+    reader = Reader(Query(("plain",)), Limits())
+    assert reader.passes == reader.prefilter.passes
     assert [variant.filters for variant in compile_query(Query(("plain",))).forms] == [(), ("case",)]
     assert [variant.filters for variant in compile_query(Query(("1$",))).forms] == [(), ("crlf",)]
 
@@ -95,11 +96,12 @@ def test_random_binary_files_never_match_through_an_encoding(tree):
         assert not any("encoding" in each for each in filters(call("content", "--all", "-l", pattern)).values())
 
 
-def test_an_archive_is_known_by_its_extension_and_its_first_bytes(tree):
+def test_an_archive_is_known_by_its_first_bytes(tree):
     packed = gzip.compress(b"needle " * 50)
     tree.write({"a.gz": packed, "b.dat": packed, "c.gz": "needle", "d.tar.xz": lzma.compress(b"name\0\0\0\0needle\n")})
     assert filters(call("content", "needle")) == {
         "a.gz": ["compressed"],
+        "b.dat": ["compressed"],
         "c.gz": [],
         "d.tar.xz": ["binary", "compressed"],
     }
@@ -115,9 +117,12 @@ def test_a_cut_archive_keeps_its_match_and_says_that_it_is_broken(tree):
     packed = gzip.compress(b"needle\n" + random.Random(1).randbytes(5000).hex().encode())
     tree.write({"a.gz": packed[:-2000], "b.zst": b"\x28\xb5\x2f\xfd"})
     envelope = call("content", "needle")
-    assert (texts(envelope), warnings(envelope)["UNREADABLE"]["files"]) == (["needle"], ["a.gz"])
-    assert not envelope["meta"]["complete"]
-    assert warnings(call("content", "-z", "needle"))["UNREADABLE"]["files"] == ["a.gz", "b.zst"]
+    assert (texts(envelope), warnings(envelope)["DAMAGED_SKIPPED"]["files"]) == (["needle"], ["a.gz", "b.zst"])
+    assert envelope["meta"]["complete"]
+    empty = call("content", "absent")
+    assert (list(warnings(empty)), empty["meta"]["complete"]) == (["UNREADABLE"], False)
+    tree.write({"c.lz4": b"\x04\x22\x4d\x18"})
+    assert warnings(call("content", "-z", "needle"))["UNREADABLE"]["files"] == ["c.lz4"]
 
 
 def test_a_large_binary_is_read_only_when_there_would_be_no_other_row(tree):
@@ -161,10 +166,10 @@ def test_a_link_is_reported_only_if_it_leads_out_to_something_searchable(tree):
         os.symlink(target, name)
     envelope = call("content", "needle")
     skipped = warnings(envelope)["SYMLINK_SKIPPED"]
-    assert (skipped["files"], envelope["meta"]["complete"]) == (["file", "folder"], False)
+    assert (skipped["files"], envelope["meta"]["complete"]) == (["file", "folder", "skipped"], False)
     assert " -L " in envelope["commands"][0]
     assert filters(follow(skipped["command"])) == {"file": [], "folder/a.py": [], "skipped/a.py": ["ignore"]}
-    assert call("content", "needle", "-g", "!f*")["warnings"] == []
+    assert call("content", "needle", "-g", "!{f,s}*")["warnings"] == []
 
 
 def test_no_link_is_followed_out_of_the_root(tree, monkeypatch):

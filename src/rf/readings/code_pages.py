@@ -19,6 +19,7 @@ NAMES = (
 ISO_2022_JP = "iso-2022-jp"  # it is all ASCII bytes, and is told by the escape that begins its kanji
 KANJI_ESCAPE = b"\x1b$B"
 SAMPLE_BYTES = 8192
+CLEAR_LEAD = 0.025  # in the detector's confidence
 
 
 def codec_of(name: str) -> str:
@@ -33,7 +34,8 @@ def that_spell(characters: frozenset[str]) -> tuple[str, ...]:
     text = "".join(characters)
     composed = "".join(normalize("NFC", base + char) for char in characters for base in "aenиか")
     foreign = "".join(char for char in text + text.swapcase() + composed if char not in "aenиか" or char in characters)
-    return tuple(name for name in NAMES if foreign.encode(codec_of(name), "ignore"))
+    spelled = {encodings.VIETNAMESE: normalize("NFD", foreign).translate(dict.fromkeys(range(128))) + foreign}
+    return tuple(name for name in NAMES if spelled.get(name, foreign).encode(codec_of(name), "ignore"))
 
 
 def sample_of(blocks: Iterable[bytes]) -> bytes:
@@ -95,5 +97,9 @@ def best(sample: bytes, names: Sequence[str] = NAMES) -> str:
     texts = {name: encodings.decoder(name).decode(sample) for name in names}
     if len(set(texts.values())) == 1:
         return names[0]
-    winner = next(iter(scores(sample, names)), names[0])
+    scored = scores(sample, names)
+    winner, top = next(iter(scored.items()), (names[0], 0))
+    # A name or a copyright sign is too little to go by, and such a file is nearly always Western.
+    if DEFAULT in scored and scored[DEFAULT] > max(top - CLEAR_LEAD, top / 3):
+        return DEFAULT
     return next(name for name in names if texts[name] == texts[winner])

@@ -11,6 +11,7 @@ from rf.readings.streams import line_bounds
 
 REPLACEMENT = "\ufffd".encode()
 LIKELY_PAGES = 4
+LIKELY_SHARE = 0.7  # of the detector's confidence in its first choice
 
 
 class Sought(NamedTuple):
@@ -78,7 +79,7 @@ def legacy(sample: Sample, sought: Sought) -> list[str]:
     elif sought.spelled:
         tests = {name: sought.spelled(code_pages.codec_of(name)) for name in code_pages.that_spell(sought.foreign)}
         passed = sample.passing(set(tests.values()), sought.overlap)
-        names = [name for name, test in tests.items() if test in passed]
+        names = [name for name, test in tests.items() if test in passed or name == encodings.VIETNAMESE]
     else:
         names = list(code_pages.that_spell(sought.foreign))
     return [name for name in names if name != sought.given]
@@ -87,7 +88,7 @@ def legacy(sample: Sample, sought: Sought) -> list[str]:
 def _likely(sample: Sample, names: Iterable[str]) -> list[str]:
     scores = code_pages.scores(sample.legacy_lines)
     top = max(scores.values(), default=0)
-    return [name for name, score in scores.items() if name in names and score * 2 >= top]
+    return [name for name, score in scores.items() if name in names and score >= top * LIKELY_SHARE]
 
 
 def choose_legacy(sample: Sample, sought: Sought, matching: list[str]) -> str | None:

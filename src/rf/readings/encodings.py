@@ -1,6 +1,10 @@
 """Telling a file's encoding, and decoding as rg decodes. Names are rg's, which are those of the WHATWG."""
 
 import codecs
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
 UTF8_MARK = codecs.BOM_UTF8
 UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
@@ -17,6 +21,7 @@ CODECS = {
     "x-mac-cyrillic": "mac_cyrillic",
     "iso-8859-8-i": "iso8859_8",
 }
+VIETNAMESE = "windows-1258"  # its tone marks follow their letters, which is neither NFC nor NFD
 SAMPLE_BYTES = 1024
 TEXT_CONTROLS = b"\a\b\t\n\v\f\r\x1a\x1b"
 NOT_STRAY = bytes(byte for byte in range(256) if byte >= 32 or byte in TEXT_CONTROLS)
@@ -40,7 +45,20 @@ def _lenient(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("rf-lenient", _lenient)
 
 
-def decoder(name: str) -> codecs.IncrementalDecoder:
+class _Composing(codecs.BufferedIncrementalDecoder):
+    def _buffer_decode(self, data: "ReadableBuffer", errors: str, final: bool) -> tuple[str, int]:
+        from unicodedata import normalize
+
+        text = bytes(data).decode(VIETNAMESE, errors)
+        if not final and text[-1:].isalpha():  # its mark may be yet to come
+            text = text[:-1]
+        return normalize("NFC", text), len(text)
+
+
+def decoder(name: str, composing: bool = False) -> codecs.IncrementalDecoder:
+    """`composing` departs from rg, to give Vietnamese as it is typed."""
+    if composing and name == VIETNAMESE:
+        return _Composing("rf-lenient")
     errors = "rf-lenient" if name.startswith("windows-") else "replace"
     return codecs.getincrementaldecoder(CODECS.get(name, name))(errors)
 

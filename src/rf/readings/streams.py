@@ -42,7 +42,7 @@ def by_cr_lines(text: bytes) -> bytes:
     return text if b"\n" in text or 0 in text else text.replace(b"\r", b"\n")
 
 
-def decoded(read: Read, encoding: str) -> Read:
+def decoded(read: Read, encoding: str, composing: bool = False) -> Read:
     """What rg's searcher reads under `-E encoding`. A UTF-16 mark overrides any encoding but `none`."""
     if encoding == "none":
         return read
@@ -53,7 +53,7 @@ def decoded(read: Read, encoding: str) -> Read:
         encoding, pending = marked, pending[2:]
     elif pending == encodings.UTF8_MARK:
         pending = b""
-    decoder = encodings.decoder(encoding) if encoding else None
+    decoder = encodings.decoder(encoding, composing) if encoding else None
 
     def read_decoded(size: int) -> bytes:
         nonlocal pending

@@ -87,4 +87,5 @@ def rg_can_read(name: str, how: ReadAs) -> bool:
     """Whether any flags make rg read a file in this way."""
     if how.container not in (None, ZIP_NAMES) and not rg_unpacks(name, how.container):
         return False
-    return not how.within and how.encoding not in (*encodings.UTF32_MARKS.values(), *code_pages.UNKNOWN_TO_RG)
+    beyond_rg = (*encodings.UTF32_MARKS.values(), *code_pages.UNKNOWN_TO_RG, encodings.VIETNAMESE)
+    return not how.within and how.encoding not in beyond_rg

@@ -28,7 +28,7 @@ def _decoded(part: Part) -> Read:
     if 0 in sample.head and not sample.wide:
         return utf16_runs.in_binary(part.open(), utf16_runs.CODECS[0])
     encoding = sample.wide or sample.code_page or ""
-    read = streams.decoded(part.open(), encoding)
+    read = streams.decoded(part.open(), encoding, composing=True)
     pieces: list[bytes] = []
     size = 0
     while size <= LINE_BYTES and (data := read(READ_BYTES)):
@@ -38,4 +38,4 @@ def _decoded(part: Part) -> Read:
         size += len(data)
     if size <= LINE_BYTES and not data:
         return BytesIO(streams.by_cr_lines(b"".join(pieces))).read
-    return streams.decoded(part.open(), encoding)
+    return streams.decoded(part.open(), encoding, composing=True)

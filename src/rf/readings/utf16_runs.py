@@ -57,7 +57,7 @@ def _lines(codec: str, data: bytes, last: bool) -> tuple[bytes, int]:
         line = max(at, data.rfind(b"\n", at, start) + 1)
         if mark in data[line:start]:
             start = data.index(mark, line)
-        elif not _is_plain(data[line:start]):  # it begins with characters that have no zero byte
+        elif line == at > 0 or not _is_plain(data[line:start]):  # it begins with characters that have no zero byte
             while (start - line) % 2 and line > at:
                 line = max(at, data.rfind(b"\n", at, line - 1) + 1)
             start = line + (start - line) % 2
@@ -72,7 +72,7 @@ def appended_codec(sample: bytes) -> str | None:
     nul = sample.find(0)
     lead = sample[: sample.rfind(b"\n", 0, max(0, nul - 1)) + 1] or sample[: max(0, nul - 1)]
     if (
-        not (lead.endswith(b"\n") or len(lead) >= 4)
+        not (lead.endswith(b"\n") or len(lead) >= 3)
         or not encodings.is_text(lead)
         or sample[:2] in encodings.UTF16_MARKS
     ):

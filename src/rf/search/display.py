@@ -78,9 +78,12 @@ def _readable(line: Line, span: Span) -> tuple[bytes, Span]:
     name = line.code_page() if line.code_page and not is_utf8 else None
     if not name:
         return data, span
-    decoder = encodings.decoder(name)
-    before, match = decoder.decode(data[: span[0]]).encode(), decoder.decode(data[span[0] : span[1]]).encode()
-    return before + match + decoder.decode(data[span[1] :], True).encode(), (len(before), len(before + match))
+
+    def up_to(end: int) -> bytes:
+        return encodings.decoder(name, composing=True).decode(data[:end], True).encode()
+
+    text = up_to(len(data))
+    return text, (min(len(up_to(span[0])), len(text)), min(len(up_to(span[1])), len(text)))
 
 
 def _printable_run(text: str, match: Span | None) -> Span:

@@ -87,7 +87,7 @@ def read_blocks(matcher: Matcher, part: Part, how: ReadAs, check: Callable[[], N
         foreign = matcher.foreign if min(map(len, matcher.needles), default=0) > 1 else frozenset()
         read = utf16_runs.in_binary(part.open(), encoding, foreign, _spellings(matcher).in_utf16)
     else:
-        read = streams.decoded(part.open(), encoding)
+        read = streams.decoded(part.open(), encoding, composing=how.encoding is not None)
     return streams.whole(read, check) if matcher.whole_file else streams.blocks(read, check)
 
 
