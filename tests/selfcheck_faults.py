@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rf import totality
+from rf.conformance.selfcheck.filters import READINGS
 
 
 class Fault(NamedTuple):
@@ -183,6 +184,10 @@ FAULTS = {
     "envelope.hint.scope": loses_warning("SCOPE_HINT"),
     "envelope.incomplete.timeout": ignores("though TIMEOUT is due", "--timeout", 1),
     "envelope.incomplete.unreadable": claims_complete("UNREADABLE"),
+    "envelope.incomplete.damaged": loses_warning("DAMAGED_SKIPPED"),
+    "envelope.incomplete.not-decoded": claims_complete("NOT_DECODED"),
+    "envelope.incomplete.lfs": loses_warning("NOT_CHECKED_OUT"),
+    "envelope.incomplete.ignored-link": adds("though SYMLINK_SKIPPED is due", "--skip", "ignore"),
     "envelope.incomplete.symlink": ignores("under -L", "-L"),
     "envelope.incomplete.not-checked-out": loses_warning("NOT_CHECKED_OUT"),
     "envelope.incomplete.large": claims_complete("LARGE_SKIPPED"),
@@ -205,7 +210,13 @@ FAULTS = {
     "determinism.workers": sets("-j 1 and -j 3 differ", "workers", lambda: sys.argv[-1]),
     "determinism.timestamp": Fault("86400", lambda: os.environ.pop("SOURCE_DATE_EPOCH", None)),
     "determinism.saved-answer": hosts("b.json differ", stdout_file=None),
-    **{f"filter.{name}.row": adds("is no row", "--skip", name) for name in [*RG_FLAGS, "history"]},
+    **{
+        f"filter.{name}.row": adds("is no row", "--skip", name)
+        for name in [*RG_FLAGS, "archive", "document", "history"]
+    },
+    "filter.archive.command": commands_lack("no command lists", ":51", ":1"),
+    "filter.document.command": commands_lack("no command lists", ":1", ":9"),
+    **{f"reading.{name}": adds("filters and lines", "--skip", name.partition(".")[0]) for name in READINGS},
     **{f"filter.{name}.command": commands_lack("no command lists", flag) for name, flag in RG_FLAGS.items()},
     "filter.history.command": commands_lack("no command prints", ":gone.txt", ":kept.txt"),
     "filter.last-resort": adds("beside exact ones", "-i"),

@@ -7,6 +7,7 @@ import os
 import pytest
 from support import run
 
+from rf.conformance.selfcheck.fixtures import zipped
 from rf.contract import codes
 from rf.contract.filters import FILTERS
 
@@ -33,6 +34,8 @@ CAUSES = {
     "GIT_HISTORY_ERROR": "content x --history damaged",
     "AST_GREP_ABSENT": "PYTHONPATH=broken syntax f() --lang python",
     "LARGE_SKIPPED": "content x --max-filesize 1",
+    "DAMAGED_SKIPPED": "content twin . ../packed",
+    "NOT_DECODED": "content x ../packed/a.pdf",
     "GIT_NOT_WORK_TREE": "content x --history ../outside",
     "STDIN_IGNORED": "content waiting",
     "PATTERN_HINT": "content max_retry",
@@ -62,6 +65,8 @@ def project(tree):
     tree.write({"nfd": "cle\u0301\n", "latin": "clé\n".encode("cp1252"), "a.gz": gzip.compress("clé\n".encode() * 50)})
     tree.write({"one/twin": "twin", "two/twin": "twin", "a.js": "maxRetry", "../outside/.gitignore": "x\n"})
     tree.write({"broken/ast_grep_py.py": "raise ImportError", "damaged/.git/HEAD": "", "linked": None})
+    tree.write({"a.zip": zipped("a", "clé\n" * 50), "a.docx": zipped("word/document.xml", "<p><t>clé</t></p>")})
+    tree.write({"../packed/a.pdf": "%PDF-1.7", "../packed/cut.gz": gzip.compress(b"text")[:12]})
     os.symlink("../../outside", "linked/out")
     os.mkfifo("fifo")
     return tree

@@ -272,3 +272,23 @@ def test_no_damage_to_an_archive_is_a_defect_of_rf(tree):
         for at in range(4, len(data)):
             tree.write({f"{at}.{suffix}": data[:at] + bytes([data[at] ^ 0xFF]) + data[at + 1 :]})
     assert "UNREADABLE" in warnings(call("content", "absent"))
+
+
+@pytest.mark.parametrize("flags", [[], ["-l"]])
+def test_a_row_that_no_rg_command_can_show_gets_an_rf_show_that_does(tree, flags):
+    files = {
+        "it's.zip": zipped({"other": "", "a:b/c d.txt": FILLER + "a needle", "z": "z"}),
+        "-b.docx": zipped(WORD | {"word/embeddings/x.bin": "x"}),
+        "c.log": gzip.compress(f"{FILLER}a needle".encode()),
+        "d.ipynb": '{"cells": [{"source": "x"}, {"source": "a n\\u0065edle"}]}',
+        "e.txt": "a needle\n".encode("utf-32"),
+    }
+    tree.write(files)
+    commands = call("content", *flags, "a needle")["commands"]
+    assert len(commands) == len(files)
+    assert all("a needle" in json.dumps(follow(command)["data"]) for command in commands)
+
+
+def test_why_offers_rf_show_for_an_archive(tree):
+    tree.write({"a.zip": zipped({"a": FILLER, "b": FILLER + "needle"})})
+    assert call("why", "a.zip", "-e", "needle")["commands"] == ["rf show 'a.zip!b' --json"]

@@ -1,4 +1,4 @@
-"""The rg and ast-grep commands that show what was recovered."""
+"""The rg, ast-grep and rf commands that show what was recovered."""
 
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
@@ -8,7 +8,9 @@ from rf.contract.limits import VCS_FOLDERS
 from rf.contract.shapes import Flag
 from rf.matchers.pattern import respelled, with_crlf_breaks
 from rf.model import shell
+from rf.model.call import Call
 from rf.model.findings import Hit, Variant
+from rf.model.lines import Entry
 from rf.model.request import Query, Request, Scope
 from rf.readings.table import rg_can_read
 from rf.search.order import Rows
@@ -31,6 +33,22 @@ def lifted(request: Request, hits: list[Hit]) -> Request:
             unzip=query.unzip or "compressed" in read_as.filters,
             encoding=read_as.encoding or query.encoding,
         ),
+    )
+
+
+def needs_show(request: Request, hit: Hit) -> bool:
+    """Whether it is a recovered file on disk that no flag makes rg, or for a syntax pattern ast-grep, read."""
+    if hit.source.path is None or not hit.read_as.filters:
+        return False
+    return request.query.kind == "syntax" or not rg_can_read(hit.name, hit.read_as)
+
+
+def show(call: Call, hit: Hit, entry: Entry | None = None) -> str:
+    member = entry.member if entry else hit.read_as.member
+    target = hit.name + ("" if member is None else f"!{member}") + (f":{entry.line}" if entry else "")
+    call = call.as_verb("show")
+    return call.command(
+        given=[each for each in call.given if each.flag.name in ("max-filesize", "config")], args=[target]
     )
 
 
@@ -58,7 +76,7 @@ class Commands:
     def _grouped(self, hits: Iterable[Hit], key: Callable[[Hit], Hashable]) -> list[str]:
         groups: dict[Hashable, list[Hit]] = {}
         for hit in hits:
-            if hit.source.path is not None and rg_can_read(hit.name, hit.read_as):
+            if hit.source.path is not None and not needs_show(self.request, hit):
                 groups.setdefault((key(hit), hit.read_as.encoding, hit.read_as.variant), []).append(hit)
         return list(dict.fromkeys(map(self.for_hits, groups.values())))
 

@@ -19,6 +19,7 @@ from rf.sources.file import File
 OWN_WORDS_BYTES = 200  # the caller's words up to this length count against the budget like any others
 STATS_BYTES = 8  # meta.stats is measured before its numbers have stopped growing
 HISTORY_COMMANDS = 5
+SHOW_COMMANDS = 5
 
 
 class Filled(NamedTuple):
@@ -81,8 +82,8 @@ class Answer:
         request = request._replace(scope=request.scope._replace(paths=on_disk))
         writer = commands.Commands(request, self.write, self.findings.vcs_folders)
         first = writer.for_rows(self.arranged)
-        links = [each for each in self.findings.unread if each.code == "SYMLINK_SKIPPED" and not each.cause]
-        if links and any(entry["code"] == "SYMLINK_SKIPPED" for entry in self.warnings):
+        not_read = unread.reported(self.findings.unread, not self.arranged.hits)
+        if links := [each for each in not_read if each.code == "SYMLINK_SKIPPED" and not each.cause]:
             first.append(writer.for_hits([Hit(File(each.path), 0, each.hidden_by) for each in links], follow=True))
         return first, writer.for_other_case(self.arranged)
 
@@ -138,6 +139,8 @@ class Answer:
         past = [each for each in filled if each.hit.source.version][:HISTORY_COMMANDS]
         shown = filter(None, (each.hit.source.command(each.excerpt.printable) for each in past))
         first, last = self._commands
+        beyond_rg = [each for each in filled if commands.needs_show(self.request, each.hit)][:SHOW_COMMANDS]
+        first = first + [commands.show(self.call, each.hit, next(iter(each.entries), None)) for each in beyond_rg]
         return Result(
             data=[rows.row(each.hit, each.excerpt, each.entries, self.request, each.skipped > 0) for each in filled],
             headline=notes.headline(self.request, self.arranged, self._reasons, warnings, left_out),

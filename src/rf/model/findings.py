@@ -63,6 +63,7 @@ class ReadAs(NamedTuple):
     filters: tuple[str, ...] = ()
     variant: Variant = EXACT
     container: str | None = None  # a row of readings.table.CONTAINERS
+    member: str | None = None  # one of the container that matches
     encoding: str | None = None  # where it isn't the caller's
     past_nul: bool = False  # rg needs -a, even if the NULs belong to an encoding
     split: bool = False  # each NUL counts as a line end

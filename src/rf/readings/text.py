@@ -1,11 +1,13 @@
 """A file's whole text, for when there is no pattern to choose its reading by."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from typing import IO
 
 from rf.contract.limits import LINE_BYTES, READ_BYTES
+from rf.model.failure import NotDecoded
 from rf.readings import streams, table, utf16_runs
 from rf.readings.sample import Sample
 from rf.readings.shapes import Part, Read
@@ -17,8 +19,9 @@ def parts(file: IO[bytes], name: str, limit: int) -> Iterator[Part]:
     container = table.container_of(name, file.read(READ_BYTES))
     if container and table.CONTAINERS[container].is_text:
         yield Part(None, partial(_decoded, next(table.parts_of(file, None, limit))))
-    for part in table.parts_of(file, container, limit):
-        yield Part(part.member, partial(_decoded, part))
+    with suppress(NotDecoded):  # what a document embeds takes nothing from its own text
+        for part in table.parts_of(file, container, limit):
+            yield Part(part.member, partial(_decoded, part))
 
 
 def _decoded(part: Part) -> Read:

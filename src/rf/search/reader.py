@@ -271,6 +271,7 @@ class Reader:
 
     def _examine_packed_part(self, content: Content, part: Part, how: ReadAs, outcome: Outcome) -> None:
         content.check()
+        how = how._replace(member=part.member)
         try:
             head = streams.head_of(part.open())
         except Damaged:  # what precedes the damage may match

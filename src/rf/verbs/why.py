@@ -61,7 +61,8 @@ def run(call: Call) -> Result:
         warnings.append(warning("TIMEOUT", "Time ran out, so this may be wrong.", [path], command=again))
     shown = []
     if hit.filters and not barrier and matched is not False:
-        shown = [_command(request, hit, pattern_words)]
+        by_rf = commands.needs_show(request, hit)
+        shown = [commands.show(call, hit) if by_rf else _command(request, hit, pattern_words)]
     incomplete = unread.why_incomplete(warnings, empty=True)
     return Result([row], _headline(row, barrier, incomplete), {"complete": not incomplete}, warnings, shown)
 

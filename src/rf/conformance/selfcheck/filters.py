@@ -28,6 +28,20 @@ CASES = {
     "normalization": Case("normalization.txt", {}),
     "encoding": Case("encoding.txt", {"encoding": "utf-16le"}),
     "compressed": Case("compressed.txt.gz", {}, needs=("rg", "gzip")),  # rg -z runs gzip
+    "archive": Case("archive.jar", {}, needs=()),
+    "document": Case("document.docx", {}, needs=()),
+}
+# The further readings of a filter: the words after `content`, the row's filters, and its first line.
+READINGS = {
+    "compressed.renamed": (["renamed"], ["compressed"], "renamed"),
+    "compressed.lzma": (["packed"], ["compressed"], "packed"),
+    "encoding.utf-32": (["four"], ["encoding"], "four bytes"),
+    "encoding.appended": (["appended"], ["encoding"], "appended"),
+    "encoding.in-binary": (["ProxyHost"], ["binary", "encoding"], "ProxyHost"),
+    "encoding.code-page": (["ошибка"], ["encoding"], "ошибка чтения файла настроек"),
+    "encoding.wildcard": (["Gr.+e aus"], ["encoding"], "Grüße aus Köln"),
+    "crlf.multiline": (["-U", r"try:\n +sync"], ["crlf"], "try:"),
+    "document.notebook": (["-F", 'load("a.csv")'], ["document"], 'load("a.csv")'),
 }
 
 
@@ -47,7 +61,10 @@ def _command(case: Case, lab: Lab) -> str:
     for program in case.needs:
         lab.program(program)
     for command in lab.answer(case.search)["commands"]:
-        if case.file in lab.listed_by(command, case.search.tree):
+        if command.startswith("rf show "):
+            if case.file in command and "clé" in lab.follow(command, case.search.tree).stdout.decode():
+                return f"{case.file} is shown by {command}"
+        elif case.needs and case.file in lab.listed_by(command, case.search.tree):
             return f"{case.file} is listed by {command}"
     raise Broken(f"no command lists {case.file}")
 
@@ -55,6 +72,17 @@ def _command(case: Case, lab: Lab) -> str:
 for _name, _case in CASES.items():
     CHECKS[f"filter.{_name}.row"] = partial(_row, _name, _case)
     CHECKS[f"filter.{_name}.command"] = partial(_command, _case)
+
+
+def _reading(words: list[str], filters: list[str], text: str, lab: Lab) -> str:
+    rows = lab.answer(call("readings", "content", *words))["data"]
+    found = [([step["filter"] for step in each["hidden_by"]], each["matches"][0]["text"]) for each in rows]
+    expect("the rows' filters and lines", found, [(filters, text)])
+    return f"{rows[0]['file']} is recovered, and its line is readable"
+
+
+for _name, _expected in READINGS.items():
+    CHECKS[f"reading.{_name}"] = partial(_reading, *_expected)
 
 
 @CHECKS.add("filter.history.row")

@@ -2,7 +2,10 @@
 
 import gzip
 import json
+import lzma
+import zipfile
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,6 +24,12 @@ class Search(NamedTuple):
 
 def call(tree: str, *words: str) -> Search:
     return Search(tree, words)
+
+
+def zipped(name: str, text: str) -> bytes:
+    with zipfile.ZipFile(buffer := BytesIO(), "w") as archive:
+        archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 SECRET = "correct-horse-battery"
@@ -51,6 +60,19 @@ TREES: dict[str, Files] = {
         "normalization.txt": "cle\u0301\n",
         "encoding.txt": "a line of text\nclé\n".encode("utf-16le"),
         "compressed.txt.gz": gzip.compress(("filler\n" * 50 + "clé\n").encode(), mtime=0),
+        "archive.jar": zipped("a.txt", "filler\n" * 50 + "clé\n"),
+        "document.docx": zipped("word/document.xml", "<p><t>cl</t><t>é</t></p>"),
+    },
+    "readings": {
+        "renamed.log": gzip.compress(b"filler\n" * 50 + b"renamed\n", mtime=0),
+        "lzma.txt.lzma": lzma.compress(b"filler\n" * 50 + b"packed\n", lzma.FORMAT_ALONE),
+        "utf-32.txt": "four bytes\n".encode("utf-32"),
+        "appended.txt": b"plain text\n" + "appended\r\n".encode("utf-16le"),
+        "program.dll": b"MZ\x90\0\3" + bytes(300) + "ProxyHost".encode("utf-16le") + b"\0\0\1\2",
+        "koi8.c": "ошибка чтения файла настроек\n".encode("koi8-r"),
+        "western.txt": "Grüße aus Köln\n".encode("cp1252"),
+        "dos.py": "try:\r\n  sync()\r\n",
+        "notebook.ipynb": json.dumps({"cells": [{"source": ['load("a.csv")']}]}),
     },
     "many": {
         f"src/{number % 8}/{number:03}.txt": "needle\npage\n" if number < 150 else "needle\n" for number in range(MANY)
@@ -67,10 +89,13 @@ TREES: dict[str, Files] = {
     "changing": {"a.txt": "needle\n", "b.txt": "needle\n"},
     "twins": {"one/a.txt": "", "two/a.txt": ""},
     "gaps": {
-        ".gitignore": "large.txt\n",
+        ".gitignore": "large.txt\nbazel-*\n",
         ".gitmodules": '[submodule "lib"]\n\tpath = submodule/lib\n',
         "broken/a.gz": gzip.compress(b"filler\n" * 500, mtime=0)[:24],
         "large/large.txt": "filler\n" * 20_000 + "needle\n",
+        "broken/b.txt": "beside\n",
+        "lfs/a.csv": f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 48211\n",
+        "unopened/a.pdf": "%PDF-1.7\n",
         "outside/a.txt": "needle\n",
     },
     "inputs": {

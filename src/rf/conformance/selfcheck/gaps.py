@@ -1,7 +1,7 @@
 """An answer that left something unread says so, and still exits 0."""
 
 from rf.conformance.selfcheck.fixtures import call
-from rf.conformance.selfcheck.lab import Lab, files, incomplete, succeeded
+from rf.conformance.selfcheck.lab import Lab, files, incomplete, succeeded, warning
 from rf.conformance.selfcheck.verdicts import Checks, NotApplicable, expect
 
 CHECKS = Checks()
@@ -23,14 +23,45 @@ def unreadable(lab: Lab) -> str:
     return "a broken archive makes the answer incomplete, with UNREADABLE"
 
 
-@CHECKS.add("envelope.incomplete.symlink")
-def symlink(lab: Lab) -> str:
-    folder = lab.tree("gaps") / "linked"
-    folder.mkdir()
+@CHECKS.add("envelope.incomplete.damaged")
+def damaged(lab: Lab) -> str:
+    answer = lab.answer(call("gaps", "content", "beside", "broken"))
+    expect("the files", warning(answer, "DAMAGED_SKIPPED")["files"], ["broken/a.gz"])
+    expect("meta.complete", answer["meta"]["complete"], True)
+    return "beside a match, a broken archive is DAMAGED_SKIPPED and leaves the answer complete"
+
+
+@CHECKS.add("envelope.incomplete.not-decoded")
+def not_decoded(lab: Lab) -> str:
+    expect("the files", warning(lab.answer(NEEDLE.plus("unopened")), "NOT_DECODED")["files"], ["unopened/a.pdf"])
+    incomplete(lab.answer(NEEDLE.plus("unopened/a.pdf")), "NOT_DECODED")
+    return "an empty answer names a PDF in NOT_DECODED, and is incomplete if that was its PATH"
+
+
+@CHECKS.add("envelope.incomplete.lfs")
+def lfs(lab: Lab) -> str:
+    expect("the files", incomplete(lab.answer(NEEDLE.plus("lfs")), "NOT_CHECKED_OUT")["files"], ["lfs/a.csv"])
+    return "a Git LFS pointer makes an empty answer incomplete, with NOT_CHECKED_OUT"
+
+
+def _link_out(lab: Lab, folder: str, name: str) -> None:
+    (lab.tree("gaps") / folder).mkdir()
     try:
-        (folder / "out").symlink_to("../outside", target_is_directory=True)
+        (lab.tree("gaps") / folder / name).symlink_to("../outside", target_is_directory=True)
     except OSError:
         raise NotApplicable("symbolic links can't be made here") from None
+
+
+@CHECKS.add("envelope.incomplete.ignored-link")
+def ignored_link(lab: Lab) -> str:
+    _link_out(lab, "built", "bazel-bin")
+    expect("the files", incomplete(lab.answer(NEEDLE.plus("built")), "SYMLINK_SKIPPED")["files"], ["built/bazel-bin"])
+    return "an ignored link that leads out makes an empty answer incomplete, with SYMLINK_SKIPPED"
+
+
+@CHECKS.add("envelope.incomplete.symlink")
+def symlink(lab: Lab) -> str:
+    _link_out(lab, "linked", "out")
     command = incomplete(lab.answer(NEEDLE.plus("linked")), "SYMLINK_SKIPPED")["command"]
     expect("the files under -L", files(succeeded(lab.follow(command, "gaps"))), ["linked/out/a.txt"])
     return "a link that leads out gives SYMLINK_SKIPPED, whose command follows it"
