@@ -1,5 +1,6 @@
 """The code pages in common use, and asking chardet which of them a text is in."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 
@@ -19,7 +20,8 @@ NAMES = (
 ISO_2022_JP = "iso-2022-jp"  # it is all ASCII bytes, and is told by the escape that begins its kanji
 KANJI_ESCAPE = b"\x1b$B"
 SAMPLE_BYTES = 8192
-CLEAR_LEAD = 0.025  # in the detector's confidence
+NEAR_TIE = 0.9  # of the detector's confidence in its first choice
+FEW_BYTES = 3
 
 
 def codec_of(name: str) -> str:
@@ -51,8 +53,6 @@ def sample_of(blocks: Iterable[bytes]) -> bytes:
 
 
 def _without_long_ascii(line: bytes) -> bytes:
-    import re
-
     return re.sub(rb"(?<![\0-\x7f])([\0-\x7f]{80})[\0-\x7f]+([\0-\x7f]{80})", rb"\1\2", line)
 
 
@@ -97,9 +97,12 @@ def best(sample: bytes, names: Sequence[str] = NAMES) -> str:
     texts = {name: encodings.decoder(name).decode(sample) for name in names}
     if len(set(texts.values())) == 1:
         return names[0]
+    # A name or a copyright sign is too little to go by, and such a file is nearly always Western.
+    runs = re.findall(rb"[\x80-\xff]+", sample)
+    if DEFAULT in names and len(runs) <= FEW_BYTES and all(len(run) == 1 for run in runs):
+        return DEFAULT
     scored = scores(sample, names)
     winner, top = next(iter(scored.items()), (names[0], 0))
-    # A name or a copyright sign is too little to go by, and such a file is nearly always Western.
-    if DEFAULT in scored and scored[DEFAULT] > max(top - CLEAR_LEAD, top / 3):
+    if DEFAULT in scored and scored[DEFAULT] >= top * NEAR_TIE:
         return DEFAULT
     return next(name for name in names if texts[name] == texts[winner])
