@@ -231,7 +231,7 @@ HOSTILE = {
         "LARGE_SKIPPED",
     ),
     "lying.zip": (lambda: with_index_field(bomb(zipfile.ZIP_DEFLATED, 20), 24, "<I", 1000), "UNREADABLE"),
-    "lying-bzip2.zip": (bzip2_that_lies_about_its_size, "LARGE_SKIPPED"),
+    "lying-bzip2.zip": (bzip2_that_lies_about_its_size, "UNREADABLE"),
     "gigabytes.zst": (lambda: CODECS["zst"](bytes(8 * MIB)) * 1000, "LARGE_SKIPPED"),
     "million.zip": (a_million_members, "LARGE_SKIPPED"),
     "cut.zip": (lambda: zipped({"a": FILLER})[:-30], "UNREADABLE"),

@@ -1,13 +1,13 @@
 """The members of zip files, which jars, wheels and office documents are too. They are only ever read as streams."""
 
 import copy
-import lzma
+import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import IO, Any, cast
-from zipfile import ZIP_BZIP2, ZIP_LZMA, ZIP_STORED, BadZipFile, ZipExtFile, ZipFile, ZipInfo
+from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZIP_STORED, BadZipFile, ZipExtFile, ZipFile, ZipInfo
 
 from rf.contract.limits import ARCHIVE_INDEX_BYTES, ARCHIVE_MEMBERS
 from rf.model.failure import Damaged, NotDecoded, TooLarge
@@ -15,6 +15,8 @@ from rf.readings import compressed
 from rf.readings.shapes import Part, Read, in_memory
 
 ENCRYPTED = 0x1  # among a member's flags
+METHODS = (ZIP_STORED, ZIP_DEFLATED, ZIP_BZIP2, ZIP_LZMA)  # for which the size of each step is known to be bounded
+LZMA_ERROR = getattr(vars(zipfile)["lzma"], "LZMAError", OSError)  # Python can be built without lzma
 LZMA_READ = 4096  # zipfile unpacks all of the LZMA that it has read, so it must read little
 
 
@@ -37,9 +39,9 @@ class _SmallReads:
 def _as_rf_failures() -> Iterator[None]:
     try:
         yield
-    except NotImplementedError:
+    except RuntimeError:  # this Python lacks the module, or zipfile the feature
         raise NotDecoded("a rare zip method") from None
-    except (BadZipFile, EOFError, OSError, OverflowError, ValueError, lzma.LZMAError, zlib.error):
+    except (BadZipFile, EOFError, OSError, OverflowError, ValueError, LZMA_ERROR, zlib.error):
         raise Damaged from None
 
 
@@ -56,6 +58,8 @@ def opened(file: IO[bytes], limit: int) -> ZipFile:
 def read_member(archive: ZipFile, entry: ZipInfo) -> Read:
     if entry.flag_bits & ENCRYPTED:
         raise NotDecoded("an encrypted archive")
+    if entry.compress_type not in METHODS:
+        raise NotDecoded("a rare zip method")
     with _as_rf_failures():
         if entry.compress_type == ZIP_BZIP2:
             return _bzip2(archive, entry)
@@ -73,7 +77,15 @@ def _bzip2(archive: ZipFile, entry: ZipInfo) -> Read:
     packed = copy.copy(entry)
     packed.compress_type, packed.file_size = ZIP_STORED, entry.compress_size
     del packed.CRC
-    return compressed.unpacked("bz2", archive.open(packed), entry.file_size + 1)
+    unpacked = compressed.unpacked("bz2", archive.open(packed), entry.file_size + 1)
+
+    def read(size: int) -> bytes:
+        try:
+            return unpacked(size)
+        except TooLarge:
+            raise Damaged from None
+
+    return read
 
 
 def members(archive: ZipFile) -> Iterator[Part]:

@@ -224,7 +224,7 @@ class Reader:
         elif content.visible or not held_back:
             self._as_rg_does(content, PLAIN, outcome)
             if outcome.read_as:
-                if row.has_members and not held_back:
+                if row.has_members and held_back != LARGE:
                     self._show_by_members(content, container, outcome)
                 return
         if row.filter in self.query.skip:
