@@ -49,7 +49,7 @@ class Sample:
                 return valid, data[max(0, nul - BEFORE_NUL) : nul + READ_BYTES]
             before = data
             try:
-                if valid:
+                if valid and (decoder.getstate()[0] or not data.isascii()):
                     decoder.decode(data)
             except UnicodeDecodeError:
                 valid = False

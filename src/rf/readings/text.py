@@ -32,6 +32,8 @@ def _decoded(part: Part) -> Read:
         return utf16_runs.in_binary(part.open(), utf16_runs.CODECS[0])
     encoding = sample.wide or sample.code_page or ""
     read = streams.decoded(part.open(), encoding, composing=True)
+    if b"\n" in sample.head and not sample.wide:
+        return read
     pieces: list[bytes] = []
     size = 0
     while size <= LINE_BYTES and (data := read(READ_BYTES)):
