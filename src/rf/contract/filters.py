@@ -30,6 +30,12 @@ FILTERS = {
         Filter("compressed", "compressed", "compressed", "-z"),
         Filter("archive", "in archives", "zip archives", "rf show"),
         Filter("document", "in documents", "documents or notebooks", "rf show"),
-        Filter("history", "in history", "only in git history", "git show", ("commit", "removed_in", "date", "subject")),
+        Filter(
+            "history",
+            "in history",
+            "only in git history",
+            "git show",
+            ("commit", "removed_in", "date", "subject", "moved_to"),
+        ),
     )
 }

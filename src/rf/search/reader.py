@@ -8,8 +8,8 @@ from typing import IO, NamedTuple
 from rf.contract.filters import FILTERS
 from rf.contract.limits import BULKY_BYTES, LINE_BYTES, MIB, READ_BYTES
 from rf.matchers.choose import matcher_for
+from rf.matchers.encoded import OVERLAP, EncodedNeedles
 from rf.matchers.matcher import Finder, Matcher
-from rf.matchers.spellings import OVERLAP, Spellings
 from rf.model.failure import Damaged, NotDecoded, TooLarge, Unreadable
 from rf.model.findings import EXACT, PLAIN, Nodes, ReadAs, Span, Variant
 from rf.model.request import Limits, Nul, Query
@@ -43,6 +43,7 @@ class Outcome:
         self.read_as = read_as
         self.nodes = nodes
         self.near = False  # something passed the prefilter
+        self.disguised = False  # and may spell a match otherwise
         self.unread: str | None = None  # a warning's code, DEFERRED or THIRD_PARTY
         self.cause = ""
 
@@ -74,8 +75,8 @@ def _rank(read_as: ReadAs) -> tuple[bool, bool, int, list[int]]:
 
 
 @lru_cache(maxsize=16)
-def _spellings(matcher: Matcher) -> Spellings:
-    return Spellings(matcher.needles)
+def _encoded(matcher: Matcher) -> EncodedNeedles:
+    return EncodedNeedles(matcher.needles)
 
 
 def read_blocks(matcher: Matcher, part: Part, how: ReadAs, check: Callable[[], None]) -> Iterator[Block]:
@@ -85,7 +86,7 @@ def read_blocks(matcher: Matcher, part: Part, how: ReadAs, check: Callable[[], N
     elif how.within == "binary":
         # One ideograph alone is found by chance in any binary.
         foreign = matcher.foreign if min(map(len, matcher.needles), default=0) > 1 else frozenset()
-        read = utf16_runs.in_binary(part.open(), encoding, foreign, _spellings(matcher).in_utf16)
+        read = utf16_runs.in_binary(part.open(), encoding, foreign, _encoded(matcher).in_utf16)
     else:
         read = streams.decoded(part.open(), encoding, composing=how.encoding is not None)
     return streams.whole(read, check) if matcher.whole_file else streams.blocks(read, check)
@@ -124,14 +125,14 @@ class Reader:
         self.matcher = matcher = matcher_for(query)
         self.prefilter = matcher.prefilter(hint_literals)
         self.decodes = "encoding" not in query.skip
-        spellings = _spellings(matcher)
+        encoded = _encoded(matcher)
         self.sought = Sought(
             given=query.encoding,
             foreign=matcher.foreign,
             has_classes=matcher.has_classes,
             has_bytes=matcher.has_bytes,
-            spelled=spellings.in_codec if matcher.needles else None,
-            in_utf16=spellings.in_utf16,
+            spelled=encoded.in_codec if matcher.needles else None,
+            in_utf16=encoded.in_utf16,
             overlap=OVERLAP,
         )
         self.may_be_japanese = any(char >= FIRST_JAPANESE for char in matcher.foreign)
@@ -330,6 +331,7 @@ class Reader:
             decoded = how._replace(encoding=encoding, within=decoding.within)
             _Pass(self, content, sample.part, decoded, decoding=decoding).run(trial)
             outcome.near = outcome.near or trial.near
+            outcome.disguised = outcome.disguised or trial.disguised
             if trial.read_as and not (decoding.within == "binary" and known and trial.read_as.variant.case):
                 found[encoding] = trial.read_as, trial.nodes
         if found:
@@ -376,6 +378,8 @@ class _Pass:
             if passes or splits:
                 outcome.near = True
                 self._try_forms(block, splits, outcome)
+            if passes and self.prefilter.is_disguised and EXACT in self.untried and not outcome.disguised:
+                outcome.disguised = self.prefilter.is_disguised(block.data)
             if EXACT not in self.untried:
                 if self.how.container:  # it is read to its end, to learn whether it is whole and within the limit
                     for _ in blocks:

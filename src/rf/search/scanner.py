@@ -30,6 +30,9 @@ class Scanner(Scan):
         self.matcher = self.reader.matcher
         self.keeps_near = bool(hint_literals)
         self.takes_any_name = self.matcher.refusal("") is None
+        self.archive_suffixes = tuple(
+            suffix for row in table.CONTAINERS.values() if row.filter == "archive" for suffix in row.suffixes
+        )
         if self.matcher.cost(READ_BYTES) > QUICK_COST:
             self.batch = 16
         paths = request.scope.paths
@@ -37,7 +40,7 @@ class Scanner(Scan):
         self.named_nul: Nul = "text" if mapped or query.nul == "text" else "split"
 
     def wants(self, folder: Folder, name: str) -> bool:
-        return self.matcher.refusal(name) is None
+        return self.matcher.refusal(name) is None or name.endswith(self.archive_suffixes)
 
     def search(self, folder: Folder, names: list[str], handle: int | None, heavy: bool, context: Context) -> None:
         if not self.takes_any_name:
@@ -67,8 +70,8 @@ class Scanner(Scan):
                 context.found += self.walker.unreadable(folder, name, error)
 
     def _wanted(self, folder: Folder, names: list[str], context: Context) -> list[str]:
-        if not folder.depth and (refusal := self.matcher.refusal(names[0])):
-            context.found.append(Unread(UNREADABLE, folder.path + names[0], refusal))
+        if not folder.depth and not self.wants(folder, names[0]):
+            context.found.append(Unread(UNREADABLE, folder.path + names[0], self.matcher.refusal(names[0]) or ""))
         return [name for name in names if self.wants(folder, name)]
 
     def _confirm(self, folder: Folder, name: str, text: bytes, heavy: bool, context: Context) -> None:
@@ -83,7 +86,8 @@ class Scanner(Scan):
         if finders[EXACT].find(text):
             outcome = Outcome(PLAIN, finders[EXACT].nodes)
         elif len(finders) == 1 and text.isascii() and not self.matcher.foreign:
-            outcome = Outcome()
+            outcome, is_disguised = Outcome(), self.reader.prefilter.is_disguised
+            outcome.disguised = is_disguised is not None and is_disguised(text)
         else:
             outcome = self.reader.examine(Content(BytesIO(text), name, len(text), True, self.query.nul, context.check))
         self._record(folder, name, text, outcome, context)
@@ -133,7 +137,7 @@ class Scanner(Scan):
         # read again, is the reader's word taken on whether anything came near.
         no_exact_match = not read_as or read_as.variant.case
         if self.keeps_near and no_exact_match and (outcome.near or not table.container_of(name, head)):
-            context.found.append(Near(folder, name))
+            context.found.append(Near(folder, name, outcome.disguised))
         if not read_as and not outcome.unread:
             return
         hidden_by = self.walker.hidden_by(folder, name)

@@ -2,26 +2,27 @@
 
 import os
 
-from rf.git.checkout import borrows_history, git_dir, top_of
+from rf.git.locate import leaves, locate, way_to
 from rf.git.repository import GitError, Repository
 from rf.model.environment import printed, slashed
 from rf.model.failure import Failure, quoted
 from rf.model.request import Request
 from rf.model.source import Version
 from rf.sources.blob import Blob
-from rf.system.disk import is_within, resolved_but_name
+from rf.system.disk import resolved_but_name
 
 
 def blob_at(request: Request, path: str) -> Blob | None:
     """In the request's revision. None if that has no such file."""
     environment, revision, root = request.environment, request.rows.revision or "", request.scope.confined_to
     real = resolved_but_name(environment.path(path))
-    top = top_of(os.path.dirname(real))
-    if top is None:
+    location = locate(os.path.dirname(real), environment)
+    if location is None:
         raise Failure("INVALID_INPUT", f"{quoted(path)} is in no git work tree.", "Drop --rev.")
-    if root and borrows_history(top + "/") and not is_within(os.path.realpath(git_dir(top + "/") or top), root):
+    if root and leaves(location, root):
         raise Failure("INVALID_INPUT", ".git leads out of the root.", "Drop --rev.")
-    repository, inside = Repository(top, environment), slashed(os.path.relpath(real, top))
+    top = location.top
+    repository, inside = Repository(top, environment, git_dir=location.git_dir), slashed(os.path.relpath(real, top))
     try:
         commit = repository.commit_named(revision)
         blob = commit and repository.blob_in(commit.id, inside)
@@ -31,7 +32,7 @@ def blob_at(request: Request, path: str) -> Blob | None:
         raise Failure("INVALID_INPUT", f"There is no commit {quoted(revision)}.", "Give a commit's id, or a ref.")
     if not blob:
         return None
-    reached_by = "" if top_of(environment.folder) == top else environment.relative(top)
+    reached_by, git_dir = way_to(location, environment)
     # The subject is left out: it would have to be masked, and the caller has named the commit.
     version = Version(commit.id, None, commit.time, "")
-    return Blob(printed(path), version, blob, top, reached_by, inside, secret_subject=True)
+    return Blob(printed(path), version, blob, top, reached_by, inside, secret_subject=True, git_dir=git_dir)
