@@ -292,3 +292,12 @@ def test_a_row_that_no_rg_command_can_show_gets_an_rf_show_that_does(tree, flags
 def test_why_offers_rf_show_for_an_archive(tree):
     tree.write({"a.zip": zipped({"a": FILLER, "b": FILLER + "needle"})})
     assert call("why", "a.zip", "-e", "needle")["commands"] == ["rf show 'a.zip!b' --json"]
+
+
+@pytest.mark.parametrize("path", [".", "src.jar"])
+def test_a_syntax_pattern_is_matched_in_the_members_of_its_language(tree, path):
+    tree.write({"src.jar": zipped({"a.txt": "retry(1)", "b.py": "\nretry(2)\n"}, zipfile.ZIP_STORED)})
+    envelope = call("syntax", "retry($A)", path, "--lang", "python")
+    assert (filters(envelope), places(envelope)) == ({"src.jar": ["archive"]}, [("b.py", 2, "retry(2)")])
+    assert envelope["commands"] == ["rf show 'src.jar!b.py:2' --json"]
+    assert call("syntax", "retry(1)", path, "--lang", "python")["data"] == []

@@ -218,11 +218,12 @@ class Reader:
 
     def _examine_container(self, content: Content, head: bytes, container: str, outcome: Outcome) -> None:
         row, held_back = table.CONTAINERS[container], self.held_back(content.size, True)
+        takes_raw = self.matcher.refusal(content.name) is None  # a syntax pattern is for the members alone
         if row.is_text:
             self._examine_text(content, head, None, outcome)
             if outcome.settled or outcome.unread:
                 return
-        elif content.visible or not held_back:
+        elif takes_raw and (content.visible or not held_back):
             self._as_rg_does(content, PLAIN, outcome)
             if outcome.read_as:
                 if row.has_members and held_back != LARGE:
@@ -237,7 +238,7 @@ class Reader:
             self._examine_unpacked(content, container, outcome)
         # Raw bytes hold the names of members, and all there is of a file that only seemed to be compressed.
         is_doubtful = outcome.unread == DAMAGED and not content.name.endswith(row.suffixes)
-        if not outcome.read_as and not row.is_text and (row.has_members or is_doubtful):
+        if not outcome.read_as and takes_raw and not row.is_text and (row.has_members or is_doubtful):
             self.examine_part(content, next(table.parts_of(content.file, None, 0)), PLAIN, outcome)
             if outcome.read_as and row.has_members:
                 self._show_by_members(content, table.ZIP_NAMES, outcome)
