@@ -18,6 +18,10 @@ class Row(NamedTuple):
     excerpt: Excerpt
     skipped: int = 0  # entries that earlier pages had
 
+    @property
+    def unread(self) -> int:
+        return self.excerpt.total - self.skipped - len(self.excerpt.entries)
+
 
 class Slot(NamedTuple):
     """A place on a page: one entry of a row, or a row that has none."""
@@ -26,13 +30,14 @@ class Slot(NamedTuple):
     entry: int | None
 
 
+def every_slot(rows: list[Row]) -> list[Slot]:
+    return [Slot(at, index) for at, row in enumerate(rows) for index in range(len(row.excerpt.entries)) or [None]]
+
+
 def in_order(rows: list[Row]) -> list[Slot]:
-    slots = []
-    for at, row in enumerate(rows):
-        slots += [Slot(at, index) for index in range(len(row.excerpt.entries))] or [Slot(at, None)]
-        if row.skipped + len(row.excerpt.entries) < row.excerpt.total:  # no later row may come before the rest
-            break
-    return slots
+    """Up to the end of what was read of a row: no later row may come before the rest of it."""
+    last = next((at for at, row in enumerate(rows) if row.unread), len(rows))
+    return every_slot(rows[: last + 1])
 
 
 def in_rounds(rows: list[Row], numbers: range, most: int | None = None) -> Iterator[Slot]:

@@ -8,7 +8,7 @@ from rf.answer import cursor, layout
 from rf.answer.cursor import Place
 from rf.answer.layout import Row, Slot
 from rf.answer.result import HISTORY_COMMANDS, Answer, Filled
-from rf.contract.limits import DEFINITIONS_BYTES, DEPENDENCY_ROWS, PAGE_BYTES, PAGE_ROWS, PARSE_BYTES
+from rf.contract.limits import DEFINITIONS_BYTES, DEPENDENCY_ROWS, MOST_PARSED_PAGES, PAGE_BYTES, PAGE_ROWS, PARSE_BYTES
 from rf.model.call import Result
 from rf.model.failure import Failure
 from rf.model.findings import Hit
@@ -54,7 +54,8 @@ class Page:
         self.in_order = self.pages_everything or bool(
             self.paging.every_line or self.start.entry or self.request.lines.bodies or self.detail != "matches"
         )
-        self.labels_late = self.request.has_labels and not self.request.lines.bodies and not self._takes_everything()
+        pages = MOST_PARSED_PAGES if self.paging.everything else min(MOST_PARSED_PAGES, self.budget // PAGE_BYTES)
+        self.labeller = Labeller(self.request, Masks(self.request), Budget(PARSE_BYTES * max(1, pages)))
         self.bodies = NO_LIMIT if self.paging.everything else 1  # of the definitions that come first
         self.vetted = {hit.name for hit in islice((h for h in self.hits if h.source.version), HISTORY_COMMANDS)}
 
@@ -71,7 +72,9 @@ class Page:
         self.progress.allow(SECONDS_FOR_LINES)
         if self._takes_everything() and not self.pages_everything:
             rows = self._read_everything()
-            return self._drawn(rows, layout.in_order(rows) if self.in_order else self._all_slots(rows))
+            slots = layout.every_slot(rows)
+            self._label(rows, slots)
+            return self._drawn(rows, slots)
         if not self.in_order:
             rows = self._read_for_rounds()
             return self._fitted(rows, self._slots_in_rounds(rows))
@@ -86,7 +89,7 @@ class Page:
             keep=0 if self.detail in ("file", "count") else keep,
             skip=self.start.entry if at == 0 else 0,
             vet=hit.name in self.vetted,
-            label=self.request.has_labels and not self.labels_late,
+            by_role=not self.in_order and not self.paging.everything,
             bodies=self._bodies_of(at),
         )
 
@@ -116,7 +119,7 @@ class Page:
     def _read_everything(self) -> list[Row]:
         # First a part, so that the counts are at hand even if time runs out for millions of lines.
         rows = self._read([self._order(at, FIRST_ENTRIES) for at in range(len(self.hits))])
-        self._read_deeper(rows, {at: NO_LIMIT for at, row in enumerate(rows) if _left(row) and row.excerpt.entries})
+        self._read_deeper(rows, {at: NO_LIMIT for at, row in enumerate(rows) if row.unread and row.excerpt.entries})
         return rows
 
     def _read_in_order(self) -> list[Row]:
@@ -144,14 +147,20 @@ class Page:
         while not self.progress.timed_out:
             size = sum(_least_bytes(row, row.excerpt.entries[:depth]) for row in rows)
             depth *= 4
-            short = {at: depth for at, row in enumerate(rows) if _left(row) and len(row.excerpt.entries) < depth}
-            if size > self.budget or not any(map(_left, rows)) or depth > 4 * self.budget:
+            short = {at: depth for at, row in enumerate(rows) if row.unread and len(row.excerpt.entries) < depth}
+            if size > self.budget or not any(row.unread for row in rows) or depth > 4 * self.budget:
                 break
             self._read_deeper(rows, short)
         return rows
 
-    def _all_slots(self, rows: list[Row]) -> list[Slot]:
-        return list(layout.in_rounds(rows, range(len(rows))))
+    def _label(self, rows: list[Row], slots: list[Slot]) -> None:
+        """Under -W the entries came with their labels."""
+        if not self.request.has_labels or self.request.lines.bodies:
+            return
+        for at, index in slots:
+            entries = rows[at].excerpt.entries
+            if index is not None and (entries[index].role or not self.labeller.is_spent):
+                entries[index] = self.labeller.labelled(rows[at].hit, entries[index]._replace(role=None))
 
     def _slots_in_rounds(self, rows: list[Row]) -> list[Slot]:
         """The project's lines come before any row of another folder."""
@@ -159,7 +168,7 @@ class Page:
         if self.paging.limit or self.request.rows.sort:
             own = len(rows)
         slots = list(layout.in_rounds(rows, range(own)))
-        if any(map(_left, rows[:own])):
+        if any(row.unread for row in rows[:own]):
             return slots
         capped = self._capped_from(own)
         end = min(len(rows), capped + DEPENDENCY_ROWS)
@@ -179,16 +188,12 @@ class Page:
         if self.detail in ("file", "count"):
             own = sum(hit.owner == "project" for _, hit in self.candidates)
             slots = slots[: self._capped_from(own) + DEPENDENCY_ROWS]
-        labeller = Labeller(self.request, Masks(self.request), Budget(PARSE_BYTES * max(1, self.budget // PAGE_BYTES)))
         labelled = 0
 
         @cache
         def drawn(count: int) -> Result:
             nonlocal labelled
-            for at, index in slots[labelled:count] if self.labels_late else ():
-                if index is not None:
-                    entries = rows[at].excerpt.entries
-                    entries[index] = labeller.labelled(rows[at].hit, entries[index]._replace(role=None))
+            self._label(rows, slots[labelled:count])
             labelled = max(labelled, count)
             return self._drawn(rows, slots[:count])
 
@@ -257,11 +262,6 @@ class Page:
             return Place(self.candidates[count - 1][0], entry, snapshot=snapshot)
         row = self.candidates[count][0] if count < len(self.candidates) else len(self.answer.hits)
         return Place(row, 0, self.start.lines_owed or any(each.left for each in filled), snapshot)
-
-
-def _left(row: Row) -> int:
-    """The entries that haven't been read."""
-    return row.excerpt.total - row.skipped - len(row.excerpt.entries)
 
 
 def _least_bytes(row: Row, entries: list[Entry]) -> int:

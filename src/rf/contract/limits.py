@@ -13,6 +13,7 @@ BODY_CHARS = 2000
 LINES_AROUND = 10
 DEFINITIONS_BYTES = 4000
 PARSE_BYTES = 512 * KIB
+MOST_PARSED_PAGES = 8
 CONFIRMED_FILES = 20
 HINT_LINES = 5
 WARNING_FILES = 5
@@ -38,7 +39,7 @@ PUBLISHED: dict[str, tuple[int | list[str], str]] = {
     "dependency_rows": (DEPENDENCY_ROWS, "Rows from ignored folders on the first page."),
     "text_chars": (TEXT_CHARS, "Characters shown of a line."),
     "body_chars": (BODY_CHARS, "The same in a body, and under rf show."),
-    "parse_bytes": (PARSE_BYTES, "Bytes parsed for the symbols of a page; no limit under --all or -W."),
+    "parse_bytes": (PARSE_BYTES, "Bytes parsed for the labels of a page; 8 times that under --all."),
     "warning_files": (WARNING_FILES, "Files named in a warning."),
     "max_filesize": (MAX_FILESIZE, "Bytes, also decompressed, of a file that rg wouldn't read (--max-filesize)."),
     "bulky_bytes": (BULKY_BYTES, "A larger binary or archive is read only if nothing else matches."),

@@ -28,7 +28,7 @@ class Order(NamedTuple):
     keep: int  # entries
     skip: int = 0  # those that earlier pages had
     vet: bool = False  # whether to find out if the file is printable
-    label: bool = False  # whether to give every match its symbol now
+    by_role: bool = False  # the row may be cut, and then keeps its lines by their roles
     bodies: int = 0  # for definitions: how many have their body
     number: int = 0  # among the orders given together
 
@@ -68,14 +68,15 @@ class Excerpter:
         order: Order = task.work
         hit, matcher, options = order.hit, self.reader.matcher, self.request.lines
         # A body's lines are entries too, so how many matches a page skips is known only once all have their symbols.
-        with_bodies = order.label and options.bodies and bool(language_of(hit.name) or hit.read_as.container)
+        may_be_code = bool(language_of(hit.name) or hit.read_as.container)
+        with_bodies = options.bodies and self.request.has_labels and may_be_code
         collector = (NodeCollector if hit.nodes else Collector)(
             options,
             hit,
             skip=0 if with_bodies else order.skip,
             keep=NO_LIMIT if with_bodies else order.keep,
             vet=order.vet,
-            guess_roles=not order.label,
+            guess_roles=order.by_role,
             check=context.check,
         )
         try:
@@ -85,20 +86,18 @@ class Excerpter:
                     collector.begin(matcher.finders(part.member or hit.name)[how.variant], how, part.member, mask)
                     for block in read_blocks(matcher, part, how, context.check):
                         collector.feed(block)
-            excerpt = self._labelled(order, collector.excerpt(), with_bodies, context) if order.label else None
+            excerpt = self._with_bodies(order, collector.excerpt(), context) if with_bodies else None
         except TimeUp:
             context.found.append((order, collector.excerpt()._replace(cut_short=True, printable=False)))
             raise
         context.found.append((order, excerpt or collector.excerpt()))
 
-    def _labelled(self, order: Order, excerpt: Excerpt, with_bodies: bool, context: Excerpts) -> Excerpt:
+    def _with_bodies(self, order: Order, excerpt: Excerpt, context: Excerpts) -> Excerpt:
         labeller, entries = Labeller(self.request, self.masks), []
         context.effort += PARSE_EFFORT
         for entry in excerpt.entries:
             context.check()
             entries.append(labeller.labelled(order.hit, entry))
-        if not with_bodies:
-            return excerpt._replace(entries=entries)
         entries = labeller.with_bodies(order.hit, entries)
         return excerpt._replace(total=len(entries), entries=entries[order.skip : order.skip + order.keep])
 

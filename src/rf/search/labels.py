@@ -18,6 +18,8 @@ from rf.symbols.symbol import Budget, Symbol
 if TYPE_CHECKING:
     from rf.symbols.code import Code
 
+FILES_KEPT = 300  # a page comes back to each of its files for further lines
+
 
 class MaskedCode:
     """A parsed file, of which every text that is handed out has been through its mask."""
@@ -90,16 +92,25 @@ class Labeller:
         self.budget = budget
         self._files: dict[tuple[str, str | None], MaskedCode | None] = {}
 
+    @property
+    def is_spent(self) -> bool:
+        return self.budget is not None and self.budget.is_spent
+
     def file(self, hit: Hit, member: str | None = None) -> MaskedCode | None:
         """None where there are no symbols to be had."""
-        if (hit.name, member) not in self._files:
-            try:
-                is_spent = self.budget is not None and self.budget.left <= 0
-                code = None if is_spent else texts.code_of(self.request, hit, member, self.budget)
-            except ImportError:  # without ast-grep, a search still answers
-                code = None
-            self._files[hit.name, member] = MaskedCode(code, self.masks.of(hit, member)) if code else None
-        return self._files[hit.name, member]
+        key = hit.name, member
+        if key not in self._files and not self.is_spent:
+            if len(self._files) == FILES_KEPT:
+                del self._files[next(iter(self._files))]
+            self._files[key] = self._parse(hit, member)
+        return self._files.get(key)
+
+    def _parse(self, hit: Hit, member: str | None) -> MaskedCode | None:
+        try:
+            code = texts.code_of(self.request, hit, member, self.budget)
+        except ImportError:  # without ast-grep, a search still answers
+            return None
+        return MaskedCode(code, self.masks.of(hit, member)) if code else None
 
     def labelled(self, hit: Hit, entry: Entry) -> Entry:
         file = self.file(hit, entry.member) if entry.match and "binary" not in hit.read_as.filters else None

@@ -10,7 +10,7 @@ from rf.symbols.languages import LANGUAGES, Language
 from rf.symbols.parse import Source
 from rf.symbols.slices import Slice, Slicer, Span, span_at
 from rf.symbols.structure import Builder, Entry, Lines, Structure
-from rf.symbols.symbol import Budget, Label, Symbol
+from rf.symbols.symbol import SLICE_COST, Budget, Label, Symbol
 
 FILE_BYTES = 32 * MIB
 PARSE_BYTES = 2 * MIB  # at once; a syntax tree takes 20 times the memory of its text
@@ -159,7 +159,7 @@ class Code:
         for (start, end), structure in reversed(self._parsed):
             if start <= offset < end:
                 return structure
-        if self.budget and self.budget.left <= 0:
+        if self.budget and self.budget.is_spent:
             self.skipped = "budget"
             return None
         if self._language.name == "markdown":
@@ -178,7 +178,7 @@ class Code:
         if size > CROWDED_LINE_BYTES and any(map(_is_crowded, source.text.split("\n"))):
             self.skipped = "minified"
             return None
-        if not self._spend(source.cost):
+        if not self._spend(source.cost + SLICE_COST):
             return None
         parsed = source.parse()
         if parsed.has_errors and size < len(self.data) and self._language.name not in ("c", "cpp"):

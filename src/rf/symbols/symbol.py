@@ -3,6 +3,8 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+SLICE_COST = 512  # cutting out a slice, however small, takes as long as parsing this many bytes
+
 
 class Rank(IntEnum):
     """How good an answer a symbol is to "where is this name defined?". Lower is better."""
@@ -38,3 +40,7 @@ class Budget:
 
     def __init__(self, left: int) -> None:
         self.left = left
+
+    @property
+    def is_spent(self) -> bool:
+        return self.left < 2 * SLICE_COST
