@@ -1,10 +1,12 @@
 """-v, -P, lists of words and the flags of scope, with ripgrep as the judge."""
 
+import gzip
 import json
 import os
 import random
 import string
 import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -99,6 +101,16 @@ def test_a_line_that_a_pcre_pattern_matches_holds_one_of_its_needles(pattern, te
     for line in "".join(texts).split("\n"):
         if finder.needles and finder.regex.search(line.encode()):
             assert any(needle.lower() in line.lower() for needle in finder.needles)
+
+
+def test_a_negated_search_takes_an_archive_for_a_binary_file(tree):
+    with zipfile.ZipFile("a.zip", "w") as archive:
+        archive.writestr("member", "x\n")
+    tree.write({"a.gz": gzip.compress(b"x\n"), "wide": "x y z\n".encode("utf-16-le")})
+    for flag in ("-v", "--files-without-match"):
+        envelope = call("content", flag, "needle")
+        assert (envelope["data"], envelope["warnings"]) == ([], [])
+        assert filters(call("content", flag, "-z", "needle")) == {"a.gz": []}
 
 
 def test_needles_are_found_beside_and_inside_look_arounds():

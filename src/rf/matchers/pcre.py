@@ -14,7 +14,7 @@ from rf.matchers.matcher import Finder, Matcher, Prefilter
 from rf.matchers.pattern import FORMS, escape, respelled
 from rf.matchers.prefilter import prefilter_of
 from rf.matchers.regex import engine
-from rf.matchers.regex.tree import PatternError, any_of
+from rf.matchers.regex.tree import STRONG_NEEDLE, PatternError, any_of, strength
 from rf.model.failure import Unreadable
 from rf.model.findings import EXACT, Span, Variant
 from rf.model.request import Query
@@ -48,6 +48,9 @@ class Pcre(Matcher):
             except PatternError:
                 if variant == EXACT:
                     raise
+        self.has_classes = any(part in text for part in (".", "[", r"\w", r"\W", r"\S", r"\D", r"\p", r"\P", r"\X"))
+        if all(strength(finder.needles) >= STRONG_NEEDLE for finder in self.forms.values()):
+            self.needles = frozenset().union(*(finder.needles for finder in self.forms.values()))
 
     def finders(self, name: str, optional: bool = False) -> dict[Variant, "PcreFinder"]:
         return self.forms

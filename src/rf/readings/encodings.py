@@ -1,11 +1,14 @@
 """Telling a file's encoding, and decoding as rg decodes. Names are rg's, which are those of the WHATWG."""
 
 import codecs
-from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from _typeshed import ReadableBuffer
 
 UTF8_MARK = codecs.BOM_UTF8
 UTF16_MARKS = {codecs.BOM_UTF16_LE: "utf-16le", codecs.BOM_UTF16_BE: "utf-16be"}
-CODE_PAGES = ("windows-1252", "windows-1251", "shift_jis", "gbk", "big5", "euc-kr")
+UTF32_MARKS = {codecs.BOM_UTF32_LE: "utf-32-le", codecs.BOM_UTF32_BE: "utf-32-be"}  # rg has no name for these
 # Where Python's codec of the same name knows fewer characters than rg's, or has another name.
 CODECS = {
     "shift_jis": "cp932",
@@ -18,6 +21,7 @@ CODECS = {
     "x-mac-cyrillic": "mac_cyrillic",
     "iso-8859-8-i": "iso8859_8",
 }
+VIETNAMESE = "windows-1258"  # its tone marks follow their letters, which is neither NFC nor NFD
 SAMPLE_BYTES = 1024
 TEXT_CONTROLS = b"\a\b\t\n\v\f\r\x1a\x1b"
 NOT_STRAY = bytes(byte for byte in range(256) if byte >= 32 or byte in TEXT_CONTROLS)
@@ -41,20 +45,22 @@ def _lenient(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("rf-lenient", _lenient)
 
 
-def decoder(name: str) -> codecs.IncrementalDecoder:
+class _Composing(codecs.BufferedIncrementalDecoder):
+    def _buffer_decode(self, data: "ReadableBuffer", errors: str, final: bool) -> tuple[str, int]:
+        from unicodedata import normalize
+
+        text = bytes(data).decode(VIETNAMESE, errors)
+        if not final and text[-1:].isalpha():  # its mark may be yet to come
+            text = text[:-1]
+        return normalize("NFC", text), len(text)
+
+
+def decoder(name: str, composing: bool = False) -> codecs.IncrementalDecoder:
+    """`composing` departs from rg, to give Vietnamese as it is typed."""
+    if composing and name == VIETNAMESE:
+        return _Composing("rf-lenient")
     errors = "rf-lenient" if name.startswith("windows-") else "replace"
     return codecs.getincrementaldecoder(CODECS.get(name, name))(errors)
-
-
-@cache
-def code_pages_for(characters: frozenset[str]) -> tuple[str, ...]:
-    """The code pages that can spell one of these characters, in either case or accent form."""
-    from unicodedata import normalize
-
-    text = "".join(characters)
-    composed = "".join(normalize("NFC", base + char) for char in characters for base in "aenиか")
-    foreign = "".join(char for char in text + text.swapcase() + composed if char not in "aenиか" or char in characters)
-    return tuple(name for name in CODE_PAGES if foreign.encode(CODECS.get(name, name), "ignore"))
 
 
 def is_utf8(piece: bytes) -> bool:
@@ -69,6 +75,27 @@ def is_utf8(piece: bytes) -> bool:
 def is_text(head: bytes) -> bool:
     """Whether bytes could be text in some code page. Random bytes are a tenth control characters."""
     return 0 not in head and len(head.translate(None, NOT_STRAY)) * 100 <= len(head)
+
+
+def wide_of(head: bytes) -> str | None:
+    """Which UTF-32 or UTF-16 a file is in."""
+    if 0 not in head:
+        return UTF16_MARKS.get(head[:2])
+    return _utf32_of(head) or utf16_of(head)
+
+
+def _utf32_of(head: bytes) -> str | None:
+    for mark, name in UTF32_MARKS.items():
+        if any(head[3 if name.endswith("le") else 0 : SAMPLE_BYTES : 4]):  # the highest byte of each character is zero
+            continue
+        try:
+            text = codecs.getincrementaldecoder(name)().decode(head[:SAMPLE_BYTES])
+        except UnicodeDecodeError:
+            continue
+        plain = text.encode("ascii", "ignore")
+        if head.startswith(mark) or (len(text) >= 4 and is_text(plain) and _is_assigned(text)):
+            return name
+    return None
 
 
 def utf16_of(head: bytes) -> str | None:

@@ -2,23 +2,21 @@
 
 import contextlib
 import os
-from collections.abc import Callable, Iterator
-from typing import IO, TYPE_CHECKING, NamedTuple, TypeAlias
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from rf.contract.limits import BULKY_BYTES
 from rf.matchers.matcher import Finder
 from rf.model.failure import TooLarge, Unreadable
-from rf.model.findings import Hit, ReadAs, Variant
+from rf.model.findings import Hit, Variant
 from rf.model.lines import Excerpt
 from rf.model.progress import TimeUp
 from rf.model.request import NO_LIMIT, Request
-from rf.readings import table
-from rf.readings.shapes import Part
 from rf.search.collector import Collector, NodeCollector, OccurrenceCounter
 from rf.search.labels import Labeller
 from rf.search.masking import Masks
 from rf.search.pipeline import Search
-from rf.search.reader import Content, Outcome, Reader, read_blocks
+from rf.search.reader import Content, Reader, shown_blocks
 from rf.search.texts import PARSE_EFFORT
 from rf.symbols.languages import language_of
 from rf.workers.pool import Job, Task, TaskContext
@@ -32,7 +30,7 @@ class Order(NamedTuple):
     keep: int  # entries
     skip: int = 0  # those that earlier pages had
     vet: bool = False  # whether to find out if the file is printable
-    label: bool = False  # whether to give every match its symbol now
+    by_role: bool = False  # the row may be cut, and then keeps its lines by their roles
     bodies: int = 0  # for definitions: how many have their body
     number: int = 0  # among the orders given together
 
@@ -73,7 +71,8 @@ class Excerpter:
         order: Order = task.work
         hit, matcher, options = order.hit, self.reader.matcher, self.request.lines
         # A body's lines are entries too, so how many matches a page skips is known only once all have their symbols.
-        with_bodies = order.label and options.bodies and bool(language_of(hit.name) or hit.read_as.container)
+        may_be_code = bool(language_of(hit.name) or hit.read_as.container)
+        with_bodies = options.bodies and self.request.has_labels and may_be_code
         counts_occurrences = options.only and self.request.detail == "count"
         collector = (NodeCollector if hit.nodes else OccurrenceCounter if counts_occurrences else Collector)(
             options,
@@ -81,18 +80,20 @@ class Excerpter:
             skip=0 if with_bodies else order.skip,
             keep=NO_LIMIT if with_bodies else order.keep,
             vet=order.vet,
-            guess_roles=not order.label,
+            guess_roles=order.by_role,
             check=context.check,
         )
         try:
             with contextlib.suppress(OSError, Unreadable, TooLarge), hit.source.open(self.request.environment) as file:
-                for part, how in self.matching_parts(hit, file, context.check):
+                content = Content(file, hit.name, 0, True, self.request.query.nul, context.check)
+                for part, how in self.reader.matching_parts(content, hit.read_as):
                     mask = self.masks.of(hit, part.member) if order.keep or order.vet else None
-                    collector.begin(matcher.finders(part.member or hit.name)[how.variant], how, part.member, mask)
-                    collector.replacer = self.replacer(how.variant, collector.finder)
-                    for block in read_blocks(matcher, part, how, context.check):
+                    finder = matcher.finders(part.member or hit.name)[how.variant]
+                    collector.begin(finder, how, part.member, mask)
+                    collector.replacer = self.replacer(how.variant, finder)
+                    for block in shown_blocks(matcher, finder, part, how, context.check):
                         collector.take_in(block)
-            excerpt = self._labelled(order, collector.excerpt(), with_bodies, context) if order.label else None
+            excerpt = self._with_bodies(order, collector.excerpt(), context) if with_bodies else None
         except TimeUp:
             context.found.append((order, collector.excerpt()._replace(cut_short=True, printable=False)))
             raise
@@ -108,25 +109,11 @@ class Excerpter:
             self.replacers[variant] = Replacer(template, query, variant, finder)
         return self.replacers[variant]
 
-    def _labelled(self, order: Order, excerpt: Excerpt, with_bodies: bool, context: Excerpts) -> Excerpt:
+    def _with_bodies(self, order: Order, excerpt: Excerpt, context: Excerpts) -> Excerpt:
         labeller, entries = Labeller(self.request, self.masks), []
         context.effort += PARSE_EFFORT
         for entry in excerpt.entries:
             context.check()
             entries.append(labeller.labelled(order.hit, entry))
-        if not with_bodies:
-            return excerpt._replace(entries=entries)
         entries = labeller.with_bodies(order.hit, entries)
         return excerpt._replace(total=len(entries), entries=entries[order.skip : order.skip + order.keep])
-
-    def matching_parts(self, hit: Hit, file: IO[bytes], check: Callable[[], None]) -> Iterator[tuple[Part, ReadAs]]:
-        container = hit.read_as.container
-        if not container or not table.CONTAINERS[container].has_members:
-            yield next(table.parts_of(file, container, 0)), hit.read_as
-            return
-        # The scan stopped at the first member that matched, and each may be in an encoding of its own.
-        content = Content(file, hit.name, 0, True, self.request.query.nul, check)
-        for part in table.parts_of(file, container, self.request.limits.max_filesize):
-            self.reader.examine_part(content, part, ReadAs(container=container), outcome := Outcome())
-            if outcome.read_as and outcome.read_as.variant.case == hit.read_as.variant.case:
-                yield part, outcome.read_as

@@ -11,7 +11,7 @@ from rf.model.request import Request
 from rf.search.excerpts import Excerpter, is_heavy
 from rf.search.pipeline import Search, plan_of
 from rf.search.printer import Printer, Text, between_files
-from rf.search.reader import UNREADABLE, read_blocks
+from rf.search.reader import UNREADABLE, Content, read_blocks
 from rf.workers.pool import Task, TaskContext
 
 PIECE_BYTES = 256 * KIB
@@ -59,7 +59,8 @@ class PrintJob:
         request, excerpter, matcher = self.request, self.excerpter, self.excerpter.reader.matcher
         try:
             with hit.source.open(request.environment) as file:
-                for part, how in excerpter.matching_parts(hit, file, check):
+                content = Content(file, hit.name, 0, True, request.query.nul, check)
+                for part, how in excerpter.reader.matching_parts(content, hit.read_as):
                     finder = matcher.finders(part.member or hit.name)[how.variant]
                     mask, replacer = excerpter.masks.of(hit, part.member), excerpter.replacer(how.variant, finder)
                     printer = Printer(request, Text(self._path(hit, part.member), finder, mask, replacer, how.split))

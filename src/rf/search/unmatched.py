@@ -20,7 +20,7 @@ from rf.workspace.walk import Folder, Visit
 def lacks_match(matcher: Matcher, file: IO[bytes], name: str, nul: Nul, check: Callable[[], None]) -> bool:
     """False too of a file that rg leaves at a NUL. Raises Unreadable."""
     container = table.container_of(name, file.read(READ_BYTES)) if matcher.query.unzip else None
-    if container and table.CONTAINERS[container].filter != "compressed":
+    if not table.rg_unpacks(name, container):
         container = None
     finder, part = matcher.finders(name)[EXACT], next(table.parts_of(file, container, 0))
     for block in read_blocks(matcher, part, ReadAs(container=container), check):
