@@ -7,7 +7,7 @@ from rf.symbols import code as code_module
 from rf.symbols.code import Code
 from rf.symbols.guesses import candidates
 from rf.symbols.languages import LANGUAGES, language_of
-from rf.symbols.symbol import Budget, Label
+from rf.symbols.symbol import SLICE_COST, Budget, Label
 
 # For each file: its text, and its outline as "name kind first-last". HIT lies in the last symbol listed.
 SAMPLES = {
@@ -449,7 +449,7 @@ def test_a_slice_that_does_not_parse_gives_way_to_the_whole_file():
 
 
 def test_a_slice_is_paid_for_once_from_a_budget_that_files_share():
-    budget = Budget(30)
+    budget = Budget(2 * SLICE_COST + 30)  # enough for one
     first, second = (read("a.py", "def name():\n    return hit\n", budget) for _ in range(2))
     assert label(first, "hit").symbol.name == label(first, "return").symbol.name == "name"
     assert (label(second, "hit"), second.skipped, first.skipped) == (Label(None, None), "budget", None)

@@ -162,6 +162,12 @@ def test_no_definition_says_where_the_name_is(project, name, line):
     assert list(filters(follow(hint["command"]))) == ["cart.py"]
 
 
+def test_only_unread_code_makes_the_lack_of_a_definition_doubtful(project):
+    project.write({"cut.gz": gzip.compress(b"filler" * 99)[:20], ".ignore": "big.py\n", "big.py": "x = 1\n" * 999})
+    assert call("def", "absent")["meta"]["complete"]
+    assert not call("def", "absent", "--max-filesize", "1K")["meta"]["complete"]
+
+
 def test_refs_is_corrected_to_a_word_search(project):
     assert error("refs", "tax")["did_you_mean"] == "rf content --json -w tax"
 

@@ -1,9 +1,11 @@
 """`rf syntax`, beside the real ast-grep command."""
 
 import gzip
+import io
 import json
 import resource
 import subprocess
+import zipfile
 
 import pytest
 from support import call, error, filters, follow, paths_in, processes_in, run, shell, texts, warnings
@@ -345,6 +347,25 @@ def test_compressed_source_is_searched(tree):
     for flags in ((), ("--lang", "py")):
         envelope = call("syntax", "get($A)", *flags)
         assert (filters(envelope), texts(envelope)) == ({"a.py.gz": ["compressed"]}, ["get(1)"])
+        assert b"get(1)" in shell(envelope["commands"][0])
+
+
+def test_members_of_archives_and_cells_of_notebooks_are_searched_each_in_its_language(tree):
+    with zipfile.ZipFile(packed := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a/A.java", "class A {\n  int x = get(1);\n}\n")
+        archive.writestr("notes.txt", "get(2)\n")
+        archive.writestr("b.py", "get(3)\n")
+    notebook = {"cells": [{"cell_type": "code", "source": ["x = 1\n", "get(4)\n"]}]}
+    tree.write({"a.jar": packed.getvalue(), "b.ipynb": json.dumps(notebook)})
+
+    def found(*args):
+        envelope = call("syntax", "get($A)", *args)
+        assert envelope["meta"]["complete"]
+        return [(row["file"], match["member"], match["line"]) for row in envelope["data"] for match in row["matches"]]
+
+    assert found("--lang", "java") == found("--lang", "java", "a.jar") == [("a.jar", "a/A.java", 2)]
+    assert found("--lang", "py") == [("a.jar", "b.py", 1), ("b.ipynb", "cell 1", 2)]
+    assert sorted(found()) == found("--lang", "java") + found("--lang", "py")
 
 
 def test_a_file_too_dense_to_parse_in_the_memory_at_hand_costs_only_itself(tree):

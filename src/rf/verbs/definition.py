@@ -1,5 +1,6 @@
 """`rf def`: where a name is defined, and what it does."""
 
+import os
 import re
 from functools import partial
 
@@ -8,13 +9,14 @@ from rf.answer.respond import respond, without_ast_grep
 from rf.contract.limits import CONFIRMED_FILES, PARSE_BYTES
 from rf.model.call import Call, Result
 from rf.model.failure import Failure, quoted
-from rf.model.findings import Hit
+from rf.model.findings import Hit, Unread
 from rf.model.wording import counted
 from rf.request import build
 from rf.search import definitions, excerpts, hints, order, texts
 from rf.search.outlines import Outliner
 from rf.search.pipeline import Search, searching
 from rf.symbols import guesses, has_parser
+from rf.symbols.languages import language_of
 from rf.symbols.symbol import Budget
 
 NAME = r"[^\s.:()*|\\]+(?:(?:\.|::)[^\s.:()*|\\]+)*"
@@ -30,7 +32,9 @@ def run(call: Call) -> Result:
         if not has_parser():
             return without_ast_grep(call, search)
         occurrences = search.run()
-        findings = occurrences._replace(hits=_defining(search, occurrences.hits))
+        findings = occurrences._replace(
+            hits=_defining(search, occurrences.hits), unread=_may_be_code(call, occurrences.unread)
+        )
         rows = order.arrange(findings.hits)
         found_hints = [] if rows.hits or findings.timed_out else _hints(call, search, occurrences.hits)
         found_hints += hints.for_exclusions(call, search, rows)
@@ -45,6 +49,11 @@ def _name(call: Call, typed: str) -> str:
         remedy = "Give a name, Outer.name or Outer::name. For a regex or a phrase, use rf content."
         raise Failure("INVALID_INPUT", f"{quoted(typed)} is no name.", remedy)
     return name
+
+
+def _may_be_code(call: Call, unread: list[Unread]) -> list[Unread]:
+    """A damaged archive or a PDF takes nothing from an answer about definitions."""
+    return [each for each in unread if language_of(each.path) or not os.path.isfile(call.environment.path(each.path))]
 
 
 def _defining(search: Search, hits: list[Hit]) -> list[Hit]:
