@@ -84,8 +84,9 @@ def _symbols(symbols: list[Json], style: Style) -> Iterator[str]:
             continue
         while around and not around[-1]["line"] <= symbol["line"] <= symbol["end_line"] <= around[-1]["end_line"]:
             around.pop()
-        owner = symbol["name"].rpartition(".")[0]
-        is_plain = around or symbol["kind"] == "heading" or owner.rpartition(".")[2] in symbol["signature"]
+        owner, _, name = symbol["name"].rpartition(".")
+        before_name = symbol["signature"].partition(f"{name}(")[0].partition(f"{name}<")[0]  # Go has a receiver there
+        is_plain = around or symbol["kind"] == "heading" or owner.rpartition(".")[2] in before_name
         lines = f"{symbol['line']}-{symbol['end_line']}" if symbol["end_line"] > symbol["line"] else str(symbol["line"])
         text = symbol["signature"] if is_plain else f"{owner}: {symbol['signature']}"
         yield f"{' ' * len(around)}{style.paint('number', lines)} {safe(text)}"
