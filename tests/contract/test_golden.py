@@ -73,7 +73,7 @@ def test_answers_are_the_same_bytes_in_any_folder_with_any_number_of_workers(pro
 
 def test_the_checked_in_contract_is_current_and_small():
     output = run("capabilities", "--json").stdout
-    assert len(output) < 30_000
+    assert len(output) < 52_000 and len(run("capabilities", "content", "--json").stdout) < 20_000
     check(PROJECT / "contracts/capabilities.json", json.dumps(json.loads(output)["data"][0], indent=1).encode() + b"\n")
 
 

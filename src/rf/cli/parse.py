@@ -1,9 +1,8 @@
-"""The Click adapter: words in, a Call out. Click never gets to print or exit."""
+"""Words in, a Call out."""
 
 import os
+from collections.abc import Iterator
 from typing import Any
-
-import click
 
 from rf.cli import corrections, habits
 from rf.contract import flags
@@ -14,27 +13,6 @@ from rf.model.failure import Failure, closest, quoted
 from rf.request import config
 
 EXPECTED = {"integer": "a whole number", "seconds": "a number of seconds", "size": "a size such as 16000 or 50M"}
-
-
-class VerbCommand(click.Command):
-    """Built from a row of the verb table. It keeps the order of flags, which rg gives meaning to."""
-
-    def __init__(self, verb: Verb, words: list[str]) -> None:
-        # Options take time to build, so there are only those that the words could name.
-        named = {word.partition("=")[0] for word in words if word.startswith("--")}
-        named.update(f"-{letter}" for word in words if word[:1] == "-" and word[:2] != "--" for letter in word)
-        rows = [flag for flag in flags.GLOBAL + verb.flags if named and not named.isdisjoint(flag.spellings)]
-        self.flags = {f"flag{index}": flag for index, flag in enumerate(rows)}
-        options: list[click.Parameter] = [
-            click.Option([*flag.spellings, name], multiple=flag.takes_value, count=not flag.takes_value)
-            for name, flag in self.flags.items()
-        ]
-        super().__init__(verb.name, params=options, add_help_option=False)
-
-    def read(self, words: list[str]) -> tuple[list[tuple[Flag, str | None]], list[str]]:
-        values, args, order = self.make_parser(click.Context(self)).parse_args(list(words))
-        typed = [(self.flags[name], name) for name in (str(option.name) for option in order)]
-        return [(flag, values[name].pop(0) if flag.takes_value else None) for flag, name in typed], args
 
 
 def find_verb(argv: list[str]) -> tuple[Verb, list[str]]:
@@ -88,14 +66,48 @@ def _is_mistyped_encoding(call: Call, label: str) -> bool:
     return not exist and label in call.args and closest(label.lower(), labels(), 0.8) is not None
 
 
+def _split(verb: Verb, words: list[str]) -> tuple[list[tuple[Flag, str | None]], list[str]]:
+    """The flags in their order, which rg gives meaning to, and the arguments.
+
+    Importing click would be a quarter of a small search, and getopt takes any prefix of a long flag for it.
+    """
+    rows = {spelling: flag for flag in flags.GLOBAL + verb.flags for spelling in flag.spellings}
+    see = f"See: {corrections.help_command(verb)}"
+    typed: list[tuple[Flag, str | None]] = []
+    args: list[str] = []
+    rest = iter(words)
+    for word in rest:
+        if word == "--":
+            args += rest
+        elif word == "-" or not word.startswith("-"):
+            args.append(word)
+        else:
+            for spelling, text in _flags_in(word, rows):
+                if spelling not in rows:
+                    raise corrections.unknown_flag(verb, words, spelling)
+                if text is not None and not rows[spelling].takes_value:
+                    raise Failure("USAGE", f"{spelling} takes no value.", see)
+                if text is None and rows[spelling].takes_value and (text := next(rest, None)) is None:
+                    raise Failure("MISSING_ARGUMENT", f"{spelling} needs a value.", see)
+                typed.append((rows[spelling], text))
+    return typed, args
+
+
+def _flags_in(word: str, rows: dict[str, Flag]) -> Iterator[tuple[str, str | None]]:
+    """Each flag of `--name=value` or of a cluster such as `-inC2`, with the value that is joined to it."""
+    if word.startswith("--"):
+        spelling, equals, text = word.partition("=")
+        yield spelling, text if equals else None
+        return
+    for end, letter in enumerate(word[1:], 2):
+        if f"-{letter}" in rows and rows[f"-{letter}"].takes_value:
+            yield f"-{letter}", word[end:] or None
+            return
+        yield f"-{letter}", None
+
+
 def _read(verb: Verb, words: list[str], host: Host) -> Call:
-    try:
-        typed, args = VerbCommand(verb, words).read(words)
-    except click.NoSuchOption as error:
-        raise corrections.unknown_flag(verb, words, error.option_name) from None
-    except click.UsageError as error:
-        code = "MISSING_ARGUMENT" if "requires" in error.message else "USAGE"
-        raise Failure(code, error.message, f"See: {corrections.help_command(verb)}") from None
+    typed, args = _split(verb, words)
     given = []
     for flag, text in typed:
         if text and text.startswith("=") and flag.short and text not in words and f"--{flag.name}={text}" not in words:
