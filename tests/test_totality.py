@@ -271,6 +271,9 @@ def test_a_small_search_imports_nothing_that_it_does_not_need(tree):
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     unwanted = (
         "ast_grep_py",
+        "chardet",
+        "click",
+        "orjson",
         "jsonschema",
         "mcp",
         "re2",

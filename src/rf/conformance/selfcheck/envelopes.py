@@ -75,9 +75,9 @@ def quoting(lab: Lab) -> str:
 def plain(lab: Lab) -> str:
     view = lab.run(DSN).stdout
     demand(ESCAPE not in view, "there is colour in a pipe")
-    for part in (lab.answer(DSN)["meta"]["headline"], "src/db.py", 'os.environ["DB_DSN"]', ".gitignore:3"):
+    for part in ("2 files match; plain rg misses 1.", "src/db.py", 'os.environ["DB_DSN"]', ".gitignore:3"):
         demand(part.encode() in view, f"the plain view lacks {shown(part)}")
-    return "the plain view has the headline, the lines and the rule, and no colour in a pipe"
+    return "the plain view has the verdict, the lines and the rule, and no colour in a pipe"
 
 
 @CHECKS.add("envelope.plain-error")
