@@ -28,6 +28,7 @@ def isolated(tmp_path_factory, monkeypatch):
         if name.startswith(("GIT_", "RF_", "XDG_", "RIPGREP_")) or name in ("NO_COLOR", "SOURCE_DATE_EPOCH"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("XDG_RUNTIME_DIR", os.environ["HOME"])  # where watchers are looked for
     monkeypatch.setenv("GIT_CONFIG_SYSTEM", os.devnull)
     for who in ("AUTHOR", "COMMITTER"):
         for key, value in {"NAME": "test", "EMAIL": "test@example.com", "DATE": "2024-01-01T00:00:00Z"}.items():

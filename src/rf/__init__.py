@@ -17,7 +17,13 @@ def call(argv: Sequence[str], cwd: str | PathLike[str] | None = None) -> dict[st
 
     from rf.cli.process import environment
     from rf.model.call import Host
-    from rf.totality import respond
+    from rf.warm import client
 
-    envelope: dict[str, Any] = orjson.loads(respond(argv, Host(environment(cwd))).stdout)
+    host = Host(environment(cwd))
+    answer = client.for_host(argv, host)
+    if answer is None:
+        from rf.totality import respond
+
+        answer = respond(argv, host)
+    envelope: dict[str, Any] = orjson.loads(answer[0])
     return envelope

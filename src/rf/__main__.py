@@ -5,6 +5,8 @@ import os
 import signal
 import sys
 
+PARENT_SECONDS = 0.2  # between looks at whether the server is still there
+
 
 class Stopped(KeyboardInterrupt):
     """A signal, as an exception, so that workers and temporary files are cleared away before it takes effect."""
@@ -29,27 +31,48 @@ def main() -> None:
         for name in ("SIGINT", "SIGTERM", "SIGHUP"):
             if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
                 signal.signal(getattr(signal, name), _stop)
+        if (parent := os.environ.pop("RF_SERVER_PID", "")).isdecimal() and sys.platform != "win32":
+            _end_with(int(parent))
         code = _answer(sys.argv[1:])
     except Stopped as stop:
         code = _die_of(stop.args[0])
     os._exit(code)  # tearing the interpreter down would take a tenth of a small search
 
 
-def _answer(argv: list[str]) -> int:
+def _end_with(parent: int) -> None:
+    """For a search that a server started. A thread that waited for its end would keep workers from being forked."""
+
+    def check(*_: object) -> None:
+        if os.getppid() != parent:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            raise Stopped(signal.SIGTERM)
+
+    signal.signal(signal.SIGALRM, check)
+    signal.setitimer(signal.ITIMER_REAL, PARENT_SECONDS, PARENT_SECONDS)
+
+
+def _cold(argv: list[str]) -> tuple[bytes, str, int]:
     from rf import totality
     from rf.cli import stdio
 
     with stdio.Terminal() as terminal:
-        output = totality.respond(argv, terminal.host)
+        return totality.respond(argv, terminal.host)
+
+
+def _answer(argv: list[str]) -> int:
+    from rf.cli import stdio
+    from rf.warm import client
+
+    stdout, stderr, exit_code = client.for_process(argv) or _cold(argv)
     try:
-        stdio.write_whole(1, output.stdout)
+        stdio.write_whole(1, stdout)
     except BrokenPipeError:
         return _die_of(signal.SIGPIPE) if hasattr(signal, "SIGPIPE") else 0
     except OSError as error:
         stdio.say(f"rf: ENVIRONMENT: Can't write the answer: {error.strerror}.\nFree some space, or redirect stdout.\n")
         return 3
-    stdio.say(output.stderr)
-    return output.exit_code
+    stdio.say(stderr)
+    return exit_code
 
 
 if __name__ == "__main__":

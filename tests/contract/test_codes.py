@@ -68,7 +68,7 @@ def project(tree):
 
 def test_each_code_has_a_cause_here():
     assert set(CAUSES) == {*codes.ERRORS, *codes.WARNINGS}
-    assert {*VARIABLES, "NO_COLOR"} == set(codes.ENV_VARS)  # that one needs a terminal, so test_plain.py has it
+    assert {*VARIABLES, "NO_COLOR", "RF_WARM"} == set(codes.ENV_VARS)  # test_plain.py and test_watch.py have those
 
 
 @pytest.mark.parametrize("cause", sorted(set(CAUSES.values())))

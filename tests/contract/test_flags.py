@@ -74,6 +74,7 @@ EFFECTS = {
 }
 # For each other verb, calls that between them come to every one of its flags.
 OTHER_CALLS = {
+    "watch": ["watch --stop"],
     "robot-docs": ["robot-docs guide"],
     "conformance": ["conformance --only exit.1.usage"],
     "conformance grade": ["conformance grade a.txt --assertions unmet.json"],

@@ -86,6 +86,7 @@ def of_call(call: Call, result: Result) -> Json:
         meta = envelope["meta"]
         meta["ts_iso"] = meta["ts_iso"] or iso(time.time())
         meta["stats"] = {"elapsed_ms": round(1000 * (time.monotonic() - call.started)), **(result.stats or {})}
+        meta["stats"]["warm"] = call.host.workspace is not None
     return envelope
 
 

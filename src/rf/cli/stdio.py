@@ -6,9 +6,6 @@ import stat
 import sys
 import time
 
-from rf.cli.process import environment
-from rf.model.call import Host
-
 PROGRESS_AFTER, PROGRESS_EVERY = 1.0, 0.2  # seconds
 
 
@@ -18,6 +15,11 @@ def _file_status(handle: int) -> os.stat_result | None:
     except OSError:
         return None
     return status if stat.S_ISREG(status.st_mode) else None
+
+
+def stdout_file() -> tuple[int, int] | None:
+    status = _file_status(1)
+    return status and (status.st_dev, status.st_ino)
 
 
 def write_whole(handle: int, data: bytes) -> None:
@@ -64,14 +66,16 @@ class Terminal:
     """Describes the streams to a call, and shows a long search's progress where a person can see it."""
 
     def __init__(self) -> None:
+        from rf.cli.process import environment  # a warm call needs only the functions above
+        from rf.model.call import Host
+
         self.next_at = time.monotonic() + PROGRESS_AFTER
         self.shown = False
-        stdout = _file_status(1)
         self.host = Host(
             environment(),
             json=False,
             terminal=os.isatty(1),
-            stdout_file=stdout and (stdout.st_dev, stdout.st_ino),
+            stdout_file=stdout_file(),
             stdin_waiting=stdin_waiting,
             progress=self._progress if os.isatty(2) else None,
         )

@@ -70,5 +70,6 @@ ENV_VARS = {
     "RF_ENGINE": "The regex engine: rurex or re2.",
     "RF_START_METHOD": "How workers start: fork or spawn.",
     "RF_ROOT": "A folder outside which no path or link is searched.",
+    "RF_WARM": "0 forces a cold search.",
     "RF_FAULT": "A verb that then fails with exit 6.",
 }

@@ -21,6 +21,8 @@ SYNTAX_RECOVERED_BYTES = 2 * MIB
 PATTERN_BYTES = 10 * MIB
 MAX_COMMITS = 50_000
 MAX_WORKERS = 64
+INDEX_BYTES = 512 * MIB
+IDLE_SECONDS = 30 * 60
 SCORE_TIMEOUT_SECONDS = 15
 VCS_FOLDERS = (".git", ".hg", ".svn", ".jj")
 
@@ -40,6 +42,7 @@ PUBLISHED: dict[str, tuple[int | list[str], str]] = {
     "pattern_bytes": (PATTERN_BYTES, "Bytes of a compiled pattern; BAD_PATTERN beyond."),
     "max_commits": (MAX_COMMITS, "Commits under --history (--max-commits)."),
     "max_workers": (MAX_WORKERS, "Worker processes (-j)."),
+    "index_bytes": (INDEX_BYTES, "Bytes of a watcher's index; further files are always read."),
     "never_searched": (
         [
             f"folders named {', '.join(VCS_FOLDERS)}, unless given as PATH",

@@ -91,6 +91,7 @@ def _lines(**optional: Schema) -> dict[str, Schema]:
 
 
 _CHECK = record({"id": STRING, "status": STRING, "label": STRING, "detail": STRING})
+_WATCHER = record({"folder": STRING, "pid": INTEGER, "state": STRING}, files=INTEGER, indexed_files=INTEGER)
 OUTPUTS: dict[str, Schema] = {
     "content": _row(_hidden_by(*FILTERS), **_lines(before=array(STRING), after=array(STRING))),
     "syntax": _row(_hidden_by("ignore"), **_lines(end_line=INTEGER)),
@@ -111,8 +112,10 @@ OUTPUTS: dict[str, Schema] = {
             "work_tree": BOOLEAN,
             "ignore_sources": array(record({"source": STRING, "rules": INTEGER})),
             "rg_config": nullable(record({"file": STRING, "args": array(STRING)})),
-        }
+        },
+        watcher=nullable(OBJECT),
     ),
+    "watch": _WATCHER,
     "capabilities": record({"contract_version": INTEGER, "verbs": OBJECT}),
     "robot-docs": record({"text": STRING}),
     "conformance": record({"id": STRING, "verdict": {"enum": ["pass", "fail", "not_applicable"]}, "reason": STRING}),

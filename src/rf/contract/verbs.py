@@ -59,6 +59,15 @@ _ROWS = (
         related=("rf why",),
     ),
     Verb(
+        "watch",
+        "watch",
+        "Keep an index in memory, so that searches below DIR are quick and never stale.",
+        (Arg("dir", "Default: the current folder.", required=False),),
+        (Flag("stop", "", "End the watcher."),),
+        ("rf watch --stop",),
+        ("rf doctor",),
+    ),
+    Verb(
         "capabilities",
         "capabilities",
         "The machine contract: verbs, flags, schemas, codes and limits.",

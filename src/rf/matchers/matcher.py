@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from rf.matchers.regex.tree import EMPTY, Node
 from rf.model.findings import Nodes, Span, Variant
 from rf.model.request import Query
 
@@ -13,6 +14,7 @@ class Prefilter(NamedTuple):
     passes: Callable[[bytes], bool]
     overlap: int = 0  # a file can be tested in pieces that overlap by this many bytes; 0 if it takes whole lines
     needs_non_ascii: bool = False  # then a file that is all ASCII needs no test at all
+    trees: tuple[Node, ...] = (EMPTY,)  # a text that matches none of these is of no interest, whether it passes or not
 
 
 class Finder:

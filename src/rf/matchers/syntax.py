@@ -9,6 +9,7 @@ from ast_grep_py import SgNode, SgRoot
 from rf.contract.limits import MIB, SYNTAX_BYTES, SYNTAX_RECOVERED_BYTES
 from rf.matchers.languages import LANGUAGES, NAMES, suffixes
 from rf.matchers.matcher import Finder, Matcher, Prefilter
+from rf.matchers.regex.tree import Text
 from rf.model.failure import TooLarge, Unreadable
 from rf.model.findings import EXACT, Nodes, Span, Variant
 from rf.model.request import Query
@@ -69,7 +70,7 @@ class SyntaxMatcher(Matcher):
 
     def prefilter(self, hint_literals: tuple[str, ...] = ()) -> Prefilter:
         longest = self.identifiers[0] if self.identifiers else b""
-        return Prefilter(lambda data: longest in data, overlap=len(longest))
+        return Prefilter(lambda data: longest in data, overlap=len(longest), trees=(Text(longest.decode()),))
 
     def finders(self, name: str, optional: bool = False) -> dict[Variant, Finder]:
         return {EXACT: SyntaxFinder(self, in_page=not name.endswith(self.suffixes), optional=optional)}

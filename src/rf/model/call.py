@@ -22,6 +22,7 @@ class Host(NamedTuple):
     stdout_file: tuple[int, int] | None = None  # device and inode
     stdin_waiting: Callable[[], bool] = bool
     progress: Callable[[int], None] | None = None
+    workspace: Callable[[Any], Any] | None = None  # in a warm call: gives a Request its Workspace
 
 
 class Config(NamedTuple):

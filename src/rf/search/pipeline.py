@@ -83,8 +83,8 @@ class Search:
 
 @contextmanager
 def searching(request: Request, host: Host) -> Iterator[Search]:
-    """No worker outlives the `with` block."""
-    with Workspace.for_one(request) as workspace:
+    """In a cold call, no worker outlives the `with` block."""
+    with (host.workspace or Workspace.for_one)(request) as workspace:
         yield Search(request, workspace, Progress(request.run.timeout, host.progress))
 
 

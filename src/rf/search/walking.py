@@ -7,7 +7,7 @@ from rf.model.findings import Hit, Unread
 from rf.model.request import Request
 from rf.system.disk import HAS_FOLDER_HANDLES, open_path
 from rf.workers.pool import Task, TaskContext
-from rf.workspace.walk import Folder, VcsFolder, Visit, Walker
+from rf.workspace.walk import Folder, Known, VcsFolder, Visit, Walker
 
 
 class Near(NamedTuple):
@@ -44,13 +44,13 @@ class Scan:
         raise NotImplementedError
 
     def step(self, task: Task, context: Context) -> None:
-        folder, names = task.work
+        folder, names, known = task.work
         handle = None
         try:
             if HAS_FOLDER_HANDLES and folder.depth:
                 handle = open_path(self.request.environment.path(folder.path))
             if names is None:
-                folder, names = self._list(folder, handle, context)
+                folder, names = self._list(folder, handle, known, context)
             if names:
                 context.files += 0 if task.heavy else len(names)
                 self.search(folder, names, handle, task.heavy, context)
@@ -60,12 +60,15 @@ class Scan:
             if handle is not None:
                 os.close(handle)
 
-    def _list(self, folder: Folder, handle: int | None, context: Context) -> tuple[Folder, list[str]]:
+    def _list(
+        self, folder: Folder, handle: int | None, known: Known | None, context: Context
+    ) -> tuple[Folder, list[str]]:
         """Queues the folder's subfolders and all but the first batch of its files."""
-        folder, names, subfolders, passed_over = self.walker.list_folder(folder, handle)
+        folder, names, subfolders, passed_over = self.walker.list_folder(folder, handle, known)
         context.found += passed_over
         for subfolder in subfolders:
-            context.tasks.append(Visit(subfolder).task())
+            below = known and known[1][subfolder.path[len(folder.path) : -1]]
+            context.tasks.append(Visit(subfolder, None, below).task())
         for at in range(self.batch, len(names), self.batch):
             context.tasks.append(Visit(folder, names[at : at + self.batch]).task())
         return folder, names[: self.batch]

@@ -1,4 +1,4 @@
-"""Each call as a process of this same installation."""
+"""Each call as a process of this same installation, unless a watcher answers it."""
 
 import contextlib
 import errno
@@ -14,6 +14,7 @@ from anyio.abc import Process
 
 from rf.model.call import Json, Output
 from rf.model.failure import Failure, quoted
+from rf.server.watchers import Watchers
 
 AT_ONCE = 16  # each takes every core, so further calls wait their turn
 SECONDS_TO_END = 5
@@ -34,9 +35,19 @@ class Children:
         self.env = env
         self.running: set[Process] = set()
         self.turns = anyio.Semaphore(AT_ONCE)
+        self.watchers = Watchers(env)
 
     async def run(self, words: list[str], cwd: str, variables: dict[str, str] | None = None) -> Output:
-        """What `rf WORDS` prints in that folder. If this is cancelled, the process has ended before it returns."""
+        """What `rf WORDS` prints in that folder."""
+        if output := await self.watchers.answer(words, cwd, self.env | (variables or {})):
+            return output
+        output = await self._run_cold(words, cwd, variables)
+        if output.exit_code == 0:
+            self.watchers.note(words, cwd)
+        return output
+
+    async def _run_cold(self, words: list[str], cwd: str, variables: dict[str, str] | None) -> Output:
+        """If this is cancelled, the process has ended before it returns."""
         async with self.turns:
             with tempfile.TemporaryFile() as stderr:
                 with anyio.CancelScope(shield=True):
@@ -66,6 +77,7 @@ class Children:
     async def _start(self, words: list[str], cwd: str, variables: dict[str, str], stderr: IO[bytes]) -> Process:
         # Without -P, a file such as click.py in the searched folder would be imported.
         command = [sys.executable, "-P", "-m", "rf", *words]
+        variables = variables | {"RF_WARM": "0", "RF_SERVER_PID": str(os.getpid())}
         try:
             return await anyio.open_process(
                 command, stdin=subprocess.DEVNULL, stderr=stderr, cwd=cwd, env=self.env | variables

@@ -18,6 +18,7 @@ from rf.model.wording import counted, series
 from rf.request.paths import check_folder, check_path
 from rf.system import programs
 from rf.system.disk import read_small
+from rf.warm import control
 from rf.workspace import ignore, walk
 
 PROBE_SECONDS = 5
@@ -48,6 +49,7 @@ def run(call: Call) -> Result:
         "work_tree": in_work_tree,
         "ignore_sources": sources,
         "rg_config": _rg_config(environment),
+        "watcher": _watcher(environment, path),
     }
 
     warnings = []
@@ -62,6 +64,11 @@ def run(call: Call) -> Result:
     if row["rg_config"]:
         clauses.append("a config file changes your own rg, and not rf")
     return Result([row], "; ".join(clauses) + ".", warnings=warnings)
+
+
+def _watcher(environment: Environment, path: str) -> Json | None:
+    status = control.ask(os.path.realpath(environment.path(path)), environment.variables)
+    return status and control.row(status)
 
 
 def _gitignores(environment: Environment, folder: str) -> list[str]:
@@ -106,6 +113,8 @@ def plain(envelope: Json, style: Style) -> str:
     lines = [envelope["meta"]["headline"]]
     lines += [f"{name.replace('_', '-'):<9}{version or 'not installed'}" for name, version in row["versions"].items()]
     lines += [f"ignore   {each['source']} ({counted(each['rules'], 'rule')})" for each in row["ignore_sources"]]
+    if watcher := row["watcher"]:
+        lines.append(f"watcher  {watcher['folder']} ({watcher['state']}, process {watcher['pid']})")
     if config := row["rg_config"]:
         lines.append(f"rg reads {config['file']}: {' '.join(config['args'])}")
     return "".join(safe(line) + "\n" for line in lines)

@@ -3,7 +3,7 @@
 import os
 import stat
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rf.contract.limits import READ_BYTES, VCS_FOLDERS
 from rf.git import checkout
@@ -30,11 +30,32 @@ class Folder(NamedTuple):
     ancestors: tuple[tuple[int, int], ...] = ()  # under -L, to notice a loop
 
 
+# A folder less all that an index has ruled out: its files, its folders and its links. A folder's None is "list it".
+Known = tuple[list[str], dict[str, "Known | None"], list[str]]
+
+
+class KnownEntry(NamedTuple):
+    """Stands in for the os.DirEntry of a folder or a link."""
+
+    name: str
+    path: str = ""  # of a link
+
+    def is_dir(self, follow_symlinks: bool) -> bool:
+        return not self.path
+
+    def is_symlink(self) -> bool:
+        return bool(self.path)
+
+    def stat(self) -> os.stat_result:
+        return os.stat(self.path)
+
+
 class Visit(NamedTuple):
     """Some files of a folder, or without `names` the folder to list."""
 
     folder: Folder
     names: list[str] | None = None
+    known: Known | None = None  # what to take for its listing
 
     def task(self, heavy: bool = False) -> Task:
         return Task(self, self.folder.hidden_by.rule is not None, heavy)
@@ -94,7 +115,7 @@ class Walker:
             return []
         return [Unread("UNREADABLE", (folder.path + name).rstrip("/") or ".", error.strerror or str(error))]
 
-    def list_folder(self, folder: Folder, handle: int | None) -> Listing:
+    def list_folder(self, folder: Folder, handle: int | None, known: Known | None = None) -> Listing:
         """`handle` is the open folder, where the system has such handles. Raises OSError."""
         where = self.environment.path(folder.path) if handle is None else handle
         if self.scope.follow:
@@ -102,18 +123,11 @@ class Walker:
             if identity in folder.ancestors:  # a loop: all that is below was reached by a shorter path
                 return Listing(folder, [], [], [])
             folder = folder._replace(ancestors=(*folder.ancestors, identity))
-        names: list[str] = []
-        others: list[os.DirEntry[str]] = []
-        with os.scandir(where) as entries:
-            for entry in entries:
-                if entry.is_file(follow_symlinks=False):
-                    names.append(entry.name)
-                else:
-                    others.append(entry)
+        names, others = self._known_entries(folder, known) if known else _entries(where)
         if notable := NOTABLE.intersection(names + [entry.name for entry in others] if others else names):
             folder = self._entered(folder, notable)
         listing = Listing(folder, names, [], [])
-        self._note_checkout(listing, empty=not names and not others)
+        self._note_checkout(listing, empty=not (known or names or others))
         for entry in others:
             if entry.is_dir(follow_symlinks=False) and not is_junction(entry):
                 if inner := self.subfolder(folder, entry.name):
@@ -127,6 +141,11 @@ class Walker:
         if self.scope.skips_files:
             names[:] = [name for name in names if self.hidden_by(folder, name)]
         return listing
+
+    def _known_entries(self, folder: Folder, known: Known) -> tuple[list[str], list[Any]]:
+        files, folders, links = known
+        others = [KnownEntry(name, self.environment.path(folder.path + name)) for name in links]
+        return files, [*map(KnownEntry, folders), *others]
 
     def _entered(self, folder: Folder, notable: frozenset[str]) -> Folder:
         hidden_by, outer, name = folder.hidden_by, folder.in_force.repository, folder.path.rstrip("/")
@@ -193,6 +212,18 @@ class Walker:
             listing.passed_over.append(Unread("NOT_CHECKED_OUT", name, "an empty submodule"))
         elif is_top and checkout.is_sparse(top, here):
             listing.passed_over.append(Unread("NOT_CHECKED_OUT", name, "a sparse checkout"))
+
+
+def _entries(where: str | int) -> tuple[list[str], list[os.DirEntry[str]]]:
+    """The names of the regular files, and the other entries."""
+    names, others = [], []
+    with os.scandir(where) as entries:
+        for entry in entries:
+            if entry.is_file(follow_symlinks=False):
+                names.append(entry.name)
+            else:
+                others.append(entry)
+    return names, others
 
 
 def _is_text(path: str) -> bool:

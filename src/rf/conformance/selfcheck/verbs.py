@@ -7,11 +7,13 @@ from importlib import metadata
 
 from rf.conformance.selfcheck import oracles
 from rf.conformance.selfcheck.fixtures import DSN, SYNTAX, Search, call
-from rf.conformance.selfcheck.lab import Lab, files
+from rf.conformance.selfcheck.lab import Lab, files, succeeded
 from rf.conformance.selfcheck.verdicts import Broken, Checks, NotApplicable, demand, expect, shown
 from rf.contract.codes import EXITS
 from rf.contract.filters import FILTERS
 from rf.model.call import Json
+from rf.model.failure import Failure
+from rf.warm import control
 
 CHECKS = Checks()
 START = b'{"action": "start"}'
@@ -85,6 +87,30 @@ def _mcp(lab: Lab) -> Json:
     return lab.answer(call("project", "mcp"))
 
 
+def _watch(lab: Lab) -> Json:
+    runtime = lab.root / "scratch" / "sockets"
+    runtime.mkdir(exist_ok=True)
+    env = {"XDG_RUNTIME_DIR": str(runtime)}
+
+    def answer(*words: str) -> Json:
+        return succeeded(lab.execute([*lab.rf, *words, "--json"], "watched", b"", **env))
+
+    try:
+        control.check(str(lab.tree("watched")))
+    except Failure:
+        raise NotApplicable("a watcher needs Linux, a local file system and the warm extra") from None
+    (lab.tree("watched") / "a.txt").write_text("nothing yet\n")
+    try:
+        started = answer("watch")
+        (lab.tree("watched") / "a.txt").write_text("just written\n")
+        found = answer("content", "written", "--stats")
+    finally:
+        answer("watch", "--stop")
+    expect("the files", files(found), ["a.txt"])
+    expect("meta.stats.warm", found["meta"]["stats"]["warm"], True)
+    return started
+
+
 def _asking(search: Search) -> Callable[[Lab], Json]:
     return lambda lab: lab.answer(search)
 
@@ -95,6 +121,7 @@ ANSWERS: dict[str, Callable[[Lab], Json]] = {
     "files": _files,
     "why": _why,
     "doctor": _asking(call("project", "doctor")),
+    "watch": _watch,
     "capabilities": _capabilities,
     "robot-docs": _asking(call("project", "robot-docs", "guide")),
     # One other check alone, so that this one doesn't start itself.

@@ -1,0 +1,112 @@
+"""Starting a watcher, asking after it, and stopping it."""
+
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Mapping
+from importlib.util import find_spec
+
+from rf.model.call import Json
+from rf.model.failure import Failure, quoted
+from rf.warm import client, mounts, wire
+
+INSTALL = "In rf's own environment, run pip install 'rf-search[warm]'; or in a clone of rf, pip install '.[warm]'."
+COLD = "Search without it: the answers are the same."
+POLL_SECONDS = 0.05
+STOP_SECONDS = 5
+# A watcher outlives its caller, so it is given none of the caller's variables but these.
+PASSED_ON = ("XDG_RUNTIME_DIR", "LD_LIBRARY_PATH", "PYTHONHOME", "PYTHONUSERBASE", "HOME")
+
+
+def command(module: str, *args: str) -> list[str]:
+    return [sys.executable, "-X", "utf8", "-P", "-m", f"rf.warm.{module}", *args]
+
+
+def check(root: str) -> None:
+    """Fails unless this resolved folder can be watched."""
+    if sys.platform != "linux":
+        raise Failure("ENVIRONMENT", "rf watch needs Linux.", COLD)
+    if not all(map(find_spec, ("numpy", "inotify_simple"))):
+        raise Failure("ENVIRONMENT", "rf watch needs the extra [warm], which is not installed.", INSTALL)
+    if (kind := mounts.type_of(root)) not in mounts.LOCAL:
+        raise Failure("ENVIRONMENT", f"{quoted(root)} is on {kind}, which may not report every change.", COLD)
+
+
+def launch(root: str, variables: Mapping[str, str], owner: int | None = None) -> None:
+    """Returns once the folder has a watcher. With `owner`, the reading end of a pipe, it ends when that is closed."""
+    check(root)
+    env = {name: variables[name] for name in PASSED_ON if name in variables}
+    # It runs in /, so as to keep no folder in use. numpy would start a thread a core.
+    paths = filter(None, variables.get("PYTHONPATH", "").split(os.pathsep))
+    env |= {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, paths)), "OPENBLAS_NUM_THREADS": "1"}
+    started = subprocess.run(
+        command("watcher", root) if owner is None else command("watcher", root, "--owned"),
+        stdin=subprocess.DEVNULL if owner is None else owner,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        cwd="/",
+        env=env,
+        start_new_session=True,
+    )
+    if said := started.stderr.decode(errors="replace").strip():
+        remedy = "Mend that, or search without a watcher: the answers are the same."
+        raise Failure("ENVIRONMENT", f"The watcher couldn't start: {said.splitlines()[-1]}.", remedy)
+
+
+def ask(folder: str, variables: Mapping[str, str], order: str = "status", upwards: bool = True) -> Json | None:
+    """The status of the folder's watcher, or with `upwards` of the nearest above it, after an order."""
+    connection = client.connect(iter([folder]), variables, upwards) if sys.platform == "linux" else None
+    if connection is None:
+        return None
+    try:
+        status = client.ask(connection, (order,)) or {"folder": folder, "state": "silent"}
+        return {**status, "pid": wire.peer(connection)[0]}  # as this process numbers it
+    finally:
+        connection.close()
+
+
+def start(root: str, variables: Mapping[str, str]) -> Json:
+    """Returns when the index is built."""
+    status = ask(root, variables, "keep", upwards=False)
+    if status and status["state"] == "silent":
+        stop(root, variables)
+    if not status or status["state"] == "silent":
+        launch(root, variables)
+    while (status := ask(root, variables, "keep", upwards=False)) and status["state"] == "building":
+        time.sleep(POLL_SECONDS)
+    if not status or status["state"] == "silent":
+        raise Failure("ENVIRONMENT", "The watcher ended or hung while it built its index.", COLD)
+    if not status["serves_caller"]:
+        message = "The folder's watcher was started with other rights or mounts, and won't serve this process."
+        raise Failure("ENVIRONMENT", message, "End it with rf watch --stop, and start it from here.")
+    return status
+
+
+def stop(folder: str, variables: Mapping[str, str]) -> Json | None:
+    """Ends the watcher that serves the folder, and returns its last status."""
+    status = ask(folder, variables, "stop")
+    if status is None or not status["pid"]:  # 0 for a process that can't be seen from here
+        return status
+    pid = status["pid"]
+    if status["state"] == "silent" or not _ends(pid):
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
+        _ends(pid)
+    return status
+
+
+def _ends(pid: int) -> bool:
+    deadline = time.monotonic() + STOP_SECONDS
+    while time.monotonic() < deadline:
+        if not os.path.exists(f"/proc/{pid}/cwd"):  # which a process that has yet to be reaped lacks too
+            return True
+        time.sleep(POLL_SECONDS / 10)
+    return False
+
+
+def row(status: Json) -> Json:
+    """A status as an answer shows it."""
+    return {name: value for name, value in status.items() if name != "serves_caller"}

@@ -1,0 +1,131 @@
+"""Bloom signatures of the 4- and 6-grams of each file, stored bit-sliced, so that one look-up tests many files."""
+
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rf.warm.needs import Need
+
+T = TypeVar("T")
+Bits = NDArray[np.bool_]
+
+# A signature has 2**order bits. A gram's bit is the top `order` bits of its hash.
+LEAST_ORDER, MOST_ORDER = 8, 22
+WIDE_ORDER = 15  # up to here, 64 files share each word; beyond, the unused rest of a word would cost too much
+DENSITY = 0.45  # the share of its bits that a signature may have set
+LONG_TEXT, LONG_DENSITY = 100_000, 0.25  # a long file costs more to read in vain
+# Each factor's low zero bits push the bytes beyond the gram out of the product.
+FACTORS = {4: 0x9E3779B1 << 32, 6: 0xC2B2AE3D27D5 << 16}
+PIECE = 1 << 15  # grams that are hashed at once, to stay in the processor's cache
+MOST_GRAMS = 48  # of one string; more would rule out no more
+
+
+def _hashes(text: bytes, start: int, count: int, length: int) -> NDArray[np.uint64]:
+    """`text` is padded with 8 bytes."""
+    words: NDArray[np.uint64] = np.ndarray((count,), "<u8", text, start, (1,))
+    return words * np.uint64(FACTORS[length])
+
+
+def signature(text: bytes) -> Bits:
+    """Of a folded text, in as few bits as keep it sparse."""
+    order = min(max((4 * len(text)).bit_length(), LEAST_ORDER), MOST_ORDER)
+    bits, padded = np.zeros(1 << order, np.bool_), text + bytes(8)
+    for length in FACTORS:
+        grams = len(text) - length + 1
+        for start in range(0, grams, PIECE):
+            hashes = _hashes(padded, start, min(PIECE, grams - start), length)
+            hashes >>= np.uint64(64 - order)
+            bits[hashes.view(np.int64)] = True
+    density = LONG_DENSITY if len(text) > LONG_TEXT else DENSITY
+    while len(bits) > 1 << LEAST_ORDER:
+        halved = bits.view(np.uint16) != 0
+        if np.count_nonzero(halved) > density * len(halved):
+            break
+        bits = halved
+    return bits
+
+
+def _grams(string: bytes) -> NDArray[np.uint64]:
+    string = string[: MOST_GRAMS + 5]
+    padded = string + bytes(8)
+    return np.concatenate([_hashes(padded, 0, max(0, len(string) - length + 1), length) for length in FACTORS])
+
+
+class Slot(NamedTuple):
+    shelf: "Shelf[Any]"
+    number: int
+
+
+class Shelf(Generic[T]):
+    """The signatures of one size. Each row holds as many as its words have bits."""
+
+    def __init__(self, order: int) -> None:
+        self.order = order
+        self.rows: NDArray[Any] = np.zeros((0, 1 << order), "<u8" if order <= WIDE_ORDER else "u1")
+        self.width = 8 * self.rows.itemsize
+        self.owners: list[T | None] = []
+        self.free: list[int] = []
+
+    def add(self, owner: T, bits: Bits) -> Slot:
+        word = self.rows.dtype.type
+        if self.free:
+            number = self.free.pop()
+            self.rows[number // self.width] &= ~word(1 << number % self.width)
+            self.owners[number] = owner
+        else:
+            number = len(self.owners)
+            if number == len(self.rows) * self.width:  # in place: a copy would double the memory for a moment
+                self.rows.resize((len(self.rows) + 1, 1 << self.order), refcheck=False)
+            self.owners.append(owner)
+        # Only one byte of each word changes.
+        place = number % self.width
+        column = self.rows[number // self.width].view(np.uint8)[place // 8 :: self.rows.itemsize]
+        column |= bits.view(np.uint8) * np.uint8(1 << place % 8)
+        return Slot(self, number)
+
+    def remove(self, number: int) -> None:
+        self.owners[number] = None
+        self.free.append(number)
+
+    def holding(self, need: Need, grams: dict[bytes, NDArray[np.uint64]]) -> list[T]:
+        found = self._test(need, grams)
+        numbers = np.unpackbits(found.view(np.uint8), bitorder="little").view(np.bool_)[: len(self.owners)].nonzero()[0]
+        return [owner for number in numbers.tolist() if (owner := self.owners[number]) is not None]
+
+    def _test(self, need: Need, grams: dict[bytes, NDArray[np.uint64]]) -> NDArray[Any]:
+        if isinstance(need, bytes):
+            if need not in grams:
+                grams[need] = _grams(need)
+            columns = (grams[need] >> np.uint64(64 - self.order)).view(np.int64)
+            return np.asarray(np.bitwise_and.reduce(self.rows.take(columns, axis=1), axis=1))
+        joint, parts = need
+        found = np.zeros(len(self.rows), self.rows.dtype)
+        if joint == "all":
+            found = ~found
+        for part in parts:
+            found = found & self._test(part, grams) if joint == "all" else found | self._test(part, grams)
+        return found
+
+
+class Index(Generic[T]):
+    def __init__(self) -> None:
+        self.shelves: dict[int, Shelf[T]] = {}
+        self.bytes = 0  # of the signatures in use
+
+    def add(self, owner: T, text: bytes) -> Slot:
+        bits = signature(text)
+        order = len(bits).bit_length() - 1
+        if order not in self.shelves:
+            self.shelves[order] = Shelf(order)
+        self.bytes += len(bits) // 8
+        return self.shelves[order].add(owner, bits)
+
+    def remove(self, slot: Slot) -> None:
+        self.bytes -= (1 << slot.shelf.order) // 8
+        slot.shelf.remove(slot.number)
+
+    def holding(self, need: Need) -> list[T]:
+        """The owners of all the texts that have what is needed, and of a few more."""
+        grams: dict[bytes, NDArray[np.uint64]] = {}
+        return [owner for shelf in self.shelves.values() for owner in shelf.holding(need, grams)]

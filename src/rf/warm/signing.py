@@ -1,0 +1,51 @@
+"""Which files the index may rule out, and the text that it knows each by."""
+
+from typing import NamedTuple
+
+from rf.contract.limits import BULKY_BYTES, LINE_BYTES, READ_BYTES
+from rf.readings import encodings, table
+from rf.warm.folding import fold, fold_ascii
+
+MOST_BYTES = LINE_BYTES  # a larger file may have a line that a search must report as too long
+# These are written through mmap, which raises no event.
+DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3", ".mdb", ".lmdb", "-shm", "-wal")
+DATABASE_MARK = b"SQLite format 3"
+ISO_2022_SHIFTS = (b"\x1b$", b"\x1b(I", b"\x1b(J")
+# The Kelvin sign and the long s match k and s in any case.
+LOOKALIKES = {"\u212a": "k", "\u017f": "s"}
+
+
+class Folded(NamedTuple):
+    text: bytes
+    binary: bool
+
+
+def may_sign(name: str, size: int) -> bool:
+    return size <= MOST_BYTES and not name.endswith(table.SUFFIXES) and not name.endswith(DATABASE_SUFFIXES)
+
+
+def folded(data: bytes) -> Folded | None:
+    """None for a file that every search must see: one that is unpacked, decoded, or reported whatever it holds."""
+    if data.removeprefix(encodings.UTF8_MARK).startswith((*table.FIRST_BYTES, DATABASE_MARK)):
+        return None
+    if 0 in data:
+        if len(data) > BULKY_BYTES or encodings.utf16_of(data[:READ_BYTES]):
+            return None
+        return Folded(_of_binary(data), True)
+    if not data.isascii() and not encodings.is_utf8(data + b"\n"):
+        return None
+    if 0x1B in data and any(shift in data for shift in ISO_2022_SHIFTS):
+        return None
+    return Folded(fold(data), False)
+
+
+def _of_binary(data: bytes) -> bytes:
+    """With its NULs dropped, ASCII reads the same in UTF-8, UTF-16 and UTF-32."""
+    readings = [data]
+    for encoding in ("utf-8", "utf-16-le", "utf-16-be"):
+        plain = data
+        for lookalike, letter in LOOKALIKES.items():
+            plain = plain.replace(lookalike.encode(encoding), letter.encode())
+        if plain != data:
+            readings.append(plain)
+    return b"".join(map(fold_ascii, readings))

@@ -1,0 +1,75 @@
+"""The workspace of a warm call: the same workers as the last call had, and only the files that could match."""
+
+import os
+from socket import socket
+
+from rf.contract.limits import BULKY_BYTES
+from rf.matchers.choose import matcher_for
+from rf.model.request import Limits, Query, Request, Scope
+from rf.system.disk import is_within
+from rf.warm import needs, wire
+from rf.workers.pool import Task, WorkerPool
+from rf.workspace.workspace import Workspace
+
+# The fields under which the index holds. Any other must have its default, so that a new flag starts out cold.
+UNDERSTOOD = {
+    Query: "patterns kind language fixed case boundary multiline dotall crlf nul skip",
+    Scope: "paths globs caseless_globs types max_depth no_ignore hidden skip confined_to",
+    Limits: "max_filesize bulky max_commits",
+}
+OWN_FILES = ("/proc/", "/dev/fd/", "/dev/std")  # they mean something else in each process
+
+
+class Declined(Exception):
+    """The caller must search cold."""
+
+
+def is_shared(path: str) -> bool:
+    return not ("/" + os.path.normpath(path).lstrip("/")).startswith(OWN_FILES)
+
+
+def _is_understood(request: Request) -> bool:
+    for part in (request.query, request.scope, request.limits):
+        understood = UNDERSTOOD[type(part)].split()
+        if any(
+            getattr(part, name) != default for name, default in part._field_defaults.items() if name not in understood
+        ):
+            return False
+    return request.query.kind in ("regex", "syntax") and not 0 < request.limits.max_filesize < BULKY_BYTES
+
+
+class WarmWorkspace(Workspace):
+    def __init__(self, request: Request, pool: WorkerPool, root: str, watcher: socket) -> None:
+        """Raises Declined."""
+        super().__init__(pool)
+        self.watcher = watcher
+        self.real: dict[str, str] = {}
+        for path in request.scope.paths:
+            place = request.environment.path(path)
+            self.real[path] = os.path.realpath(place)
+            if path == "-" or not is_shared(place) or not is_within(self.real[path], root):
+                raise Declined
+        if not _is_understood(request):
+            raise Declined
+
+    def __exit__(self, *failure: object) -> None:
+        if any(failure):  # the workers may be in the middle of a task
+            self.pool.stop()
+
+    def files(self, request: Request, hint_literals: tuple[str, ...] = ()) -> list[Task]:
+        tasks = super().files(request, hint_literals)
+        paths = request.scope.paths
+        if not _is_understood(request) or not self.real.keys() >= set(paths):
+            return tasks
+        trees = matcher_for(request.query).prefilter(hint_literals).trees
+        in_text, in_binary = (needs.any_of(needs.need_of(tree, binary) for tree in trees) for binary in (False, True))
+        if in_text == needs.NOTHING:
+            return tasks
+        wire.send(self.watcher, ([self.real[path] for path in paths], in_text, in_binary, request.limits.max_filesize))
+        known = wire.receive(self.watcher)
+        if known is None:
+            raise Declined
+        return [
+            task.work._replace(known=known[task.work.folder.root]).task() if task.work.names is None else task
+            for task in tasks
+        ]
