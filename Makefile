@@ -38,4 +38,4 @@ bench: .venv/.dev setup
 
 # The property tests, with fresh random seeds and many more examples.
 fuzz: .venv/.dev setup
-	RF_FUZZ=$(or $(TIMES),20) $(BIN)/pytest --quiet --numprocesses auto -m hypothesis
+	RF_FUZZ=$(or $(TIMES),20) $(BIN)/pytest --quiet --numprocesses auto -m "hypothesis or seeded"

@@ -3,15 +3,17 @@
 import argparse
 import os
 import sys
+import tempfile
 from pathlib import Path
 
 import oracle
 
-from bench import content, sources
+from bench import content, sources, warm
 from bench.timing import RF, Disagreement
 
 ON_THE_TREE = {"content": content.big, "small": content.small, "scale": content.scale, "syntax": sources.syntax}
-CASES = [*ON_THE_TREE, "history", "web"]
+ON_THE_TREE |= {"warm": warm.big, "warm-changes": warm.changes, "warm-scale": warm.scale}
+CASES = [*ON_THE_TREE, "history", "web", "warm-web"]
 
 
 def main() -> str | None:
@@ -28,6 +30,8 @@ def main() -> str | None:
     if (ripgrep := oracle.ripgrep()) is None:
         return oracle.HOW_TO_GET_IT
     os.environ["PATH"] = os.pathsep.join([str(Path(RF).parent), str(ripgrep.parent), os.environ["PATH"]])
+    sockets = tempfile.TemporaryDirectory()  # so that no watcher of the user's answers a cold case
+    os.environ["XDG_RUNTIME_DIR"] = sockets.name
     try:
         for case in options.cases or CASES:
             if case in ON_THE_TREE and options.tree:
@@ -36,6 +40,8 @@ def main() -> str | None:
                 sources.history(options.tree, options.repo, options.rounds)
             elif case == "web" and options.web:
                 content.web(options.web, options.rounds)
+            elif case == "warm-web" and options.web:
+                warm.web(options.web.resolve(), options.rounds)
     except Disagreement as error:
         return str(error)
     return None

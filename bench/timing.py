@@ -29,9 +29,10 @@ def output(command: Command, cwd: Path) -> bytes:
     return done.stdout
 
 
-def answer(args: list[str], cwd: Path) -> Any:
+def answer(args: list[str], cwd: Path, complete: bool | None = True) -> Any:
     envelope = json.loads(output([RF, *args, "--json"], cwd))
-    agree(f"{args}: complete", envelope["meta"].get("complete"), True)
+    agree(f"{args}: errors", envelope["errors"], [])
+    agree(f"{args}: complete", envelope["meta"].get("complete"), complete)
     return envelope
 
 

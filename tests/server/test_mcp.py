@@ -246,6 +246,14 @@ def test_a_server_that_is_ended_leaves_no_process_and_has_written_only_protocol(
 
 
 @needs_proc
+def test_a_search_does_not_outlive_a_server_that_is_killed(tree, stuck):
+    server = start_call(*stuck)
+    server.kill()
+    server.communicate(timeout=60)
+    anyio.run(until, lambda: not processes_in(tree.root))
+
+
+@needs_proc
 def test_a_search_that_is_killed_is_an_error_envelope(tree, stuck):
     server = start_call(*stuck)
     for process in sorted(

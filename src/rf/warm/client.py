@@ -36,19 +36,22 @@ def _places(words: Sequence[str], cwd: str) -> Iterator[str]:
     yield cwd
 
 
-def connect(places: Iterator[str], variables: Mapping[str, str], upwards: bool = True) -> socket | None:
+def connect(
+    places: Iterator[str], variables: Mapping[str, str], *, upwards: bool = True, any_version: bool = False
+) -> socket | None:
     """To the nearest watcher of the first of these folders that has one."""
     try:
         folder = wire.open_private(wire.socket_folder(variables))
     except (OSError, ValueError):
         return None
     try:
-        names, installed = os.listdir(folder), wire.installation()
+        installed = "" if any_version else wire.installation()
+        names = [name for name in os.listdir(folder) if name.startswith(installed)]
         for place in places if names else ():
             for status in _upwards(place) if upwards else [os.stat(place)]:
-                name = wire.socket_name(installed, status)
-                if name in names and (connection := dial(folder, name)):
-                    return connection
+                for name in names:
+                    if name.endswith(wire.tree_key(status)) and (connection := dial(folder, name)):
+                        return connection
     except (OSError, ValueError):
         pass
     finally:

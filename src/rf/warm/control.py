@@ -58,7 +58,9 @@ def launch(root: str, variables: Mapping[str, str], owner: int | None = None) ->
 
 def ask(folder: str, variables: Mapping[str, str], order: str = "status", upwards: bool = True) -> Json | None:
     """The status of the folder's watcher, or with `upwards` of the nearest above it, after an order."""
-    connection = client.connect(iter([folder]), variables, upwards) if sys.platform == "linux" else None
+    if sys.platform != "linux":
+        return None
+    connection = client.connect(iter([folder]), variables, upwards=upwards, any_version=order == "stop")
     if connection is None:
         return None
     try:
@@ -71,9 +73,9 @@ def ask(folder: str, variables: Mapping[str, str], order: str = "status", upward
 def start(root: str, variables: Mapping[str, str]) -> Json:
     """Returns when the index is built."""
     status = ask(root, variables, "keep", upwards=False)
-    if status and status["state"] == "silent":
-        stop(root, variables)
     if not status or status["state"] == "silent":
+        if status:
+            _end(status)
         launch(root, variables)
     while (status := ask(root, variables, "keep", upwards=False)) and status["state"] == "building":
         time.sleep(POLL_SECONDS)
@@ -86,16 +88,19 @@ def start(root: str, variables: Mapping[str, str]) -> Json:
 
 
 def stop(folder: str, variables: Mapping[str, str]) -> Json | None:
-    """Ends the watcher that serves the folder, and returns its last status."""
+    """Ends the watcher that serves the folder, of whichever version, and returns its last status."""
     status = ask(folder, variables, "stop")
-    if status is None or not status["pid"]:  # 0 for a process that can't be seen from here
-        return status
-    pid = status["pid"]
-    if status["state"] == "silent" or not _ends(pid):
+    if status:
+        _end(status)
+    return status
+
+
+def _end(status: Json) -> None:
+    pid = status["pid"]  # 0 for a process that can't be seen from here
+    if pid and (status["state"] == "silent" or not _ends(pid)):
         with contextlib.suppress(ProcessLookupError):
             os.kill(pid, signal.SIGKILL)
         _ends(pid)
-    return status
 
 
 def _ends(pid: int) -> bool:

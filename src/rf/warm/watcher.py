@@ -202,7 +202,7 @@ def main(root: str, owned: bool) -> None:
         with contextlib.suppress(FileExistsError):
             os.mkdir(place, 0o700)
         folder = wire.open_private(place)
-        name = wire.socket_name(wire.installation(), os.stat(root))
+        name = wire.installation() + wire.tree_key(os.stat(root))
         # Half the user's watches are left to editors and the like.
         tree = Tree(root, watches.quota() // 2 - _watches_of_others(folder, name))
         listener = _listen(folder, name)

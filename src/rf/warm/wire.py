@@ -43,8 +43,9 @@ def installation() -> str:
     return f"{TOOL_VERSION}-{os.stat(sys.prefix).st_ino:x}-{os.stat(__file__).st_ctime_ns:x}"
 
 
-def socket_name(installed: str, tree: os.stat_result) -> str:
-    return f"{installed}-{tree.st_dev:x}-{tree.st_ino:x}"
+def tree_key(tree: os.stat_result) -> str:
+    """A socket's name is that of the installation, and then this."""
+    return f"-{tree.st_dev:x}-{tree.st_ino:x}"
 
 
 def send(connection: socket, message: Any) -> None:
