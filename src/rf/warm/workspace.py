@@ -13,7 +13,7 @@ from rf.workspace.workspace import Workspace
 
 # The fields under which the index holds. Any other must have its default, so that a new flag starts out cold.
 UNDERSTOOD = {
-    Query: "patterns kind language fixed case boundary multiline dotall crlf nul skip",
+    Query: "patterns kind language fixed case boundary multiline dotall crlf nul defined_name skip",
     Scope: "paths globs caseless_globs types max_depth no_ignore hidden skip confined_to",
     Limits: "max_filesize bulky max_commits",
 }
