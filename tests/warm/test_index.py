@@ -25,8 +25,8 @@ def index_of(texts):
 
 
 def need(regex, binary=False, **query):
-    trees = compile_query(Query((regex,), **query)).prefilter().trees
-    return needs.any_of(needs.need_of(tree, binary) for tree in trees)
+    trees = compile_query(Query((regex,), **query)).trees()
+    return needs.any_of(needs.need_of(tree, str.isascii if binary else None) for tree in trees)
 
 
 def holds(text, wanted):

@@ -14,7 +14,6 @@ class Prefilter(NamedTuple):
     passes: Callable[[bytes], bool]
     overlap: int = 0  # a file can be tested in pieces that overlap by this many bytes; 0 if it takes whole lines
     needs_non_ascii: bool = False  # then a file that is all ASCII needs no test at all
-    trees: tuple[Node, ...] = (EMPTY,)  # a text that matches none of these is of no interest, whether it passes or not
 
 
 class Finder:
@@ -54,6 +53,10 @@ class Matcher:
     def prefilter(self, hint_literals: tuple[str, ...] = ()) -> Prefilter:
         """`hint_literals` are further regexes, without assertions, whose files must pass too, in any case."""
         raise NotImplementedError
+
+    def trees(self) -> list[Node]:
+        """Regexes of which a text must match one, for an index to rule out the rest."""
+        return [EMPTY]
 
     def finders(self, name: str, optional: bool = False) -> Mapping[Variant, Finder]:
         """The forms to try on a file of this name, the best first. An `optional` file may be left out if large."""

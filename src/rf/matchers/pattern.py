@@ -149,6 +149,9 @@ class Pattern(Matcher):
     def finders(self, name: str, optional: bool = False) -> dict[Variant, RegexFinder]:
         return self.forms
 
+    def trees(self) -> list[Node]:
+        return [each.tree for each in self.forms.values()]
+
     def prefilter(self, hint_literals: tuple[str, ...] = ()) -> Prefilter:
         if hint_literals not in self._prefilters:
             self._prefilters[hint_literals] = prefilter_of([each.tree for each in self.forms.values()], hint_literals)

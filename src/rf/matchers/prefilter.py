@@ -21,9 +21,7 @@ def prefilter_of(forms: list[Node], hint_literals: tuple[str, ...]) -> Prefilter
             nodes, overlap = _fewest(needles, fold, hints), max(LEAST_OVERLAP, 4 * max(map(len, needles)))
         else:
             nodes, overlap = [tree.without_looks(form, keep=tree.ANCHORS) for form in forms] + hints, 0
-        return Prefilter(
-            engine().compile_tree(Choice(tuple(nodes))).is_match, overlap, needs_non_ascii, (*forms, *hints)
-        )
+        return Prefilter(engine().compile_tree(Choice(tuple(nodes))).is_match, overlap, needs_non_ascii)
     except PatternError:  # the forms are too big together, so each file gets the full reading
         return Prefilter(engine().compile_tree(tree.EMPTY).is_match, 0, needs_non_ascii)
 

@@ -9,7 +9,7 @@ from ast_grep_py import SgNode, SgRoot
 from rf.contract.limits import MIB, SYNTAX_BYTES, SYNTAX_RECOVERED_BYTES
 from rf.matchers.languages import LANGUAGES, NAMES, suffixes
 from rf.matchers.matcher import Finder, Matcher, Prefilter
-from rf.matchers.regex.tree import Text
+from rf.matchers.regex.tree import Node, Sequence, Text
 from rf.model.failure import TooLarge, Unreadable
 from rf.model.findings import EXACT, Nodes, Span, Variant
 from rf.model.request import Query
@@ -70,7 +70,7 @@ class SyntaxMatcher(Matcher):
 
     def prefilter(self, hint_literals: tuple[str, ...] = ()) -> Prefilter:
         longest = self.identifiers[0] if self.identifiers else b""
-        return Prefilter(lambda data: longest in data, overlap=len(longest), trees=(Text(longest.decode()),))
+        return Prefilter(lambda data: longest in data, overlap=len(longest))
 
     def finders(self, name: str, optional: bool = False) -> dict[Variant, Finder]:
         return {EXACT: SyntaxFinder(self, in_page=not name.endswith(self.suffixes), optional=optional)}
@@ -79,6 +79,9 @@ class SyntaxMatcher(Matcher):
         if name.endswith(self.suffixes + self.pages, 1):  # `.py` alone has no extension
             return None
         return f"not a {self.query.language} file by its extension"
+
+    def trees(self) -> list[Node]:
+        return [Sequence(tuple(Text(name.decode()) for name in self.identifiers[:1]))]
 
     def cost(self, size: int) -> int:
         return size // BYTES_PER_FILE

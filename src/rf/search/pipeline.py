@@ -29,13 +29,25 @@ class Search:
         self.request = request
         self.workspace = workspace
         self.progress = progress
-        self.near: list[Near] = []  # the files that a repaired pattern could match
+        self._near: list[Near] = []
+        self._literals_put_off: tuple[str, ...] = ()
         self.paths_in_history: set[str] = set()
+
+    @property
+    def near(self) -> list[Near]:
+        """The files that a repaired pattern could match."""
+        if literals := self._literals_put_off:
+            self._literals_put_off = ()
+            self._near = [each for each in self.scan(self.request, hint_literals=literals) if type(each) is Near]
+            self.progress.timed_out = False  # a hint that is cut short takes nothing from the answer
+        return self._near
 
     def run(self, hint_literals: tuple[str, ...] = ()) -> Findings:
         request = self.request
+        if self.workspace.has_index:  # most answers need no hint
+            self._literals_put_off, hint_literals = hint_literals, ()
         found = self.scan(request, hint_literals=hint_literals)
-        self.near = [each for each in found if type(each) is Near]
+        self._near = [each for each in found if type(each) is Near]
         found = self._with_deferred(found) + _special_files(request)
         if request.limits.history and "history" not in request.query.skip:
             from rf.search.history import History

@@ -1,4 +1,4 @@
-"""The form in which texts and patterns are compared: without case, spacing, quotes, `-` and `_`.
+"""The form in which texts and patterns are compared: without case, spacing, quotes, backslashes, `-` and `_`.
 
 Each character is folded by itself, so a text that holds a string still holds it once both are folded.
 """
@@ -7,9 +7,15 @@ import re
 from functools import lru_cache
 
 LOWER = bytes(range(256)).lower()
-DROPPED = bytes(range(33)) + b"\x7f-_'\""
+DROPPED = bytes(range(33)) + b"\x7f-_'\"\\"
 # The engine may know a later Unicode than Python does, and these blocks are where old letters gain new capitals.
 UNSETTLED = ((0x180, 0x2AF), (0x1D00, 0x1DBF), (0xA720, 0xA7FF), (0xAB30, 0xAB6F))
+# Added to a text with entities or escapes, in which a hint may find a character spelled out. No folded text has it.
+HAS_ESCAPES = b"ESCAPED"
+
+
+def is_never_escaped(char: str) -> bool:
+    return char.isascii() and char not in "&<>'\" =/"
 
 
 def fold_ascii(data: bytes) -> bytes:

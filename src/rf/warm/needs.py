@@ -1,6 +1,7 @@
 """What a file must hold for a pattern to match in it, as folded strings joined by "all" and "any"."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from rf.matchers.regex.tree import CharSet, Choice, Look, Named, Node, OneOf, Range, Repeat, Sequence, Text
@@ -11,6 +12,7 @@ MOST_STRINGS = 16  # that are spelled out for one piece of a pattern
 MOST_REPEATS = 4
 
 Need: TypeAlias = bytes | tuple[str, tuple["Need", ...]]
+Trusted: TypeAlias = Callable[[str], bool]
 NOTHING: Need = ("all", ())  # which every file has
 EMPTY = frozenset([b""])
 
@@ -42,44 +44,53 @@ class _Piece(NamedTuple):
         return self.inner if self.strings is None else _one_of(self.strings)
 
 
-def need_of(node: Node, binary: bool) -> Need:
-    """A binary may hold text in any encoding, so there only the pattern's ASCII counts."""
-    return _piece(node, binary).need
+def need_of(node: Node, trusted: Trusted | None = None) -> Need:
+    """Where a file may spell some characters in other ways, `trusted` tells those that it can't."""
+    return _piece(node, trusted).need
 
 
-def _piece(node: Node, binary: bool) -> _Piece:
+def _piece(node: Node, trusted: Trusted | None) -> _Piece:
+    if isinstance(node, Text | OneOf) and not node.unicode:
+        trusted = trusted or str.isascii  # a byte may be part of a character
     if isinstance(node, Look):
         return _Piece(EMPTY)
     if isinstance(node, Text):
-        if node.text.isascii() or (node.unicode and not binary):
-            return _Piece(frozenset([fold(node.text.encode(errors="ignore"))]))
-        runs = "".join(char if char.isascii() else "\x80" for char in node.text).split("\x80")
-        return _Piece(None, all_of(_one_of(frozenset([fold(run.encode())])) for run in runs))
+        if trusted is None or all(map(trusted, node.text)):
+            return _Piece(frozenset([_folded(node.text)]))
+        runs = ("".join(run) for kept, run in groupby(node.text, trusted) if kept)
+        return _Piece(None, all_of(_one_of(frozenset([_folded(run)])) for run in runs))
     if isinstance(node, OneOf):
-        return _Piece(_members(node.members, ascii_only=binary or not node.unicode))
+        return _Piece(_members(node.members, trusted))
     if isinstance(node, Repeat):
-        return _repeated(node, _piece(node.node, binary))
+        return _repeated(node, _piece(node.node, trusted))
     if isinstance(node, Sequence):
-        return _joined(_piece(each, binary) for each in node.nodes)
+        return _joined(_piece(each, trusted) for each in node.nodes)
     if isinstance(node, Choice):
-        return _either([_piece(each, binary) for each in node.nodes])
+        return _either([_piece(each, trusted) for each in node.nodes])
     return _Piece()
 
 
-def _members(members: CharSet, ascii_only: bool) -> frozenset[bytes] | None:
+def _folded(text: str) -> bytes:
+    return fold(text.encode(errors="ignore"))
+
+
+def _members(members: CharSet, trusted: Trusted | None) -> frozenset[bytes] | None:
     """The folded characters of a class, or a few more."""
     if isinstance(members, Range):
-        if members.high - members.low > 64 or (ascii_only and members.high > 127):
+        if members.high - members.low > 64:
             return None
-        found = frozenset(fold(chr(code).encode(errors="ignore")) for code in range(members.low, members.high + 1))
+        characters = [chr(code) for code in range(members.low, members.high + 1)]
+        if trusted and not all(map(trusted, characters)):
+            return None
+        found = frozenset(map(_folded, characters))
     elif isinstance(members, Named):
-        return EMPTY if members.kind == "s" and not ascii_only else None
+        return EMPTY if members.kind == "s" and not trusted else None
     elif members.operator == "--":  # no more than what it is taken from
-        return _members(members.members[0], ascii_only)
+        return _members(members.members[0], trusted)
     elif members.operator == "|":
         found = frozenset()
         for member in members.members:
-            if (each := _members(member, ascii_only)) is None:
+            if (each := _members(member, trusted)) is None:
                 return None
             found |= each
     else:

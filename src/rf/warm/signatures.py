@@ -16,40 +16,53 @@ WIDE_ORDER = 15  # up to here, 64 files share each word; beyond, the unused rest
 DENSITY = 0.45  # the share of its bits that a signature may have set
 LONG_TEXT, LONG_DENSITY = 100_000, 0.25  # a long file costs more to read in vain
 # Each factor's low zero bits push the bytes beyond the gram out of the product.
-FACTORS = {4: 0x9E3779B1 << 32, 6: 0xC2B2AE3D27D5 << 16}
-PIECE = 1 << 15  # grams that are hashed at once, to stay in the processor's cache
-MOST_GRAMS = 48  # of one string; more would rule out no more
+FACTORS = {6: np.uint64(0xC2B2AE3D27D5 << 16), 4: np.uint64(0x9E3779B1 << 32)}
+ZERO = np.uint16(0)
+PIECE = 1 << 14  # grams that are hashed at once, to stay in the processor's cache
+MOST_GRAMS = 16  # of each length, for one string; more would rule out no more
 
 
-def _hashes(text: bytes, start: int, count: int, length: int) -> NDArray[np.uint64]:
-    """`text` is padded with 8 bytes."""
-    words: NDArray[np.uint64] = np.ndarray((count,), "<u8", text, start, (1,))
-    return words * np.uint64(FACTORS[length])
+def _words(padded: bytes, start: int, count: int) -> NDArray[np.uint64]:
+    """The 8 bytes at each offset."""
+    return np.ndarray((count,), "<u8", padded, start, (1,))
 
 
-def signature(text: bytes) -> Bits:
-    """Of a folded text, in as few bits as keep it sparse."""
-    order = min(max((4 * len(text)).bit_length(), LEAST_ORDER), MOST_ORDER)
-    bits, padded = np.zeros(1 << order, np.bool_), text + bytes(8)
-    for length in FACTORS:
-        grams = len(text) - length + 1
-        for start in range(0, grams, PIECE):
-            hashes = _hashes(padded, start, min(PIECE, grams - start), length)
-            hashes >>= np.uint64(64 - order)
-            bits[hashes.view(np.int64)] = True
-    density = LONG_DENSITY if len(text) > LONG_TEXT else DENSITY
-    while len(bits) > 1 << LEAST_ORDER:
-        halved = bits.view(np.uint16) != 0
-        if np.count_nonzero(halved) > density * len(halved):
-            break
-        bits = halved
-    return bits
+class Signer:
+    """Its buffers are kept, since fresh memory costs more than the hashing does."""
+
+    def __init__(self) -> None:
+        self.words, self.hashes = np.empty(PIECE, np.uint64), np.empty(PIECE, np.uint64)
+        self.tables = np.empty(1 << MOST_ORDER, np.bool_), np.empty(1 << MOST_ORDER, np.bool_)
+
+    def signature(self, text: bytes) -> Bits:
+        """Of a folded text, in as few bits as keep it sparse. It is valid until the next call."""
+        density = LONG_DENSITY if len(text) > LONG_TEXT else DENSITY
+        order = min(max((2 * len(text)).bit_length(), LEAST_ORDER), MOST_ORDER)
+        table, spare = self.tables
+        bits, padded, shift = table[: 1 << order], text + bytes(8), np.uint64(64 - order)
+        bits.fill(False)
+        for start in range(0, len(text), PIECE):  # the grams that run into the padding do no harm
+            count = min(PIECE, len(text) - start)
+            words, hashes = self.words[:count], self.hashes[:count]
+            words[:] = _words(padded, start, count)
+            for factor in FACTORS.values():
+                np.right_shift(np.multiply(words, factor, hashes), shift, hashes)
+                bits[hashes.view(np.int64)] = True
+        while len(bits) > 1 << LEAST_ORDER:
+            halved = np.not_equal(bits.view(np.uint16), ZERO, spare[: len(bits) // 2])
+            if np.count_nonzero(halved) > density * len(halved):
+                break
+            bits, table, spare = halved, spare, table
+        return bits
 
 
 def _grams(string: bytes) -> NDArray[np.uint64]:
-    string = string[: MOST_GRAMS + 5]
-    padded = string + bytes(8)
-    return np.concatenate([_hashes(padded, 0, max(0, len(string) - length + 1), length) for length in FACTORS])
+    """The hashes of some of its grams, spread over it, and the longer ones first."""
+    padded, hashes = string + bytes(8), []
+    for length, factor in FACTORS.items():
+        count = max(0, len(string) - length + 1)
+        hashes.append(_words(padded, 0, count)[:: count // MOST_GRAMS + 1] * factor)
+    return np.concatenate(hashes)
 
 
 class Slot(NamedTuple):
@@ -111,10 +124,11 @@ class Shelf(Generic[T]):
 class Index(Generic[T]):
     def __init__(self) -> None:
         self.shelves: dict[int, Shelf[T]] = {}
+        self.signer = Signer()
         self.bytes = 0  # of the signatures in use
 
     def add(self, owner: T, text: bytes) -> Slot:
-        bits = signature(text)
+        bits = self.signer.signature(text)
         order = len(bits).bit_length() - 1
         if order not in self.shelves:
             self.shelves[order] = Shelf(order)

@@ -1,16 +1,21 @@
 """Which files the index may rule out, and the text that it knows each by."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from rf.contract.limits import BULKY_BYTES, LINE_BYTES, READ_BYTES
+from rf.matchers.regex import engine
+from rf.matchers.regex.parse import parse
 from rf.readings import encodings, table
-from rf.warm.folding import fold, fold_ascii
+from rf.warm.folding import HAS_ESCAPES, fold, fold_ascii
 
 MOST_BYTES = LINE_BYTES  # a larger file may have a line that a search must report as too long
 # These are written through mmap, which raises no event.
 DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3", ".mdb", ".lmdb", "-shm", "-wal")
 DATABASE_MARK = b"SQLite format 3"
 ISO_2022_SHIFTS = (b"\x1b$", b"\x1b(I", b"\x1b(J")
+ESCAPES = r"&#?[0-9A-Za-z]+;|\\[uUxX]"
 # The Kelvin sign and the long s match k and s in any case.
 LOOKALIKES = {"\u212a": "k", "\u017f": "s"}
 
@@ -36,7 +41,12 @@ def folded(data: bytes) -> Folded | None:
         return None
     if 0x1B in data and any(shift in data for shift in ISO_2022_SHIFTS):
         return None
-    return Folded(fold(data), False)
+    return Folded(fold(data) + HAS_ESCAPES if _finder(ESCAPES)(data) else fold(data), False)
+
+
+@cache
+def _finder(regex: str) -> Callable[[bytes], bool]:
+    return engine().compile_tree(parse(regex, "u", within_line=False).tree).is_match
 
 
 def _of_binary(data: bytes) -> bytes:

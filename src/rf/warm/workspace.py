@@ -5,9 +5,12 @@ from socket import socket
 
 from rf.contract.limits import BULKY_BYTES
 from rf.matchers.choose import matcher_for
+from rf.matchers.regex.parse import parse
 from rf.model.request import Limits, Query, Request, Scope
 from rf.system.disk import is_within
-from rf.warm import needs, wire
+from rf.warm import wire
+from rf.warm.folding import HAS_ESCAPES, is_never_escaped
+from rf.warm.needs import NOTHING, Need, all_of, any_of, need_of
 from rf.workers.pool import Task, WorkerPool
 from rf.workspace.workspace import Workspace
 
@@ -38,7 +41,21 @@ def _is_understood(request: Request) -> bool:
     return request.query.kind in ("regex", "syntax") and not 0 < request.limits.max_filesize < BULKY_BYTES
 
 
+def _needs(request: Request, hint_literals: tuple[str, ...]) -> tuple[Need, Need]:
+    """Of a text, and of a binary."""
+    trees = matcher_for(request.query).trees()
+    hints = [parse(each, "umi", within_line=False).tree for each in hint_literals]
+    in_text = [need_of(tree) for tree in trees + hints]
+    in_binary = [need_of(tree, str.isascii) for tree in trees]
+    for hint in hints:
+        in_binary.append(between_escapes := need_of(hint, is_never_escaped))
+        in_text.append(all_of([HAS_ESCAPES, between_escapes]))
+    return any_of(in_text), any_of(in_binary)
+
+
 class WarmWorkspace(Workspace):
+    has_index = True
+
     def __init__(self, request: Request, pool: WorkerPool, root: str, watcher: socket) -> None:
         """Raises Declined."""
         super().__init__(pool)
@@ -61,9 +78,8 @@ class WarmWorkspace(Workspace):
         paths = request.scope.paths
         if not _is_understood(request) or not self.real.keys() >= set(paths):
             return tasks
-        trees = matcher_for(request.query).prefilter(hint_literals).trees
-        in_text, in_binary = (needs.any_of(needs.need_of(tree, binary) for tree in trees) for binary in (False, True))
-        if in_text == needs.NOTHING:
+        in_text, in_binary = _needs(request, hint_literals)
+        if in_text == NOTHING:
             return tasks
         wire.send(self.watcher, ([self.real[path] for path in paths], in_text, in_binary, request.limits.max_filesize))
         known = wire.receive(self.watcher)

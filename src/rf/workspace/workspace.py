@@ -9,6 +9,8 @@ from rf.workspace import walk
 class Workspace:
     """The workers and the list of files. It holds nothing of one call, so it can serve several in turn."""
 
+    has_index = False  # then a second scan costs little
+
     def __init__(self, pool: WorkerPool) -> None:
         self.pool = pool
 
