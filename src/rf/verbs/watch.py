@@ -3,7 +3,7 @@
 import os
 import stat
 
-from rf.answer.plain import Style, safe
+from rf.answer.style import Style, safe
 from rf.model.call import Call, Json, Result
 from rf.model.failure import Failure, quoted
 from rf.model.wording import counted
