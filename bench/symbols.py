@@ -37,7 +37,9 @@ def right_labels(oracle: Oracle) -> str:
     for file, number in oracle.draw_lines(LINES):
         text = (oracle.folder / file).read_bytes().split(b"\n")[number - 1].strip().decode(errors="replace")
         if len(text) > 3 and "\ufffd" not in text:
-            (found,) = rows_of(["content", "--limit", "1", "--max-bytes", "1M", "-F", "-e", text, "--", file], oracle.folder)
+            (found,) = rows_of(
+                ["content", "--limit", "1", "--max-bytes", "1M", "-F", "-e", text, "--", file], oracle.folder
+            )
             label = next(each for each in found["matches"] if each["line"] == number).get("symbol", "")
             right += oracle.enclosing(file, number).name in label.split(".")
             total += 1

@@ -237,6 +237,8 @@ class Rounds:
             words += self.dice.choice(FLAGS)
             if self.dice.random() < 0.05:
                 words = ["syntax", f"def {word}(): $$$A", "--lang", "python"]
+            elif self.dice.random() < 0.15:
+                words = self.dice.choice([["def", word], ["def", word], ["files", "*.py"], ["outline"]])
             folder = self.folder()
             places = [([], self.root)] * 6 + [(["tree"], self.root.parent), ([str(self.root)], self.outside)]
             if os.access(folder, os.R_OK | os.X_OK):
@@ -267,7 +269,7 @@ class Rounds:
                         settle(self.root)
                         answer = warm(words, cwd, as_json)
                     expected = cold(words, cwd, as_json)
-                    if answer is None and expected[2]:
+                    if answer is None and expected[2] == 3:
                         continue
                     assert answer == expected, f"round {number}, {edit.__name__}, {words}:\n{answer}\n{expected}"
                     tally["compared"] += 1

@@ -71,7 +71,7 @@ def _searched(words: list[str], cwd: str) -> str | None:
         return None
     paths = call.args if call.has("regexp") or call.has("file") else call.args[1:]
     folders = [real for path in paths or ["."] if os.path.isdir(real := os.path.realpath(os.path.join(cwd, path)))]
-    if call.verb.name not in client.VERBS or not folders:
+    if call.verb.name not in client.SEARCHES or not folders:
         return None
     top = top_of(folders[0])
     return top if top and is_within(top, cwd) else folders[0]

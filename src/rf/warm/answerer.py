@@ -11,6 +11,7 @@ from typing import Any
 
 from rf import totality
 from rf.cli import parse as cli
+from rf.contract.codes import ERRORS
 from rf.contract.limits import MAX_WORKERS, MIB
 from rf.model.call import Host
 from rf.model.environment import Environment
@@ -22,6 +23,7 @@ from rf.workers.pool import WorkerPool, cores
 
 HEARTBEAT_SECONDS = 0.1
 MOST_BYTES = 200 * MIB  # a process that has grown past this makes way for a fresh one
+OWN_FAULTS = (ERRORS["ENVIRONMENT"].exit_code, ERRORS["INTERNAL"].exit_code)  # a declined call is the latter
 PRELOADED = ("rf.verbs.content", "rf.search.scanner", "rf.answer.plain", "rf.workers.processes")
 
 
@@ -76,14 +78,12 @@ class Answerer:
     def _answer(
         self, words: list[str], folder: str, home: str, variables: dict[str, str], streams: dict[str, Any]
     ) -> tuple[bytes, str, int] | None:
-        """None for a failure too: it may be this process's own, and a cold call will word it."""
+        """None also for a failure that may be this process's own."""
         host = Host(Environment(folder, folder, home, variables), **streams, workspace=self._workspace)
         if not _is_repeatable(words, host):
             return None
         stdout, stderr, code = totality.respond(words, host)
-        if code:
-            self.pool.stop()
-        return None if code else (stdout, stderr, code)
+        return None if code in OWN_FAULTS else (stdout, stderr, code)
 
     def _workspace(self, request: Request) -> WarmWorkspace:
         if request.environment.get("RF_START_METHOD"):
@@ -110,7 +110,14 @@ def _is_repeatable(words: list[str], host: Host) -> bool:
     places = [host.environment.path(path) for path in named if path]
     if "-" in named or not all(is_shared(place) and os.path.isfile(place) for place in places):
         return False
-    return call.verb.name in client.VERBS and "-" not in call.args[1:]
+    operands = (
+        call.args[1:]
+        if call.verb.name in client.SEARCHES and not call.has("regexp") and not call.has("file")
+        else call.args
+    )
+    return call.verb.name in client.VERBS and all(
+        path != "-" and is_shared(host.environment.path(path)) for path in operands
+    )
 
 
 def main(root: str) -> None:

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
     Answer = tuple[bytes, str, int]  # stdout, stderr and the exit code
 
-VERBS = frozenset(("content", "syntax", "def"))
+SEARCHES = frozenset(("content", "def", "syntax", "files"))
+VERBS = SEARCHES | {"outline", "show"}  # for which a watcher saves only the start-up
 GLANCE, PATIENCE = 0.05, 2.0  # seconds of silence: before a look at the watcher's state, and before it counts as hung
 MOST_WORDS = 64  # that are tried as folders
 

@@ -38,7 +38,7 @@ def _is_understood(request: Request) -> bool:
             getattr(part, name) != default for name, default in part._field_defaults.items() if name not in understood
         ):
             return False
-    return request.query.kind in ("regex", "syntax") and not 0 < request.limits.max_filesize < BULKY_BYTES
+    return not 0 < request.limits.max_filesize < BULKY_BYTES
 
 
 def _needs(request: Request, hint_literals: tuple[str, ...]) -> tuple[Need, Need]:
@@ -76,7 +76,7 @@ class WarmWorkspace(Workspace):
     def files(self, request: Request, hint_literals: tuple[str, ...] = ()) -> list[Task]:
         tasks = super().files(request, hint_literals)
         paths = request.scope.paths
-        if not _is_understood(request) or not self.real.keys() >= set(paths):
+        if request.query.kind in ("name", "path") or not _is_understood(request) or not self.real.keys() >= set(paths):
             return tasks
         in_text, in_binary = _needs(request, hint_literals)
         if in_text == NOTHING:
