@@ -111,6 +111,16 @@ def test_large_files_are_reported_as_in_a_cold_search(project):
         assert b"big.txt" in answer[0]
 
 
+def test_a_tree_of_any_depth_is_searched_to_the_bottom(project):
+    folder = project.root
+    for _ in range(700):
+        (folder := folder / "d").mkdir()
+    (folder / "deep").write_text("needle_deep\n")
+    with watching(project.root):
+        assert len(json.loads(warm(["content", "needle_deep"], project.root)[0])["data"]) == 1
+    subprocess.run(["rm", "-r", "d"], check=True)  # shutil recurses
+
+
 def test_a_binary_that_is_written_through_an_open_mapping_is_never_ruled_out(project):
     import mmap
 

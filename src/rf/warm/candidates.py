@@ -27,7 +27,7 @@ class Candidates:
         tree = self.tree
         files = tree.texts.holding(question.in_text) + tree.binaries.holding(question.in_binary)
         if question.max_filesize:
-            files = list({*files, *(file for file, size in tree.large.items() if size > question.max_filesize)})
+            files = list({*files, *(file for file in tree.large if file.size > question.max_filesize)})
         files += tree.unsigned
         starts = [self._folder_at(path) for path in question.folders]
         return [self._pruned(start, files) if start else None for start in starts]

@@ -27,6 +27,8 @@ def find(words: Sequence[str], cwd: str, variables: Mapping[str, str]) -> socket
     """A connection to a watcher that may cover the call. The words aren't parsed: the watcher will do that."""
     if sys.platform != "linux" or variables.get("RF_WARM") == "0" or VERBS.isdisjoint(words):
         return None
+    if sys.getfilesystemencoding() != "utf-8":  # the watcher would take the words for other bytes
+        return None
     return connect(_places(words, cwd), variables)
 
 

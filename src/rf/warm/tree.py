@@ -17,6 +17,7 @@ from rf.workspace.walk import NOTABLE
 # A file that changed is signed again after this long, so that one that is being written isn't read over and over.
 SETTLE_SECONDS, SETTLE_BYTES_A_SECOND = 0.1, 1_000_000
 MAPPED_SECONDS = 3600  # for so long after it changed, a binary may be one that is being written through mmap
+MOST_DEPTH = 100  # a deeper tree would be too nested to send
 RACY_SECONDS = 2  # a file this new could change again without its times showing it
 
 
@@ -25,7 +26,7 @@ class TreeGone(Exception):
 
 
 class File:
-    __slots__ = ("binary", "folder", "name", "slot", "stamp", "watch")
+    __slots__ = ("binary", "due", "folder", "name", "size", "slot", "stamp", "watch")
 
     def __init__(self, folder: "Folder", name: str) -> None:
         self.folder = folder
@@ -33,6 +34,8 @@ class File:
         self.watch = 0
         self.slot: Slot | None = None
         self.binary = False
+        self.size = 0
+        self.due = 0.0  # when it is to be signed again
         self.stamp: int | None = None  # of the file as it was signed, where that can be trusted
 
 
@@ -55,6 +58,10 @@ class Folder:
         return not (self.files or self.folders or self.links)
 
 
+def _open_itself(path: str, flags: int) -> int:
+    return os.open(path, flags | READ | os.O_NOFOLLOW)
+
+
 def _stamp(status: os.stat_result) -> int:
     return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
 
@@ -70,7 +77,7 @@ class Tree:
         self.binaries: Index[File] = Index()
         self.files = 0
         self.unsigned: set[File] = set()
-        self.large: dict[File, int] = {}  # signed files with their sizes, which a search's limit may make it report
+        self.large: set[File] = set()  # signed files that a search's limit may make it report
         self.walked: set[Folder] = set()  # those that every search lists itself: unlisted or empty
         self.with_links: set[Folder] = set()
         self.marked: set[Folder] = set()  # those with a repository of their own
@@ -97,7 +104,9 @@ class Tree:
         if self.to_sweep:
             self._sweep(self.to_sweep.pop())
         elif self.later and self.later[0][0] <= time.monotonic():
-            self.to_sign.append(heapq.heappop(self.later)[2])
+            due, _, file = heapq.heappop(self.later)
+            if due == file.due:
+                self.to_sign.append(file)
         elif self.to_sign and not self.full:
             self._sign(self.to_sign.pop())
         elif self.to_list and not self.full:
@@ -237,7 +246,7 @@ class Tree:
     def _list(self, folder: Folder) -> None:
         if folder.listed or folder not in self.walked or folder.path[:-1] in self.unwatchable:
             return
-        if folder.parent and folder.name in VCS_FOLDERS:
+        if folder.parent and (folder.name in VCS_FOLDERS or folder.path.count("/") > MOST_DEPTH):
             return
         try:
             # Watched first, so that nothing can come between the listing and the watch.
@@ -285,13 +294,13 @@ class Tree:
     def _changed(self, file: File) -> None:
         """The watch goes too, so that a file that is being written raises one event and not thousands."""
         if file.watch:
-            wait = SETTLE_SECONDS + self.large.get(file, 0) / SETTLE_BYTES_A_SECOND
             self._unsign(file)
             self._unwatch(file)
-            self._sign_later(file, wait)
+            self._sign_later(file, SETTLE_SECONDS + min(file.size, signing.MOST_BYTES) / SETTLE_BYTES_A_SECOND)
 
     def _sign_later(self, file: File, seconds: float) -> None:
-        heapq.heappush(self.later, (time.monotonic() + seconds, next(self.serial), file))
+        file.due = time.monotonic() + seconds
+        heapq.heappush(self.later, (file.due, next(self.serial), file))
 
     def _unwatch(self, owner: File | Folder) -> None:
         if owner.watch:
@@ -301,7 +310,7 @@ class Tree:
     def _unsign(self, file: File) -> None:
         if file.slot:
             (self.binaries if file.binary else self.texts).remove(file.slot)
-            self.large.pop(file, None)
+            self.large.discard(file)
             self.unsigned.add(file)
         file.slot = file.stamp = None
 
@@ -311,10 +320,11 @@ class Tree:
             return
         self._unwatch(file)
         try:
-            with open(os.open(path, READ | os.O_NOFOLLOW), "rb", buffering=0) as content:
+            with open(path, "rb", buffering=0, opener=_open_itself) as content:
                 # Watched before it is read, and by its handle, so that the watch is on the very file that is read.
                 file.watch = self.watches.add(file, f"/proc/self/fd/{content.fileno()}", watches.FILE)
                 status = os.fstat(content.fileno())
+                file.size = status.st_size
                 if not stat.S_ISREG(status.st_mode) or not signing.may_sign(file.name, status.st_size):
                     return
                 folded = signing.folded(content.readall())
@@ -330,4 +340,4 @@ class Tree:
         file.stamp = _stamp(status) if status.st_ctime + RACY_SECONDS < time.time() else None
         self.unsigned.remove(file)
         if status.st_size > BULKY_BYTES:
-            self.large[file] = status.st_size
+            self.large.add(file)
