@@ -68,6 +68,7 @@ def parse(verb: Verb, words: list[str], host: Host) -> Call:
         code = "MISSING_ARGUMENT" if "requires" in error.message else "USAGE"
         raise Failure(code, error.message, f"See: {corrections.help_command(verb)}") from None
     call = Call(verb, [], args, host)
+    call.words = words
     for flag, text in typed:
         if text and text.startswith("=") and flag.short and text not in words and f"--{flag.name}={text}" not in words:
             text = text[1:]  # rg takes -C=2 for -C 2
@@ -129,7 +130,4 @@ def _check_args(call: Call, words: list[str]) -> None:
         raise Failure("USAGE", f"{quoted(args[len(wanted)])} is one argument too many.", usage)
     for flag in verb.flags:
         if flag.required and not call.has(flag.name):
-            # ast-grep spells --lang as -l, which here is rg's flag.
-            meant = flag.name == "lang" and "-l" in words[:-1]
-            correction = corrections.with_value(verb, words, "-l", "--lang") if meant else None
-            raise Failure("MISSING_ARGUMENT", f"--{flag.name} is missing.", usage, correction)
+            raise Failure("MISSING_ARGUMENT", f"--{flag.name} is missing.", usage)

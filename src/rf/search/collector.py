@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from rf.matchers.matcher import Finder
 from rf.model.findings import Hit, ReadAs, Span
-from rf.model.lines import Entry, Excerpt, Match
+from rf.model.lines import Entry, Excerpt, Match, Shown
 from rf.model.request import NO_LIMIT, LineOptions
 from rf.readings.streams import Block, line_bounds
 from rf.search.display import Line, characters, show
@@ -191,21 +191,44 @@ class NodeCollector(Collector):
     def feed(self, block: Block) -> None:
         data, at = block.data, 0
         keep = max(0, min(self.skip + self.keep - len(self.entries), self.max_lines - self.lines))
-        nodes = cast("SyntaxFinder", self.finder).first_nodes(data, keep, None if self.member else self.hit.nodes)
+        # The context of the last match ends where the next begins.
+        known = min(keep + 1, self.max_lines - self.lines) if keep and self.options.after else keep
+        nodes = cast("SyntaxFinder", self.finder).first_nodes(data, known, None if self.member else self.hit.nodes)
         self.lines += nodes.total
         if self.mask:
             self.mask.read(data, 1)
-        in_order = sorted(nodes.spans[:keep], key=lambda span: span[0])
+        found: list[tuple[Line, Span, int]] = []
+        in_order = sorted(nodes.spans[:known], key=lambda span: span[0])
         for (start, end), spans in groupby(in_order, lambda span: line_bounds(data, span[0], span[0])):
             self.number += data.count(b"\n", at, start)
             line, at = self._line(data[start:end], self.number), start
             for first, last in spans:
-                shown = show(line, (first - start, first - start + 1), self.mask)
-                end_line = self.number + data.count(b"\n", first, last)
-                if self.skip:
-                    self.skip -= 1
-                else:
-                    self._add(line, Match(self.number, shown, [], [], end_line, (first - start, first - start + 1)))
+                found.append((line, (first - start, first - start + 1), self.number + data.count(b"\n", first, last)))
+        lines = data.removesuffix(b"\n").split(b"\n") if keep and (self.options.before or self.options.after) else []
+        contexts = _node_contexts([(line.number, end_line) for line, _, end_line in found], self.options, len(lines))
+        for (line, span, end_line), (before, after) in zip(found[:keep], contexts, strict=False):
+            if self.skip:
+                self.skip -= 1
+                continue
+            shown_before, shown = self._shown(lines, before), show(line, span, self.mask)
+            self._add(line, Match(line.number, shown, shown_before, self._shown(lines, after), end_line, span))
+
+    def _shown(self, lines: list[bytes], numbers: range) -> list[Shown]:
+        return [show(self._line(lines[number - 1], number), None, self.mask) for number in numbers]
+
+
+def _node_contexts(nodes: list[tuple[int, int]], options: LineOptions, lines: int) -> Iterator[tuple[range, range]]:
+    """The lines before and after the first line of each node, which is given as its first and last line.
+
+    Those after run through the node and beyond. Where another node begins, that one takes over what is owed.
+    """
+    done = owed = 0  # the last line that was shown, and the last that some node wants
+    for index, (line, end_line) in enumerate(nodes):
+        if options.after:
+            owed = max(owed, end_line + options.after)
+        last = min(owed, nodes[index + 1][0] - 1 if index + 1 < len(nodes) else lines)
+        yield range(max(done + 1, line - options.before), line), range(line + 1, last + 1)
+        done = max(line, last)
 
 
 def _covered_lines(data: bytes, matches: Iterator[Span]) -> Iterator[MatchingLine]:

@@ -1,23 +1,45 @@
 """One file's symbols, parsed only as far as each question needs. Importing this fails without ast-grep."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rf.contract.limits import KIB, MIB
 from rf.symbols import markdown
 from rf.symbols.guesses import guess_all, line_role
 from rf.symbols.languages import LANGUAGES, Language
-from rf.symbols.parse import Source
+from rf.symbols.parse import Parsed, Source
 from rf.symbols.slices import Slice, Slicer, Span, span_at
 from rf.symbols.structure import Builder, Entry, Lines, Structure
 from rf.symbols.symbol import Budget, Label, Symbol
 
 FILE_BYTES = 32 * MIB
 PARSE_BYTES = 2 * MIB  # at once; a syntax tree takes 20 times the memory of its text
+REMEMBERED_BYTES = 128 * KIB
 MINIFIED_LINE_BYTES = 500  # on average
 CROWDED_LINE_BYTES = 16 * KIB  # a node's position costs a scan of its line
 _CPP_SIGNS = (b"\nnamespace ", b"\nclass ", b"\ntemplate", b"public:", b"std::")
 _CPP_SIGNS_BYTES = 16 * KIB
+
+
+class _Reading:
+    """One slice of a file, parsed when it is first asked for."""
+
+    def __init__(self, data: bytes, language_name: str, part: Slice) -> None:
+        self.source = Source(data, next(each for each in LANGUAGES if each.name == language_name), part)
+        self._structure: Structure | None = None
+
+    @cached_property
+    def parsed(self) -> Parsed:
+        return self.source.parse()
+
+    def structure(self, lines: Lines) -> Structure:
+        if self._structure is None:
+            self._structure = Builder(lines, self.source.language, self.parsed).build()
+        return self._structure
+
+
+# By content, so that it is never stale: ranking and labels need the same slices, and so do a watcher's later calls.
+_remembered = lru_cache(maxsize=512)(_Reading)
 
 
 class Code:
@@ -174,16 +196,16 @@ class Code:
         if size > PARSE_BYTES:
             self.skipped = "too large"
             return None
-        source = Source(self.data, self._language, part)
-        if size > CROWDED_LINE_BYTES and any(map(_is_crowded, source.text.split("\n"))):
+        read = _remembered if len(self.data) <= REMEMBERED_BYTES else _Reading
+        reading = read(self.data, self._language.name, part)
+        if size > CROWDED_LINE_BYTES and any(map(_is_crowded, reading.source.text.split("\n"))):
             self.skipped = "minified"
             return None
-        if not self._spend(source.cost):
+        if not self._spend(reading.source.cost):
             return None
-        parsed = source.parse()
-        if parsed.has_errors and size < len(self.data) and self._language.name not in ("c", "cpp"):
+        if reading.parsed.has_errors and size < len(self.data) and self._language.name not in ("c", "cpp"):
             return self._whole  # the cut may be to blame
-        return Builder(self._lines, self._language, parsed).build()
+        return reading.structure(self._lines)
 
     def _spend(self, cost: int) -> bool:
         if self.budget is None:

@@ -33,6 +33,7 @@ def run(call: Call) -> Result:
         findings = occurrences._replace(hits=_defining(search, occurrences.hits))
         rows = order.arrange(findings.hits)
         found_hints = [] if rows.hits or findings.timed_out else _hints(call, search, occurrences.hits)
+        found_hints += hints.for_exclusions(call, search, rows)
         write = partial(commands.rg, ["-e", *query.patterns])
         read = partial(excerpts.read, search, search.request, job=Outliner)
         return respond(call, search, findings, rows, write, hints=found_hints, read=read)

@@ -14,10 +14,6 @@ UNSETTLED = ((0x180, 0x2AF), (0x1D00, 0x1DBF), (0xA720, 0xA7FF), (0xAB30, 0xAB6F
 HAS_ESCAPES = b"ESCAPED"
 
 
-def is_never_escaped(char: str) -> bool:
-    return char.isascii() and char not in "&<>'\" =/"
-
-
 def fold_ascii(data: bytes) -> bytes:
     return data.translate(LOWER, DROPPED)
 

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rf.contract.limits import BULKY_BYTES, LINE_BYTES, READ_BYTES
+from rf.matchers import spellings
 from rf.matchers.regex import engine
 from rf.matchers.regex.parse import parse
 from rf.readings import encodings, table
@@ -16,6 +17,7 @@ DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3", ".mdb", ".lmdb", "-shm", "-wa
 DATABASE_MARK = b"SQLite format 3"
 ISO_2022_SHIFTS = (b"\x1b$", b"\x1b(I", b"\x1b(J")
 ESCAPES = r"&#?[0-9A-Za-z]+;|\\[uUxX]"
+FILLERS = spellings.either(each.regex for each in spellings.FILLERS)
 # The Kelvin sign and the long s match k and s in any case.
 LOOKALIKES = {"\u212a": "k", "\u017f": "s"}
 
@@ -36,12 +38,20 @@ def folded(data: bytes) -> Folded | None:
     if 0 in data:
         if len(data) > BULKY_BYTES or encodings.utf16_of(data[:READ_BYTES]):
             return None
-        return Folded(_of_binary(data), True)
+        return Folded(b"".join(map(_of_binary, _as_written_and_read(data))), True)
     if not data.isascii() and not encodings.is_utf8(data + b"\n"):
         return None
     if 0x1B in data and any(shift in data for shift in ISO_2022_SHIFTS):
         return None
-    return Folded(fold(data) + HAS_ESCAPES if _finder(ESCAPES)(data) else fold(data), False)
+    text = b"".join(map(fold, _as_written_and_read(data)))
+    return Folded(text + HAS_ESCAPES if _finder(ESCAPES)(data) else text, False)
+
+
+def _as_written_and_read(data: bytes) -> list[bytes]:
+    """A hint may find a word that has colour codes or invisible characters in it."""
+    if not _finder(FILLERS)(data):
+        return [data]
+    return [data, spellings.without_fillers(data.decode(errors="replace")).encode()]
 
 
 @cache

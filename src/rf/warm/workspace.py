@@ -6,17 +6,18 @@ from socket import socket
 from rf.contract.limits import BULKY_BYTES
 from rf.matchers.choose import matcher_for
 from rf.matchers.regex.parse import parse
+from rf.matchers.spellings import has_other_spellings
 from rf.model.request import Limits, Query, Request, Scope
 from rf.system.disk import is_within
 from rf.warm import wire
-from rf.warm.folding import HAS_ESCAPES, is_never_escaped
+from rf.warm.folding import HAS_ESCAPES
 from rf.warm.needs import NOTHING, Need, all_of, any_of, need_of
 from rf.workers.pool import Task, WorkerPool
 from rf.workspace.workspace import Workspace
 
 # The fields under which the index holds. Any other must have its default, so that a new flag starts out cold.
 UNDERSTOOD = {
-    Query: "patterns kind language fixed case boundary multiline dotall crlf nul defined_name skip",
+    Query: "patterns kind language sisters fallback fixed case boundary multiline dotall crlf nul defined_name skip",
     Scope: "paths globs caseless_globs types max_depth no_ignore hidden skip confined_to",
     Limits: "max_filesize bulky max_commits",
 }
@@ -48,7 +49,7 @@ def _needs(request: Request, hint_literals: tuple[str, ...]) -> tuple[Need, Need
     in_text = [need_of(tree) for tree in trees + hints]
     in_binary = [need_of(tree, str.isascii) for tree in trees]
     for hint in hints:
-        in_binary.append(between_escapes := need_of(hint, is_never_escaped))
+        in_binary.append(between_escapes := need_of(hint, lambda char: not has_other_spellings(char)))
         in_text.append(all_of([HAS_ESCAPES, between_escapes]))
     return any_of(in_text), any_of(in_binary)
 

@@ -1,5 +1,6 @@
 """Reads ripgrep's regex dialect into a tree."""
 
+from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from rf.matchers.regex.tree import (
@@ -59,6 +60,7 @@ class Parsed(NamedTuple):
     characters: str  # every literal character, those in classes too
 
 
+@lru_cache(maxsize=32)  # one call needs the same tree for its forms, its prefilter and its repairs
 def parse(pattern: str, flags: str, *, within_line: bool) -> Parsed:
     """Parses `pattern` under inline `flags`. With `within_line`, no part of the tree matches a line end."""
     parser = _Parser(pattern, flags, within_line)
@@ -66,6 +68,10 @@ def parse(pattern: str, flags: str, *, within_line: bool) -> Parsed:
     if parser.at < len(pattern):
         parser.fail("unopened group")
     return Parsed(tree, parser.literals, "".join(parser.characters))
+
+
+def escape(text: str) -> str:
+    return "".join("\\" + char if char in r"\.+*?()|[]{}^$" else char for char in text)
 
 
 def _posix(name: str) -> Combined:
