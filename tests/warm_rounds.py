@@ -53,7 +53,7 @@ WRITINGS = [
     lambda text: b"\0\1\2" + text.encode(),
     lambda text: b"\x7fELF\0\0\0\1" + bytes(range(256)) * 8 + text.encode("utf-16-le"),
     lambda text: b"plain\n" * 300 + text.encode("utf-16"),
-    lambda text: b"filler\n" * 200_000 + text.encode(),
+    lambda text: b"# %s\n" % (b"filler " * 40) * 4000 + text.encode(),
     lambda text: bytes(1_100_000) + text.encode(),
     lambda text: gzip.compress(text.encode() * 20),
     lambda text: zipped(text.encode()),

@@ -43,8 +43,11 @@ def folded(data: bytes) -> Folded | None:
         return None
     if 0x1B in data and any(shift in data for shift in ISO_2022_SHIFTS):
         return None
+    has_escapes = _finder(ESCAPES)(data)
+    if not has_escapes and 0x1B not in data and data.isascii():  # as most files are
+        return Folded(fold_ascii(data), False)
     text = b"".join(map(fold, _as_written_and_read(data)))
-    return Folded(text + HAS_ESCAPES if _finder(ESCAPES)(data) else text, False)
+    return Folded(text + HAS_ESCAPES if has_escapes else text, False)
 
 
 def _as_written_and_read(data: bytes) -> list[bytes]:
