@@ -60,7 +60,10 @@ ERROR = record(
     {"code": STRING, "message": STRING, "remediation": STRING, "did_you_mean": nullable(STRING), "exit_code": INTEGER}
 )
 WARNING = record(
-    {"code": STRING, "msg": STRING, "count": INTEGER, "files": array(STRING)}, command=STRING, matches=array(OBJECT)
+    {"code": STRING, "msg": STRING, "count": INTEGER, "files": array(STRING)},
+    command=STRING,
+    matches=array(OBJECT),
+    named=BOOLEAN,
 )
 ENVELOPE = record(
     {
@@ -101,6 +104,7 @@ _BODY = {"body": array(STRING), "body_line": INTEGER, "cut": BOOLEAN}
 def _lines(**optional: Schema) -> dict[str, Schema]:
     match = record(
         {"line": INTEGER, "column": INTEGER, "text": STRING},
+        member=STRING,
         clipped=BOOLEAN,
         text_column=INTEGER,
         symbol=STRING,
