@@ -21,7 +21,7 @@ from pathlib import Path
 from warm_support import cold, settle, warm, watching
 
 FOLDERS = ["src", "lib", "build", ".hid", "node_modules", "sub", "x y"]
-NAMES = ["a.py", "b.c", "c.txt", "d.log", ".env", "é.md", "pyvenv.cfg", "e.js"]
+NAMES = ["a.py", "b.c", "c.txt", "d.log", ".env", "é.md", "pyvenv.cfg", "e.js", "n.ipynb"]
 RULES = ["*.log", "build/", "node_modules", "!d.log", "/src/lib", "*.py", "!.hid", "sub/*"]
 FLAGS = [
     *([[]] * 6),
@@ -57,6 +57,7 @@ WRITINGS = [
     lambda text: bytes(1_100_000) + text.encode(),
     lambda text: gzip.compress(text.encode() * 20),
     lambda text: zipped(text.encode()),
+    lambda text: b"\x1b$B$3\x1b(B" + text.encode("ascii", "ignore"),
     lambda text: b"%PDF-1.4\n" + text.encode(),
     lambda text: b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 5\n",
     *(lambda text, name=name: text.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252")),

@@ -15,6 +15,7 @@ MOST_BYTES = LINE_BYTES  # a larger file may have a line that a search must repo
 # These are written through mmap, which raises no event.
 DATABASE_SUFFIXES = (".db", ".sqlite", ".sqlite3", ".mdb", ".lmdb", "-shm", "-wal")
 DATABASE_MARK = b"SQLite format 3"
+UNSIGNED_SUFFIXES = tuple(map(str.lower, table.SUFFIXES + table.TOLD_BY_NAME + DATABASE_SUFFIXES))
 ISO_2022_SHIFTS = (b"\x1b$", b"\x1b(I", b"\x1b(J")
 ESCAPES = r"&#?[0-9A-Za-z]+;|\\[uUxX]"
 FILLERS = spellings.either(each.regex for each in spellings.FILLERS)
@@ -28,7 +29,7 @@ class Folded(NamedTuple):
 
 
 def may_sign(name: str, size: int) -> bool:
-    return size <= MOST_BYTES and not name.endswith(table.SUFFIXES) and not name.endswith(DATABASE_SUFFIXES)
+    return size <= MOST_BYTES and not name.lower().endswith(UNSIGNED_SUFFIXES)
 
 
 def folded(data: bytes) -> Folded | None:
@@ -36,9 +37,9 @@ def folded(data: bytes) -> Folded | None:
     if data.removeprefix(encodings.UTF8_MARK).startswith((*table.FIRST_BYTES, DATABASE_MARK)):
         return None
     if 0 in data:
-        if len(data) > BULKY_BYTES or encodings.utf16_of(data[:READ_BYTES]):
+        if len(data) > BULKY_BYTES or encodings.wide_of(data[:READ_BYTES]):
             return None
-        return Folded(b"".join(map(_of_binary, _as_written_and_read(data))), True)
+        return Folded(_of_binary(data), True)
     if not data.isascii() and not encodings.is_utf8(data + b"\n"):
         return None
     if 0x1B in data and any(shift in data for shift in ISO_2022_SHIFTS):

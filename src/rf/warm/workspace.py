@@ -46,12 +46,10 @@ def _needs(request: Request, hint_literals: tuple[str, ...]) -> tuple[Need, Need
     """Of a text, and of a binary."""
     trees = matcher_for(request.query).trees()
     hints = [parse(each, "umi", within_line=False).tree for each in hint_literals]
-    in_text = [need_of(tree) for tree in trees + hints]
-    in_binary = [need_of(tree, str.isascii) for tree in trees]
-    for hint in hints:
-        in_binary.append(between_escapes := need_of(hint, lambda char: not has_other_spellings(char)))
-        in_text.append(all_of([HAS_ESCAPES, between_escapes]))
-    return any_of(in_text), any_of(in_binary)
+    escaped = [all_of([HAS_ESCAPES, need_of(hint, lambda char: not has_other_spellings(char))]) for hint in hints]
+    # A hint can see through more in a binary's UTF-16 than its signature does.
+    in_binary = NOTHING if hints else any_of(need_of(tree, str.isascii) for tree in trees)
+    return any_of([*map(need_of, trees + hints), *escaped]), in_binary
 
 
 class WarmWorkspace(Workspace):
