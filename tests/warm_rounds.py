@@ -26,6 +26,7 @@ RULES = ["*.log", "build/", "node_modules", "!d.log", "/src/lib", "*.py", "!.hid
 FLAGS = [
     *([[]] * 6),
     *(each.split() for each in ["-i", "-w", "-F", "-l", "-c", "-C 1", "-uu", "-a", "-U", "-d 2", "-t py", "-j 1"]),
+    *(each.split() for each in ["-q", "--no-ignore-vcs", "--no-require-git", "--no-heading", "--vimgrep", "-o"]),
     *(each.split() for each in ["-g *.c", "-g !lib", "--skip ignore", "--skip hidden", "--missed", "--all"]),
 ]
 LONG_AGO = (1e9, 1e9)

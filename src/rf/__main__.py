@@ -34,8 +34,8 @@ def main() -> None:
         if (parent := os.environ.pop("RF_SERVER_PID", "")).isdecimal() and sys.platform != "win32":
             _end_with(int(parent))
         code = _answer(sys.argv[1:])
-    except Stopped as stop:
-        code = _die_of(stop.args[0])
+    except KeyboardInterrupt as stop:
+        code = _die_of(stop.args[0] if stop.args else signal.SIGINT)
     os._exit(code)  # tearing the interpreter down would take a tenth of a small search
 
 

@@ -86,11 +86,16 @@ def _output(answer: Json, as_json: bool, call: Call | None = None, result: Resul
         return Output(b"", plain.errors(answer), code)
     if call.has("help") or call.has("version"):
         return Output((answer["meta"].get("help") or result.headline + "\n").encode(), "", code)
+    if call.has("quiet"):
+        return Output(b"", plain.errors(answer) if code > 1 else "", code)
     if plain.is_piped(call) and result.view:
         from rf.answer import piped
 
-        return Output(*piped.paths(answer, result.view, call.has("null"), call.host.terminal), code)
+        paths, remarks = piped.paths(answer, result.view, call)
+        return Output(paths if result.stdout is None else result.stdout, remarks, code)
     when = call.value("color", "auto")
     wanted = call.host.terminal and not call.environment.get("NO_COLOR") and call.environment.get("TERM") != "dumb"
-    style = Style(when == "always" or (when == "auto" and wanted), result.marks)
+    numbering = [each.flag.sets for each in call.given if each.flag.field == "layout.numbers"]
+    color = when == "always" or (when == "auto" and wanted)
+    style = Style(color, result.marks, numbers=numbering[-1:] != [False], trim=call.has("trim"))
     return Output(plain.printed(answer, style, result.view), plain.errors(answer), code)

@@ -87,6 +87,7 @@ def test_every_kind_of_fault_is_an_error_envelope_and_the_server_lives_on(tree, 
     good = {"cwd": str(tree.root), "pattern": "DB_DSN"}
     faults = [
         ("content", good | {"ignorecase": True}, "UNKNOWN_FLAG", "Use ignore_case."),
+        ("content", good | {"paths": ["-"]}, "INVALID_INPUT", "Name a file"),
         ("content", good | {"path": "src"}, "UNKNOWN_FLAG", "Use paths."),
         ("content", good | {"-C": 2}, "UNKNOWN_FLAG", "Use context."),
         ("why", good | {"file": ".env"}, "UNKNOWN_FLAG", "Use regexp."),

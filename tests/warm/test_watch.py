@@ -96,7 +96,20 @@ def test_the_callers_streams_variables_and_files_count(project, watched):
         assert (b"b.py" in both("rf content needle_one -c --config ../rf.toml")) == wanted
 
 
-@pytest.mark.parametrize("flags", ["-L", "-z", "-E utf-16le", "--history", "--max-filesize 5"])
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "-L",
+        "-z",
+        "-E utf-16le",
+        "--history",
+        "--max-filesize 5",
+        "-P",
+        "-v",
+        "--files-without-match",
+        "--ignore-file .gitignore",
+    ],
+)
 def test_what_the_index_cannot_vouch_for_is_searched_cold(project, watched, flags):
     assert not call(*SEARCH, *flags.split(), "--stats")["meta"]["stats"]["warm"]
 

@@ -56,16 +56,30 @@ def verdict(request: Request, rows: Rows, filters: set[str], incomplete: bool) -
     if request.detail in VERDICTS:
         none, one, many = VERDICTS[request.detail]
         return counted(total, one, many) if total else none
+    if not request.lines.max_lines:
+        return "nothing was searched, as no line was asked for"
+    if request.query.without_match:
+        return files_that_match(request, total) + (f"; plain rg misses {recovered}" if recovered else "")
     why = series([row.label for name, row in FILTERS.items() if name in filters])
     if not total and incomplete:
         return "no project file matches among those read"
     if not total:
-        return "no project file matches" if request.scope.skip else "no project file matches, nor does any other"
+        return (
+            "no project file matches"
+            if request.scope.skip or request.query.invert
+            else "no project file matches, nor does any other"
+        )
     if not rows.in_project:
         others = counted(total, "other file does", "other files do")
         return f"no project file matches; {others}" + (f", missed by plain rg ({why})" if recovered else "")
     misses = f"lists {total - recovered} and misses {recovered} ({why})" if recovered else "misses none"
     return f"{counted(total, 'file matches', 'files match')}; plain rg {misses}"
+
+
+def files_that_match(request: Request, number: int) -> str:
+    if request.query.without_match:
+        return counted(number, "file has no match", "files have no match")
+    return counted(number, "file matches", "files match")
 
 
 def skipped(request: Request) -> list[str]:

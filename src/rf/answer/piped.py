@@ -3,12 +3,14 @@
 import os
 from base64 import b64decode
 
-from rf.answer.plain import notes
+from rf.answer.plain import lead, notes
 from rf.answer.style import Style, safe
-from rf.model.call import Json, View
+from rf.model.call import Call, Json, View
+from rf.model.request import NO_LIMIT
 
 
-def paths(envelope: Json, view: View, null: bool, terminal: bool) -> tuple[bytes, str]:
+def paths(envelope: Json, view: View, call: Call) -> tuple[bytes, str]:
+    null, terminal = call.has("null"), call.host.terminal
     lines, unsafe = [], []
     for row in envelope["data"]:
         path = b64decode(row["file_base64"]) if "file_base64" in row else row["file"].encode()
@@ -19,7 +21,9 @@ def paths(envelope: Json, view: View, null: bool, terminal: bool) -> tuple[bytes
         if b"\n" in path and not null:  # a reader would take it for two paths, and act on the wrong files
             unsafe.append(path)
         elif "count" in row:
-            lines.append(b"%s%s%d\n" % (path, b"\0" if null else b":", row["count"]))
+            label = b"" if call.has("no-filename") else path + (b"\0" if null else b":")
+            count = row.get("occurrences", min(row["count"], call.value("max-count", NO_LIMIT)))
+            lines.append(b"%s%d\n" % (label, count))
         else:
             lines.append(path + (b"\0" if null else b"\n"))
     remarks = notes(envelope, Style(), view)
@@ -27,4 +31,4 @@ def paths(envelope: Json, view: View, null: bool, terminal: bool) -> tuple[bytes
         remarks += f"Left out, as a line break is in the name: {safe(os.fsdecode(b', '.join(unsafe)))}. Use -0.\n"
     if remarks or view.is_news:
         remarks = f"rf: {safe(view.summary or envelope['meta']['headline'])}\n{remarks}"
-    return b"".join(lines), remarks
+    return b"".join(lines), lead(envelope, Style()) + remarks

@@ -12,12 +12,13 @@ from rf.model import shell, tool_calls
 from rf.model.call import Call, Json, View
 
 EXPLAINED = View()
+FOR_A_PIPE = ("files-with-matches", "files-without-match", "count", "no-heading", "vimgrep", "no-filename")
 SILENT_WITHOUT_NEWS = ("def", "outline", "show")
 
 
 def is_piped(call: Call) -> bool:
-    """Whether stdout has bare paths or counts for a program to read, and stderr all else."""
-    return (call.has("files-with-matches") or call.has("count")) and not call.json and not call.as_tool
+    """Whether stdout has bare paths, counts or lines for a program to read, and stderr all else."""
+    return any(each.flag.name in FOR_A_PIPE for each in call.given) and not call.json and not call.as_tool
 
 
 def printed(envelope: Json, style: Style, view: View | None = None) -> bytes:
@@ -35,7 +36,13 @@ def plain(envelope: Json, style: Style, view: View | None = None) -> str:
     below = notes(envelope, style, view)
     if view.is_news or meta["verb"] not in SILENT_WITHOUT_NEWS:
         below = safe(view.summary or meta["headline"]) + "\n" + below
-    return "\n".join(filter(None, [listing(envelope["data"], style), below]))
+    return "\n".join(filter(None, [lead(envelope, style), listing(envelope["data"], style), below]))
+
+
+def lead(envelope: Json, style: Style) -> str:
+    """The note that comes before all else, since the rows may answer a question that wasn't meant."""
+    waiting = (entry for entry in envelope["warnings"] if entry["code"] == "STDIN_IGNORED")
+    return as_text(line for entry in waiting for line in _warning(entry, set(), style))
 
 
 def errors(envelope: Json) -> str:
@@ -54,7 +61,7 @@ def notes(envelope: Json, style: Style, view: View) -> str:
         lines += ["To see what rg misses:", *(f"  {command}" for command in envelope["commands"])]
     named = set() if view.summary is None else {row["file"] for row in rows}
     for entry in envelope["warnings"]:
-        if entry["code"] not in view.quiet and entry["code"] != "TRUNCATED":
+        if entry["code"] not in view.quiet and entry["code"] not in ("TRUNCATED", "STDIN_IGNORED"):
             lines += _warning(entry, named, style)
     if meta["verb"] == "content":
         lines += _how_to_read_history(rows, view)

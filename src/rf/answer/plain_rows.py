@@ -33,7 +33,9 @@ def _group(row: Json) -> str:
 
 def _row(row: Json, style: Style) -> str:
     name = f"{row['file']}!{row['member']}" if "member" in row else row["file"]
-    heading = style.paint("path", name) + (f":{row['count']}" if "count" in row and "matches" not in row else "")
+    heading = style.paint("path", name) + (
+        f":{row.get('occurrences', row['count'])}" if "count" in row and "matches" not in row else ""
+    )
     if remarks := _remarks(row):
         heading += "  " + style.paint("note", f"({'; '.join(remarks)})")
     if "matches" in row:
@@ -122,11 +124,11 @@ def _text_lines(matches: list[Json], symbols: list[Json], style: Style) -> Itera
             yield "--"
         last = number
         if number not in by_line:
-            yield f"{style.paint('number', str(number))}-{safe(others[number])}"
+            yield style.numbered(str(number), "-") + safe(style.trimmed(others[number]))
         for match in by_line.get(number, ()):
             where = f"{number}..{match['end_line']}" if match.get("end_line", number) != number else str(number)
             clipped = " [clipped]" if "clipped" in match else ""
-            yield f"{style.paint('number', where)}:{style.marked(match['text'])}{clipped}"
+            yield style.numbered(where, ":") + style.marked(style.trimmed(match["text"])) + clipped
 
 
 def _headers(matches: list[Json], symbols: list[Json]) -> dict[int, str]:

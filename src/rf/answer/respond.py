@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 
 from rf.answer import commands, envelope
-from rf.answer.page import Changed, Page, Read
+from rf.answer.page import SECONDS_FOR_LINES, Changed, Page, Read
+from rf.answer.plain import is_piped
 from rf.answer.result import Answer
 from rf.contract.limits import HINT_LINES
-from rf.model.call import Call, Json, Result
+from rf.model.call import Call, Json, Result, View
+from rf.model.failure import Failure
 from rf.model.findings import Findings, Unread
+from rf.model.request import Request
 from rf.search import excerpts, order
 from rf.search.excerpts import Order
 from rf.search.hints import Hint
@@ -28,6 +31,23 @@ def respond(
 ) -> Result:
     """`write` makes the command that shows a recovered row, and `read` gives the rows' lines."""
     warnings = [*warnings, *(_hint(search, each) for each in hints)]
+    request = search.request
+    if request.run.quiet:
+        return _quietly(call, search, findings, rows, write, warnings, read)
+    if request.detail == "matches" and is_piped(call):
+        return _with_piped_lines(call, search, findings, rows, write, warnings)
+    return _page(call, search, findings, rows, write, warnings, read)
+
+
+def _page(
+    call: Call,
+    search: Search,
+    findings: Findings,
+    rows: order.Rows,
+    write: commands.Writer | None,
+    warnings: Sequence[Json],
+    read: Read | None = None,
+) -> Result:
     read = read or partial(excerpts.read, search, search.request)
     while True:
         try:
@@ -41,6 +61,56 @@ def respond(
         rows = order.arrange(findings.hits)
 
 
+def _files_only(request: Request) -> Request:
+    return request._replace(rows=request.rows._replace(files_only=True))
+
+
+def _with_piped_lines(
+    call: Call,
+    search: Search,
+    findings: Findings,
+    rows: order.Rows,
+    write: commands.Writer | None,
+    warnings: Sequence[Json],
+) -> Result:
+    """The files and the notes are those of plain -l."""
+    from rf.answer.piped_lines import print_lines
+
+    request, search.request = search.request, _files_only(search.request)
+    page = Page(Answer(call, search, findings, rows, write, warnings), partial(excerpts.read, search, request))
+    search.progress.allow(SECONDS_FOR_LINES)
+    printed = print_lines(call.host, search, request, page.hits)
+    result = _page(call, search, findings._replace(unread=findings.unread + printed.unread), rows, write, warnings)
+    if printed.masked and result.view and result.data:
+        marked = [result.data[0] | {"masked": True}, *result.data[1:]]
+        result = result._replace(data=marked, view=result.view._replace(masks=View().masks))
+    return result._replace(stdout=printed.held)
+
+
+def _quietly(
+    call: Call,
+    search: Search,
+    findings: Findings,
+    rows: order.Rows,
+    write: commands.Writer | None,
+    warnings: Sequence[Json],
+    read: Read | None,
+) -> Result:
+    """For -q: it fails where plain -l would be empty."""
+    request = search.request
+    if not call.json:
+        search.request = _files_only(request)
+    result = _page(call, search, findings, rows, write, warnings, read)
+    hits = rows.recovered if request.rows.missed_only else rows.hits
+    if any(request.paging.everything or request.paging.limit or order.is_piped(hit) for hit in hits):
+        return result
+    if result.meta and result.meta["complete"]:
+        failure = Failure("NO_MATCH", result.headline, "Without -q, no match is exit 0.")
+    else:
+        failure = Failure("INCOMPLETE", result.headline, "Drop -q to see what wasn't searched.")
+    return result._replace(data=None, failure=failure)
+
+
 def without_ast_grep(call: Call, search: Search) -> Result:
     message = "ast-grep is not installed, so nothing was searched. Run: pip install ast-grep-py"
     absent = envelope.warning("AST_GREP_ABSENT", message, count=1)
@@ -52,7 +122,7 @@ def _hint(search: Search, hint: Hint) -> Json:
     warning = envelope.warning(hint.code, hint.message, hint.files, command=hint.command)
     if hint.request is None or hint.request.query.kind in ("name", "path"):
         return warning
-    lines = hint.request.lines._replace(before=0, after=0, only=False, bodies=False)
+    lines = hint.request.lines._replace(before=0, after=0, only=False, replace=None, bodies=False)
     timed_out, hits = search.progress.timed_out, hint.hits[:HINT_LINES]
     found = excerpts.read(search, hint.request._replace(lines=lines), [Order(hit, HINT_LINES) for hit in hits])
     search.progress.timed_out = timed_out  # a hint that is cut short takes nothing from the answer

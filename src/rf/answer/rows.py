@@ -47,6 +47,8 @@ def row(hit: Hit, excerpt: Excerpt, entries: list[Entry], request: Request, cont
         result["third_party"] = True
     if detail in ("count", "matches"):
         result["count"] = excerpt.lines
+    if detail == "count" and request.lines.only:
+        result["occurrences"] = excerpt.occurrences
     if detail == "matches":
         result["matches"] = [_match(entry, entry.match) for entry in entries if entry.match]
         if symbols := _enclosing(entries, request.lines.bodies):

@@ -15,10 +15,19 @@ COLOURS = {"path": "35", "number": "32", "match": "1;31", "symbol": "36", "note"
 class Style(NamedTuple):
     color: bool = False
     marks: Callable[[str], Iterable[tuple[int, int]]] | None = None
+    numbers: bool = True
+    trim: bool = False
 
     def paint(self, kind: str, text: str) -> str:
         """The text, made safe, in the colour of its kind."""
         return f"\x1b[{COLOURS[kind]}m{safe(text)}\x1b[0m" if self.color else safe(text)
+
+    def numbered(self, number: str, mark: str) -> str:
+        """What stands before a line."""
+        return self.paint("number", number) + mark if self.numbers else ""
+
+    def trimmed(self, text: str) -> str:
+        return text.lstrip("\t\v\f\r ") if self.trim else text
 
     def marked(self, text: str) -> str:
         """A matching line, with its matches in colour."""

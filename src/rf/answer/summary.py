@@ -7,7 +7,7 @@ from rf.contract.filters import FILTERS
 from rf.model.call import Call, Json, View
 from rf.model.findings import Hit, Unread
 from rf.model.request import Request
-from rf.model.wording import counted, series
+from rf.model.wording import series
 from rf.search.order import Rows
 
 FOLDERS_NAMED = 2
@@ -54,7 +54,7 @@ class Summary:
         return View(notes.sentence(verdict, incomplete, clauses), self.quiet, masks, call.as_tool, is_news)
 
     def _clauses(self) -> list[str]:
-        clauses = [counted(len(self.shown), "file matches", "files match")]
+        clauses = [notes.files_that_match(self.request, len(self.shown))]
         if self.missed and self.rows.in_project and self.request.detail not in notes.VERDICTS:
             clauses[0] += f"; plain rg misses {len(self.missed)}"
         if self.other_case and self.rows.in_project:

@@ -31,7 +31,9 @@ def corrected(failure: Failure, verb: Verb, words: Sequence[str], host: Host) ->
     """With a better remedy, if the call would be sound with one of its dashed words as the pattern."""
     if verb.name != "content" or failure.code not in PARSE_FAULTS:
         return failure
-    foreign = {each for spellings, _, _ in flags.FOREIGN for each in spellings.split()}
+    from rf.contract.refusals import FOREIGN
+
+    foreign = {each for spellings, _, _ in FOREIGN for each in spellings.split()}
     for call in _readings(verb, words, host, [word for word in words if word.partition("=")[0] not in foreign]):
         word = call.value("regexp")
         # Beside a bare name such as `test`, which may as well be the pattern, a mistyped flag is the likelier slip.

@@ -1,11 +1,13 @@
 """The process's standard streams: what they are attached to, and writing to them."""
 
-import contextlib
+# ruff: noqa: SIM105 (contextlib takes a twentieth of a warm call to import)
+
 import os
 import stat
 import sys
 import time
 
+READ_BYTES = 1 << 20
 PROGRESS_AFTER, PROGRESS_EVERY = 1.0, 0.2  # seconds
 
 
@@ -37,14 +39,27 @@ def write_whole(handle: int, data: bytes) -> None:
                 time.sleep(0.005)
     except BaseException:
         if before and rest:
-            with contextlib.suppress(OSError):
+            try:
                 os.ftruncate(handle, before.st_size)
+            except OSError:
+                pass
         raise
 
 
+def write_stdout(data: bytes) -> None:
+    try:
+        write_whole(1, data)
+    except BrokenPipeError:  # the reader has enough, so the search ends as if by that signal
+        import signal
+
+        raise KeyboardInterrupt(getattr(signal, "SIGPIPE", signal.SIGINT)) from None
+
+
 def say(text: str) -> None:
-    with contextlib.suppress(OSError):
+    try:
         write_whole(2, text.encode(errors="replace"))
+    except OSError:
+        pass
 
 
 def stdin_waiting() -> bool:
@@ -62,6 +77,19 @@ def stdin_waiting() -> bool:
         return False
 
 
+def read_stdin(seconds: float) -> bytes | None:
+    """The next bytes: empty at the end, and None if there are none within that time."""
+    if sys.platform != "win32":  # which can't wait on a pipe
+        import select
+
+        if not select.select([0], [], [], seconds)[0]:
+            return None
+    try:
+        return os.read(0, READ_BYTES)
+    except BlockingIOError:
+        return None
+
+
 class Terminal:
     """Describes the streams to a call, and shows a long search's progress where a person can see it."""
 
@@ -77,6 +105,8 @@ class Terminal:
             terminal=os.isatty(1),
             stdout_file=stdout_file(),
             stdin_waiting=stdin_waiting,
+            read_stdin=read_stdin,
+            write_stdout=write_stdout,
             progress=self._progress if os.isatty(2) else None,
         )
 

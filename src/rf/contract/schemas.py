@@ -117,7 +117,7 @@ def _lines(**optional: Schema) -> dict[str, Schema]:
 _CHECK = record({"id": STRING, "status": STRING, "label": STRING, "detail": STRING})
 _WATCHER = record({"folder": STRING, "pid": INTEGER, "state": STRING}, files=INTEGER, indexed_files=INTEGER)
 OUTPUTS: dict[str, Schema] = {
-    "content": _row(_hidden_by(*FILTERS), **_lines(before=array(STRING), after=array(STRING))),
+    "content": _row(_hidden_by(*FILTERS), occurrences=INTEGER, **_lines(before=array(STRING), after=array(STRING))),
     "syntax": _row(_hidden_by("ignore"), **_lines(end_line=INTEGER)),
     "def": _row(_hidden_by("ignore"), **_symbols(signature=STRING, **_BODY)),
     "outline": _row(_hidden_by("ignore"), **_symbols(signature=STRING), unparsed=STRING),

@@ -25,6 +25,10 @@ def respelled(query: Query, form: Form | None) -> tuple[str, ...]:
 
     if query.fixed:
         return tuple(normalize(form, pattern) for pattern in query.patterns)
+    if query.pcre:
+        from rf.matchers import pcre_syntax
+
+        return tuple(pcre_syntax.respelled(pattern, form) for pattern in query.patterns)
     result = []
     for pattern in query.patterns:
         # Only runs of literals change: in NFD, the class [éè] would come to match a bare e.
@@ -42,7 +46,7 @@ def respelled(query: Query, form: Form | None) -> tuple[str, ...]:
 
 def with_crlf_breaks(query: Query) -> Query:
     """With `\\r?\\n` for each line break that the patterns spell out."""
-    if not query.multiline:
+    if not query.multiline or query.pcre:
         return query
     patterns = []
     originals = tuple(map(escape, query.patterns)) if query.fixed else query.patterns
@@ -55,10 +59,13 @@ def with_crlf_breaks(query: Query) -> Query:
     return query if tuple(patterns) == originals else query._replace(patterns=tuple(patterns), fixed=False)
 
 
-def _parse_all(query: Query, patterns: tuple[str, ...], fold: bool, crlf: bool) -> list[Parsed]:
+def _parse_all(query: Query, patterns: tuple[str, ...], fold: bool, crlf: bool, groups: bool = False) -> list[Parsed]:
     wanted = {"u": True, "m": True, "i": fold, "R": crlf, "s": query.multiline and query.dotall}
     flags = "".join(letter for letter, on in wanted.items() if on)
-    return [parse(escape(each) if query.fixed else each, flags, within_line=not query.multiline) for each in patterns]
+    return [
+        parse(escape(each) if query.fixed else each, flags, within_line=not query.multiline, keep_groups=groups)
+        for each in patterns
+    ]
 
 
 def _joined(query: Query, parsed: list[Parsed], crlf: bool) -> Node:
@@ -68,6 +75,14 @@ def _joined(query: Query, parsed: list[Parsed], crlf: bool) -> Node:
     if query.boundary == "line":
         return Sequence((Look("^", crlf=crlf), node, Look("$", crlf=crlf)))
     return node
+
+
+def tree_with_groups(query: Query, variant: Variant) -> tuple[Node, list[str]]:
+    """One form of the pattern with its capturing groups, and their names."""
+    fold, crlf = compile_query(query).folded or variant.case, query.crlf or variant.crlf
+    spelled = with_crlf_breaks(query) if variant.crlf else query
+    parsed = _parse_all(spelled, respelled(spelled, variant.form), fold, crlf, groups=True)
+    return _joined(query, parsed, crlf), [name for each in parsed for name in each.groups]
 
 
 class RegexFinder(Finder):
@@ -90,11 +105,17 @@ class RegexFinder(Finder):
         texts = [part for part in parts if isinstance(part, Text)]
         if self.multiline or len(texts) == len(parts) or tree.strength(self.needles) < STRONG_NEEDLE:
             return None
-        return engine().compile_tree(any_of(self.needles, any(text.fold for text in texts)))
+        try:
+            return engine().compile_tree(any_of(self.needles, any(text.fold for text in texts)))
+        except PatternError:  # in any letter case, they are too big
+            return None
 
     @cached_property
     def _line_counter(self) -> Callable[[bytes, int], int]:
-        return engine().line_counter(self.tree)
+        try:
+            return engine().line_counter(self.tree)
+        except PatternError:  # with the rest of the line, it is too big
+            return super().count_lines
 
     def find(self, data: bytes, start: int = 0) -> Span | None:
         for _ in range(NEEDLE_TRIES if self._needle else 0):

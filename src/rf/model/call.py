@@ -25,6 +25,8 @@ class Host(NamedTuple):
     stdin_waiting: Callable[[], bool] = bool
     progress: Callable[[int], None] | None = None
     workspace: Callable[[Any], Any] | None = None  # in a warm call: gives a Request its Workspace
+    write_stdout: Callable[[bytes], None] | None = None  # for what is too long to hold
+    read_stdin: Callable[[float], bytes | None] | None = None  # waits that long for more; None if none came
 
 
 class Config(NamedTuple):
@@ -105,7 +107,7 @@ class Call:
             return tool_calls.repeated(tool_calls.arguments(self.verb, _flag_words(self.given), self.args), new)
         if self.json:
             flags.append("--json")
-        words = [*flags, "--", *args] if any(arg.startswith("-") for arg in args) else [*args, *flags]
+        words = [*flags, "--", *args] if any(arg.startswith("-") and arg != "-" for arg in args) else [*args, *flags]
         return shell.join(["rf", *self.verb.name.split(), *words])
 
     def as_verb(self, name: str) -> "Call":
@@ -150,6 +152,7 @@ class Result(NamedTuple):
     failure: Failure | None = None  # with `data`, a failed check
     stats: Json | None = None
     view: View | None = None
+    stdout: bytes | None = None  # in place of the rows, where their lines went to a pipe
     marks: Callable[[str], Iterable[tuple[int, int]]] | None = None  # where a line's text matches, for colour
 
 

@@ -6,6 +6,7 @@ from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, cast
 
 from rf.matchers.matcher import Finder
+from rf.model.failure import Unreadable
 from rf.model.findings import Hit, ReadAs, Span
 from rf.model.lines import Entry, Excerpt, Match, Shown
 from rf.model.request import NO_LIMIT, LineOptions
@@ -17,6 +18,7 @@ from rf.symbols.guesses import line_role
 from rf.symbols.languages import language_of
 
 if TYPE_CHECKING:
+    from rf.matchers.replacing import Replacer
     from rf.matchers.syntax import SyntaxFinder
 
 MatchingLine = tuple[int, int, list[Span]]  # its bounds, and the matches on it
@@ -43,7 +45,9 @@ class Collector:
         self.max_lines = options.max_lines
         self.printable = vet and not hit.read_as.container
         self.entries: list[Entry] = []
+        self.replacer: Replacer | None = None
         self.lines = self.total = 0
+        self.unread = ""
 
     def begin(self, finder: Finder, how: ReadAs, member: str | None, mask: Mask | None) -> None:
         """Before the blocks of each text that the file has."""
@@ -62,11 +66,19 @@ class Collector:
 
     def excerpt(self) -> Excerpt:
         total = self.total if self.options.only else min(self.lines, self.max_lines)
-        return Excerpt(self.lines, total if self.keep else 0, self.entries, self.printable)
+        return Excerpt(self.lines, total if self.keep else 0, self.entries, self.printable, unread=self.unread)
 
     @property
     def full(self) -> bool:
         return len(self.entries) >= self.keep or self.lines >= self.max_lines
+
+    def take_in(self, block: Block) -> None:
+        """The scan stopped at the first match, so only here does it show that the matcher gives up on a later line."""
+        try:
+            self.feed(block)
+        except Unreadable as error:
+            self.unread = str(error)
+            raise
 
     def feed(self, block: Block) -> None:
         data, at = block.data, 0
@@ -149,15 +161,23 @@ class Collector:
                 self.skip -= skipped
                 self.before.clear()
                 self.after = self.options.after
-            for span in spans[skipped : skipped + self.keep - len(self.entries)]:
+            last = min(len(spans), skipped + self.keep - len(self.entries))
+            for span, shown in zip(spans[skipped:last], self._texts(line, spans, skipped, last), strict=False):
                 before = [show(each, None, self.mask) for each in self.before]
                 self.before.clear()
-                self._add(
-                    line, Match(line.number, show(line, span, self.mask, self.options.only), before, [], span=span)
-                )
+                self._add(line, Match(line.number, shown, before, [], span=span))
                 self.after = self.options.after
                 self.check()
         self.lines += 1
+
+    def _texts(self, line: Line, spans: list[Span], first: int, last: int) -> Iterator[Shown]:
+        if not self.replacer and not self.options.only:
+            return (show(line, span, self.mask) for span in spans[first:last])
+        from rf.search.whole_lines import show_occurrences, show_replaced
+
+        if self.replacer:
+            return islice(show_replaced(line, self.mask, self.replacer, self.options.only), first, last)
+        return show_occurrences(line, spans[first:last], self.mask)
 
     def _add(self, line: Line, match: Match) -> None:
         """The role is only a guess, by which a row is cut. Parsing the file settles it."""
@@ -182,6 +202,27 @@ class Collector:
             for index in [*range(owed), *range(max(owed, len(lines) - self.options.before), len(lines))]:
                 self._context(self._line(lines[index], self.number + index))
         self.number += data.count(b"\n", start, end)
+
+
+class OccurrenceCounter(Collector):
+    """For -c -o: besides the lines, the matches as rg counts them."""
+
+    occurrences = runs = 0
+
+    def excerpt(self) -> Excerpt:
+        return super().excerpt()._replace(occurrences=self.occurrences)
+
+    def feed(self, block: Block) -> None:
+        from rf.search.runs import matching_runs
+
+        super().feed(block)
+        finder, most = self.finder, self.options.max_lines
+        if not (finder.can_be_empty or self.split or block.resumed or most != NO_LIMIT):
+            self.occurrences += finder.count_occurrences(block.data, 0)
+            return
+        for _, _, spans in islice(matching_runs(finder, block, split=self.split, every=True), most - self.runs):
+            self.runs += 1
+            self.occurrences += len(spans)
 
 
 class NodeCollector(Collector):

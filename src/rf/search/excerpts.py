@@ -3,15 +3,16 @@
 import contextlib
 import os
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from rf.contract.limits import BULKY_BYTES
+from rf.matchers.matcher import Finder
 from rf.model.failure import TooLarge, Unreadable
-from rf.model.findings import Hit
+from rf.model.findings import Hit, Variant
 from rf.model.lines import Excerpt
 from rf.model.progress import TimeUp
 from rf.model.request import NO_LIMIT, Request
-from rf.search.collector import Collector, NodeCollector
+from rf.search.collector import Collector, NodeCollector, OccurrenceCounter
 from rf.search.labels import Labeller
 from rf.search.masking import Masks
 from rf.search.pipeline import Search
@@ -19,6 +20,9 @@ from rf.search.reader import Content, Reader, shown_blocks
 from rf.search.texts import PARSE_EFFORT
 from rf.symbols.languages import language_of
 from rf.workers.pool import Job, Task, TaskContext
+
+if TYPE_CHECKING:
+    from rf.matchers.replacing import Replacer
 
 
 class Order(NamedTuple):
@@ -41,13 +45,13 @@ def read(
     job: Callable[[Request], Job[tuple[Order, Excerpt]]] | None = None,
 ) -> list[Excerpt | None]:
     """One for each order. If time runs out, some are cut short or None."""
-    tasks = [Task(order._replace(number=at), heavy=_is_heavy(request, order.hit)) for at, order in enumerate(orders)]
+    tasks = [Task(order._replace(number=at), heavy=is_heavy(request, order.hit)) for at, order in enumerate(orders)]
     found = search.run_job(job or Excerpter, request, reversed(tasks)) if tasks else []
     by_number = {order.number: excerpt for order, excerpt in found}
     return [by_number.get(at) for at in range(len(orders))]
 
 
-def _is_heavy(request: Request, hit: Hit) -> bool:
+def is_heavy(request: Request, hit: Hit) -> bool:
     if hit.source.path is None or hit.read_as.container:
         return True
     try:
@@ -61,6 +65,7 @@ class Excerpter:
         self.request = request
         self.reader = Reader(request.query, request.limits)
         self.masks = Masks(request)
+        self.replacers: dict[Variant, Replacer] = {}
 
     def step(self, task: Task, context: Excerpts) -> None:
         order: Order = task.work
@@ -68,7 +73,8 @@ class Excerpter:
         # A body's lines are entries too, so how many matches a page skips is known only once all have their symbols.
         may_be_code = bool(language_of(hit.name) or hit.read_as.container)
         with_bodies = options.bodies and self.request.has_labels and may_be_code
-        collector = (NodeCollector if hit.nodes else Collector)(
+        counts_occurrences = options.only and self.request.detail == "count"
+        collector = (NodeCollector if hit.nodes else OccurrenceCounter if counts_occurrences else Collector)(
             options,
             hit,
             skip=0 if with_bodies else order.skip,
@@ -84,13 +90,24 @@ class Excerpter:
                     mask = self.masks.of(hit, part.member) if order.keep or order.vet else None
                     finder = matcher.finders(part.member or hit.name)[how.variant]
                     collector.begin(finder, how, part.member, mask)
+                    collector.replacer = self.replacer(how.variant, finder)
                     for block in shown_blocks(matcher, finder, part, how, context.check):
-                        collector.feed(block)
+                        collector.take_in(block)
             excerpt = self._with_bodies(order, collector.excerpt(), context) if with_bodies else None
         except TimeUp:
             context.found.append((order, collector.excerpt()._replace(cut_short=True, printable=False)))
             raise
         context.found.append((order, excerpt or collector.excerpt()))
+
+    def replacer(self, variant: Variant, finder: Finder) -> "Replacer | None":
+        template, query = self.request.lines.replace, self.request.query
+        if template is None or query.invert:
+            return None
+        from rf.matchers.replacing import Replacer
+
+        if variant not in self.replacers:
+            self.replacers[variant] = Replacer(template, query, variant, finder)
+        return self.replacers[variant]
 
     def _with_bodies(self, order: Order, excerpt: Excerpt, context: Excerpts) -> Excerpt:
         labeller, entries = Labeller(self.request, self.masks), []

@@ -1,16 +1,18 @@
 """Which hits are rows, and in which order."""
 
+import contextlib
 import os
 from collections import Counter
 from typing import NamedTuple
 
 from rf.contract.limits import FOLDERS_COUNTED, OWN_ROWS_FIRST
-from rf.model.environment import printed
+from rf.model.environment import Environment, printed
 from rf.model.findings import Hit
 from rf.search.file_kinds import GENERATED, SOURCE
 
 # A tool that rewrites text would ruin such a file.
 OPAQUE = frozenset(("binary", "compressed", "archive", "document"))
+TIMES = {"modified": "st_mtime", "accessed": "st_atime", "created": "st_birthtime"}
 
 
 class Rows(NamedTuple):
@@ -34,6 +36,23 @@ def is_piped(hit: Hit) -> bool:
 def by_path(hit: Hit) -> bytes:
     """As rg sorts: by each name of the path in turn."""
     return os.fsencode(hit.name.replace("/", "\0"))
+
+
+def sorted_by(key: str, hits: list[Hit], environment: Environment) -> list[Hit]:
+    """For --sort and --sortr. As in rg, what has no time counts as the latest."""
+    attribute = TIMES.get(key.lstrip("-"))
+
+    def time_of(hit: Hit) -> float:
+        if hit.source.version:
+            return hit.source.version.time
+        with contextlib.suppress(OSError):
+            if hit.source.path is not None:
+                return float(getattr(os.stat(environment.path(hit.source.path)), str(attribute)))
+        return float("inf")
+
+    if not attribute:
+        return sorted(hits, key=by_path, reverse=key.startswith("-"))
+    return sorted(sorted(hits, key=by_path), key=time_of, reverse=key.startswith("-"))
 
 
 def arrange(hits: list[Hit]) -> Rows:

@@ -5,12 +5,15 @@ from functools import partial
 
 from rf.answer import commands
 from rf.answer.envelope import warning
+from rf.answer.plain import is_piped
 from rf.answer.respond import respond
 from rf.cli import dashed
+from rf.matchers.choose import matcher_for
 from rf.matchers.pattern import Pattern, compile_query
 from rf.model.call import Call, Result
 from rf.model.failure import Failure, quoted
 from rf.model.findings import Span
+from rf.model.request import STDIN, Query
 from rf.model.wording import counted
 from rf.request import build, patterns
 from rf.request.paths import check_paths
@@ -28,31 +31,42 @@ def run(call: Call) -> Result:
     query, pattern_words = patterns.settle(call, request.query, typed)
     if split > len(call.args):
         raise Failure("MISSING_ARGUMENT", "PATTERN is missing.", f"Usage: {call.verb.usage}")
-    if request.has_labels and len(query.patterns) == 1:
+    if request.has_labels and len(query.patterns) == 1 and not query.invert and not query.without_match:
         query = query._replace(defined_name=name_in(query.patterns[0], query.fixed) or "")
+    if request.lines.replace is not None and query.multiline and request.detail == "matches" and not is_piped(call):
+        remedy = "Add --no-heading, without --json: a page shows each line under its own number."
+        raise Failure("INVALID_INPUT", "With -U, --replace can join lines, which only a pipe can show.", remedy)
     request = build.finish(call, request, query)
+    query = request.query
+    gets_hints = not query.negated and request.lines.max_lines > 0
     # With -f, a hint would print what the file holds.
-    mended, spelled = ([], ()) if call.has("file") else (repairs(query), spelling_literals(query))
+    repairable = gets_hints and not call.has("file") and _is_plain(query)
+    mended, spelled = (repairs(query), spelling_literals(query)) if repairable else ([], ())
     with searching(request, call.host) as search:
         findings = search.run(tuple(dict.fromkeys([*(each for one in mended for each in one.literals), *spelled])))
         if request.limits.history:
-            unmet = [path for path in request.scope.paths if path not in search.paths_in_history]
+            unmet = [path for path in request.scope.paths if path not in (STDIN, *search.paths_in_history)]
             check_paths(call, unmet, may_be_gone=False)
         if query.defined_name and not findings.timed_out:
             findings = findings._replace(hits=with_best_confirmed(request, findings.hits))
         rows, found_hints, warnings = order.arrange(findings.hits), [], []
-        if not findings.timed_out:
+        if gets_hints and not findings.timed_out:
             found_hints = _for_dashed_pattern(call, search)
             if not rows.in_project:
                 found_hints = found_hints or hints.for_pattern(call, search, rows, mended, respell=bool(spelled))
                 found_hints += hints.for_scope(call, search, rows)
             found_hints += hints.for_exclusions(call, search, rows)
         if not paths and call.host.stdin_waiting():
-            message = "Bytes were waiting on stdin, but rf searches files only. To filter a pipe, use rg."
-            warnings.append(warning("STDIN_IGNORED", message, count=1))
+            message = "Bytes were waiting on stdin, but the folder was searched. To search them, add - as the PATH."
+            warnings.append(warning("STDIN_IGNORED", message, count=1, command=call.command(args=[*typed, STDIN])))
         write = partial(commands.rg, pattern_words)
         result = respond(call, search, findings, rows, write, hints=found_hints, warnings=warnings)
-    return result._replace(marks=partial(_marks, compile_query(query)))
+    return result._replace(marks=partial(_marks, compile_query(query))) if _is_plain(query) else result
+
+
+def _is_plain(query: Query) -> bool:
+    """Whether it is one quick regex, which this process can parse and run."""
+    return not query.may_stall and isinstance(matcher_for(query), Pattern)
 
 
 def _for_dashed_pattern(call: Call, search: Search) -> list[hints.Hint]:

@@ -23,6 +23,7 @@ from rf.workers.pool import WorkerPool, cores
 
 HEARTBEAT_SECONDS = 0.1
 MOST_BYTES = 200 * MIB  # a process that has grown past this makes way for a fresh one
+MOST_STREAMED_BYTES = 8 * MIB  # a cold call prints more as it goes, and holds none of it
 OWN_FAULTS = (ERRORS["ENVIRONMENT"].exit_code, ERRORS["INTERNAL"].exit_code)  # a declined call is the latter
 PRELOADED = ("rf.verbs.content", "rf.search.scanner", "rf.answer.plain", "rf.workers.processes")
 
@@ -79,11 +80,19 @@ class Answerer:
         self, words: list[str], folder: str, home: str, variables: dict[str, str], streams: dict[str, Any]
     ) -> tuple[bytes, str, int] | None:
         """None also for a failure that may be this process's own."""
-        host = Host(Environment(folder, folder, home, variables), **streams, workspace=self._workspace)
+        streamed = bytearray()
+
+        def write_stdout(data: bytes) -> None:
+            streamed.extend(data)
+            if len(streamed) > MOST_STREAMED_BYTES:
+                raise Declined
+
+        environment = Environment(folder, folder, home, variables)
+        host = Host(environment, **streams, write_stdout=write_stdout, workspace=self._workspace)
         if not _is_repeatable(words, host):
             return None
         stdout, stderr, code = totality.respond(words, host)
-        return None if code in OWN_FAULTS else (stdout, stderr, code)
+        return None if code in OWN_FAULTS else (bytes(streamed) + stdout, stderr, code)
 
     def _workspace(self, request: Request) -> WarmWorkspace:
         if request.environment.get("RF_START_METHOD"):
@@ -106,7 +115,12 @@ def _is_repeatable(words: list[str], host: Host) -> bool:
         call = cli.parse(*cli.find_verb(words), host)
     except Failure:
         return False
-    named = [*call.values("file"), *call.values("config"), host.environment.get("RF_CONFIG")]
+    named = [
+        *call.values("file"),
+        *call.values("ignore-file"),
+        *call.values("config"),
+        host.environment.get("RF_CONFIG"),
+    ]
     places = [host.environment.path(path) for path in named if path]
     if "-" in named or not all(is_shared(place) and os.path.isfile(place) for place in places):
         return False

@@ -18,7 +18,9 @@ from rf.workspace.workspace import Workspace
 # The fields under which the index holds. Any other must have its default, so that a new flag starts out cold.
 UNDERSTOOD = {
     Query: "patterns kind language sisters fallback fixed case boundary multiline dotall crlf nul defined_name skip",
-    Scope: "paths globs caseless_globs types max_depth no_ignore hidden skip confined_to",
+    Scope: "paths globs caseless_globs types max_depth no_ignore hidden skip confined_to type_changes"
+    " glob_case_insensitive ignore_file_case_insensitive no_ignore_dot no_ignore_exclude no_ignore_files"
+    " no_ignore_global no_ignore_parent no_ignore_vcs no_require_git",
     Limits: "max_filesize bulky max_commits",
 }
 OWN_FILES = ("/proc/", "/dev/fd/", "/dev/std")  # they mean something else in each process
@@ -39,7 +41,7 @@ def _is_understood(request: Request) -> bool:
             getattr(part, name) != default for name, default in part._field_defaults.items() if name not in understood
         ):
             return False
-    return not 0 < request.limits.max_filesize < BULKY_BYTES
+    return not request.query.may_stall and not 0 < request.limits.max_filesize < BULKY_BYTES
 
 
 def _needs(request: Request, hint_literals: tuple[str, ...]) -> tuple[Need, Need]:

@@ -2,7 +2,8 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 from rf.model.progress import Progress, TimeUp
@@ -51,6 +52,7 @@ class Plan(NamedTuple, Generic[T]):
 
     build: Callable[..., Job[T]]
     arguments: tuple[Any, ...]
+    heavy: bool = False  # building it may take long, and so may any task
     # Once any worker has found something that `ends_at` accepts, all of them go on with this plan.
     successor: "Plan[T] | None" = None
     ends_at: Callable[[T], bool] = bool
@@ -79,6 +81,13 @@ def take_turn(job: Job[T], tasks: list[Task], context: TaskContext[T], seconds: 
     except TimeUp:
         timed_out = True
     return Report(context.found, later + tasks, context.files, timed_out)
+
+
+def _reports_from_here(job: Job[T], tasks: list[Task], progress: Progress) -> Iterator[Report[T]]:
+    while tasks:
+        report = take_turn(job, tasks, TaskContext(progress.deadline), 0)
+        yield report
+        tasks = report.tasks
 
 
 def cores() -> int:
@@ -125,6 +134,9 @@ class WorkerPool:
         """All that the job finds, in no particular order, or as much as it found in time."""
         run: _Run[T] = _Run(progress)
         run.accept(Report([], list(tasks), 0, False))
+        if plan.heavy:
+            self._share(plan, run)
+            return run.found
         job, work = plan.build(*plan.arguments), 0
         while queue := run.queue:
             if queue[-1].heavy or work + len(queue) > SMALL_WORK:
@@ -135,16 +147,59 @@ class WorkerPool:
             work += max(1, context.files + context.effort)
         return run.found
 
-    def _share(self, plan: Plan[T], run: _Run[T]) -> None:
+    def stream(self, plan: Plan[T], tasks: list[Task], progress: Progress) -> Iterator[T]:
+        """What the job finds, in the order of the tasks, holding no more than one step's findings a worker.
+
+        A step that leaves a task behind is continued, by the process that took it, before the next task's turn.
+        """
+        if plan.heavy or len(tasks) > 1 or any(task.heavy for task in tasks):
+            reports = self._reports_in_order(plan, tasks, progress)
+        else:
+            reports = _reports_from_here(plan.build(*plan.arguments), tasks, progress)
+        for report in reports:
+            paused = time.monotonic()
+            yield from report.found
+            progress.deadline += time.monotonic() - paused  # a slow reader is no fault of the search
+            if report.timed_out:
+                progress.timed_out = True
+                self.stop()
+                return
+
+    def _reports_in_order(self, plan: Plan[T], tasks: list[Task], progress: Progress) -> Iterator[Report[T]]:
+        workers, waiting = self._started(plan, progress), deque(tasks)
+        idle = list(range(self.size))
+        turns: deque[int] = deque()
+        ready: dict[int, Report[T]] = {}
+        while waiting or turns:
+            while idle and waiting:
+                turns.append(idle.pop())
+                workers.send(turns[-1], ([waiting.popleft()], progress.deadline, 0))
+            while turns[0] not in ready:
+                left = progress.deadline + GRACE - time.monotonic()
+                if left < 0:
+                    yield Report([], [], 0, timed_out=True)
+                    return
+                ready.update(workers.receive(min(left, TICK)))
+            report = ready.pop(turns[0])
+            yield report
+            if report.tasks:
+                workers.send(turns[0], (report.tasks, progress.deadline, 0))
+            else:
+                idle.append(turns.popleft())
+
+    def _started(self, plan: Plan[T], progress: Progress) -> "Workers":
         if self._workers is None:
             from rf.workers.processes import start_workers
 
             self._workers = start_workers(self.size, self.start_method)
-        workers, progress = self._workers, run.progress
         progress.workers = self.size
+        for worker in range(self.size):
+            self._workers.send(worker, plan)
+        return self._workers
+
+    def _share(self, plan: Plan[T], run: _Run[T]) -> None:
+        workers, progress = self._started(plan, run.progress), run.progress
         idle = list(range(self.size))
-        for worker in idle:
-            workers.send(worker, plan)
         outdated: set[int] = set()
         seen = 0
         while True:
