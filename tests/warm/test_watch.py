@@ -86,14 +86,14 @@ def test_the_callers_streams_variables_and_files_count(project, watched):
         "echo needle_one > out.txt; rf content needle_one >> out.txt; cat out.txt; rm out.txt"
     )
     assert b"a.py" in both("rf content -f <(echo needle_one)")
-    assert b"b.py:" not in both("RF_CONFIG=<(echo \"skip = 'ignore'\") rf content needle_one -c")
+    assert b"b.py" not in both("RF_CONFIG=<(echo \"skip = 'ignore'\") rf content needle_one --json")
     assert b"1970" in both("SOURCE_DATE_EPOCH=5 rf content needle_one --json")
     assert b"outside the root" in both("RF_ROOT=src rf content needle_one --json")
     assert b"STDIN_IGNORED" in both("rf content needle_one --json < src/a.py")
     assert b"a.py" in both("rf content needle_one /proc/self/cwd/src")
     for rules, wanted in (("", True), ("skip = 'ignore'", False)):
         project.write({"../rf.toml": rules})
-        assert (b"b.py" in both("rf content needle_one -c --config ../rf.toml")) == wanted
+        assert (b"b.py" in both("rf content needle_one --json --config ../rf.toml")) == wanted
 
 
 @pytest.mark.parametrize(

@@ -103,11 +103,11 @@ class Scanner(Scan):
         if binary and (encodings.wide_of(head) or table.container_of(name, head)):
             return False
         size = os.fstat(file).st_size if len(head) == READ_BYTES else len(head)
+        if self.reader.held_back(size, binary):
+            return False
         if size > BULKY_BYTES and not heavy:
             context.tasks.append(Visit(folder, [name]).task(heavy=True))
             return True
-        if self.reader.held_back(size, binary):
-            return False
         data, at = head, len(head)
         while not (self.reader.passes_binary(data) if binary or 0 in data else self.reader.passes(data)):
             if at >= size or len(data) <= overlap:
@@ -122,7 +122,8 @@ class Scanner(Scan):
     def _examine(self, folder: Folder, name: str, file: int, head: bytes, heavy: bool, context: Context) -> None:
         size = os.fstat(file).st_size
         quick_bytes = QUICK_PACKED_BYTES if table.container_of(name, head) else BULKY_BYTES
-        if not heavy and (size > quick_bytes or self.matcher.cost(size) > QUICK_COST):
+        is_slow = size > quick_bytes or self.matcher.cost(size) > QUICK_COST
+        if is_slow and not heavy and not (folder.depth and self._ends_with_its_head(name, head, size)):
             context.tasks.append(Visit(folder, [name]).task(heavy=True))
         elif hidden_by := self.walker.hidden_by(folder, name):
             context.effort += self.matcher.cost(size)
@@ -133,6 +134,14 @@ class Scanner(Scan):
             if unopened.is_lfs_pointer(name, head):
                 outcome.unread, outcome.cause = NOT_CHECKED_OUT, "Git LFS pointers"
             self._record(folder, name, head, outcome, context)
+
+    def _ends_with_its_head(self, name: str, head: bytes, size: int) -> bool:
+        """For a large binary that is held back: it is read only as rg reads it, to its first NUL."""
+        if self.query.nul != "stop" or self.query.encoding or self.matcher.whole_file or 0 not in head:
+            return False
+        return bool(self.reader.held_back(size, True)) and not (
+            table.container_of(name, head) or encodings.wide_of(head)
+        )
 
     def _record(self, folder: Folder, name: str, head: bytes, outcome: Outcome, context: Context) -> None:
         read_as, path = outcome.read_as, folder.path + name
