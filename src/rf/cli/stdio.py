@@ -1,16 +1,13 @@
 """The process's standard streams: what they are attached to, and writing to them."""
 
-import contextlib
+# ruff: noqa: SIM105 (contextlib takes a twentieth of a warm call to import)
+
 import os
-import signal
 import stat
 import sys
 import time
 
-from rf.cli.process import environment
-from rf.contract.limits import MIB
-from rf.model.call import Host
-
+READ_BYTES = 1 << 20
 PROGRESS_AFTER, PROGRESS_EVERY = 1.0, 0.2  # seconds
 
 
@@ -20,6 +17,11 @@ def _file_status(handle: int) -> os.stat_result | None:
     except OSError:
         return None
     return status if stat.S_ISREG(status.st_mode) else None
+
+
+def stdout_file() -> tuple[int, int] | None:
+    status = _file_status(1)
+    return status and (status.st_dev, status.st_ino)
 
 
 def write_whole(handle: int, data: bytes) -> None:
@@ -37,8 +39,10 @@ def write_whole(handle: int, data: bytes) -> None:
                 time.sleep(0.005)
     except BaseException:
         if before and rest:
-            with contextlib.suppress(OSError):
+            try:
                 os.ftruncate(handle, before.st_size)
+            except OSError:
+                pass
         raise
 
 
@@ -46,12 +50,16 @@ def write_stdout(data: bytes) -> None:
     try:
         write_whole(1, data)
     except BrokenPipeError:  # the reader has enough, so the search ends as if by that signal
+        import signal
+
         raise KeyboardInterrupt(getattr(signal, "SIGPIPE", signal.SIGINT)) from None
 
 
 def say(text: str) -> None:
-    with contextlib.suppress(OSError):
+    try:
         write_whole(2, text.encode(errors="replace"))
+    except OSError:
+        pass
 
 
 def stdin_waiting() -> bool:
@@ -77,7 +85,7 @@ def read_stdin(seconds: float) -> bytes | None:
         if not select.select([0], [], [], seconds)[0]:
             return None
     try:
-        return os.read(0, MIB)
+        return os.read(0, READ_BYTES)
     except BlockingIOError:
         return None
 
@@ -86,14 +94,16 @@ class Terminal:
     """Describes the streams to a call, and shows a long search's progress where a person can see it."""
 
     def __init__(self) -> None:
+        from rf.cli.process import environment  # a warm call needs only the functions above
+        from rf.model.call import Host
+
         self.next_at = time.monotonic() + PROGRESS_AFTER
         self.shown = False
-        stdout = _file_status(1)
         self.host = Host(
             environment(),
             json=False,
             terminal=os.isatty(1),
-            stdout_file=stdout and (stdout.st_dev, stdout.st_ino),
+            stdout_file=stdout_file(),
             stdin_waiting=stdin_waiting,
             read_stdin=read_stdin,
             write_stdout=write_stdout,

@@ -34,6 +34,8 @@ STDIN_BYTES = 1024 * MIB
 MAX_COMMITS = 50_000
 MESSAGE_BYTES = 9 * MIB  # of MCP: the TypeScript SDK closes the connection at 10 MiB
 MAX_WORKERS = 64
+INDEX_BYTES = 512 * MIB
+IDLE_SECONDS = 30 * 60
 SCORE_TIMEOUT_SECONDS = 15
 VCS_FOLDERS = (".git", ".hg", ".svn", ".jj")
 
@@ -61,6 +63,7 @@ PUBLISHED: dict[str, tuple[int | list[str], str]] = {
     "stdin_bytes": (STDIN_BYTES, "Bytes of stdin; UNREADABLE beyond."),
     "max_commits": (MAX_COMMITS, "Commits under --history (--max-commits)."),
     "max_workers": (MAX_WORKERS, "Worker processes (-j)."),
+    "index_bytes": (INDEX_BYTES, "Bytes of a watcher's index; further files are always read."),
     "never_searched": (
         [
             f"folders named {', '.join(VCS_FOLDERS)}, unless given as PATH",

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
+from rf.matchers.regex.tree import EMPTY, Node
 from rf.model.findings import Nodes, Span, Variant
 from rf.model.request import Query
 
@@ -73,6 +74,10 @@ class Matcher:
         colour codes and invisible characters dropped.
         """
         raise NotImplementedError
+
+    def trees(self) -> list[Node]:
+        """Regexes of which a text must match one, for an index to rule out the rest."""
+        return [EMPTY]
 
     def finders(self, name: str, optional: bool = False) -> Mapping[Variant, Finder]:
         """The forms to try on a file of this name, the best first. An `optional` file may be left out if large."""

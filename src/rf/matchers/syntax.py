@@ -7,6 +7,7 @@ from rf.contract.limits import MIB, SYNTAX_BYTES, SYNTAX_RECOVERED_BYTES
 from rf.matchers import syntax_nodes
 from rf.matchers.languages import LANGUAGES, by_suffix, suffix_of, suffixes
 from rf.matchers.matcher import Finder, Matcher, Prefilter
+from rf.matchers.regex.tree import Node, Sequence, Text
 from rf.matchers.syntax_pattern import Parse, identifiers, parses_of
 from rf.model.failure import TooLarge, Unreadable
 from rf.model.findings import EXACT, Nodes, Span, Variant
@@ -53,6 +54,9 @@ class SyntaxMatcher(Matcher):
         if suffix_of(name) in self.grammars:
             return None
         return f"not a {self.query.language or 'source'} file by its extension"
+
+    def trees(self) -> list[Node]:
+        return [Sequence(tuple(Text(name.decode()) for name in self.identifiers[:1]))]
 
     def cost(self, size: int) -> int:
         return size // BYTES_PER_FILE

@@ -32,15 +32,27 @@ class Search:
         self.request = request
         self.workspace = workspace
         self.progress = progress
-        self.near: list[Near] = []  # the files that a repaired pattern could match
+        self._near: list[Near] = []
+        self._literals_put_off: tuple[str, ...] = ()
         self.paths_in_history: set[str] = set()
+
+    @property
+    def near(self) -> list[Near]:
+        """The files that a repaired pattern could match."""
+        if literals := self._literals_put_off:
+            self._literals_put_off = ()
+            self._near = [each for each in self.scan(self.request, hint_literals=literals) if type(each) is Near]
+            self.progress.timed_out = False  # a hint that is cut short takes nothing from the answer
+        return self._near
 
     def run(self, hint_literals: tuple[str, ...] = ()) -> Findings:
         request = self.request
+        if self.workspace.has_index and request.query.kind == "regex":  # most answers need no hint
+            self._literals_put_off, hint_literals = hint_literals, ()
         if not request.lines.max_lines:  # as in rg, -m0 reads nothing
             return Findings([], [])
         found = self._scan_stdin() + self.scan(request, hint_literals=hint_literals)
-        self.near = [each for each in found if type(each) is Near]
+        self._near = [each for each in found if type(each) is Near]
         found = self._with_deferred(found) + _special_files(request)
         if request.limits.history and "history" not in request.query.skip:
             from rf.search.history import History
@@ -117,7 +129,7 @@ class Search:
 
 @contextmanager
 def searching(request: Request, host: Host) -> Iterator[Search]:
-    """No worker outlives the `with` block."""
+    """In a cold call, no worker outlives the `with` block."""
     progress = Progress(request.run.timeout, host.progress)
     with ExitStack() as stack:
         if STDIN in request.scope.paths and host.read_stdin:
@@ -125,7 +137,7 @@ def searching(request: Request, host: Host) -> Iterator[Search]:
 
             stdin = stack.enter_context(spooled(host.read_stdin, progress))
             request = request._replace(run=request.run._replace(stdin=stdin))
-        yield Search(request, stack.enter_context(Workspace.for_one(request)), progress)
+        yield Search(request, stack.enter_context((host.workspace or Workspace.for_one)(request)), progress)
 
 
 def plan_of(job: Callable[..., Job[T]], request: Request, *more: object) -> Plan[T]:

@@ -1,5 +1,6 @@
 """Reads ripgrep's regex dialect into a tree."""
 
+from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from rf.matchers.regex.tree import (
@@ -61,6 +62,7 @@ class Parsed(NamedTuple):
     groups: list[str]  # the name of each capturing group, or ""
 
 
+@lru_cache(maxsize=32)  # one call needs the same tree for its forms, its prefilter and its repairs
 def parse(pattern: str, flags: str, *, within_line: bool, keep_groups: bool = False) -> Parsed:
     """Parses `pattern` under inline `flags`. With `within_line`, no part of the tree matches a line end."""
     parser = _Parser(pattern, flags, within_line, keep_groups)
