@@ -8,23 +8,45 @@ from pathlib import Path
 
 import oracle
 
-from bench import content, sources, warm
+from bench import answers, content, masks, release, sources, symbols, warm
 from bench.timing import RF, Disagreement
 
+LANGUAGES = ("python", "typescript", "go", "rust", "java")  # the folders of PROJECTS
 ON_THE_TREE = {"content": content.big, "small": content.small, "scale": content.scale, "syntax": sources.syntax}
-ON_THE_TREE |= {"warm": warm.big, "warm-changes": warm.changes, "warm-scale": warm.scale}
-CASES = [*ON_THE_TREE, "history", "web", "warm-web"]
+ON_THE_TREE |= {"release": release.run, "warm": warm.big, "warm-changes": warm.changes, "warm-scale": warm.scale}
+ON_THE_WEB_PROJECT = {"web": content.web, "warm-web": warm.web}
+CASES = [*ON_THE_TREE, "history", *ON_THE_WEB_PROJECT, "symbols", "bytes", "masks"]
+
+
+def run(case: str, options: argparse.Namespace) -> None:
+    """Nothing where the case lacks its folder."""
+    tree = options.tree and options.tree.resolve()
+    projects = {name: options.projects.resolve() / name for name in LANGUAGES} if options.projects else {}
+    web = options.web.resolve() if options.web else projects.get("typescript")
+    if case in ON_THE_TREE and tree:
+        ON_THE_TREE[case](tree, options.rounds)
+    elif case == "history" and (tree or options.repo):
+        sources.history(tree, options.repo, options.rounds)
+    elif case in ON_THE_WEB_PROJECT and web:
+        ON_THE_WEB_PROJECT[case](web, options.rounds)
+    elif case == "symbols" and (tree or projects):
+        symbols.run(projects | {"c": tree} if tree else projects)
+    elif case == "bytes" and projects:
+        answers.run(projects)
+    elif case == "masks" and projects:
+        masks.run([*projects.values(), *filter(None, [tree, options.repo])])
 
 
 def main() -> str | None:
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
     parser.add_argument("--tree", type=Path, help="TREE: a large tree of C, such as Linux 6.1")
+    parser.add_argument("--projects", type=Path, help="PROJECTS: the folder that bench/fetch-projects.sh made")
     parser.add_argument("--repo", type=Path, help="REPO: a git repository, besides the histories made from TREE")
-    parser.add_argument("--web", type=Path, help="WEB: a project with an ignored node_modules")
+    parser.add_argument("--web", type=Path, help="WEB: a project with an ignored node_modules, if not that of PROJECTS")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("cases", nargs="*", help=f"CASES: some of {', '.join(CASES)}")
     options = parser.parse_args()
-    given = [folder for folder in (options.tree, options.repo, options.web) if folder]
+    given = [folder for folder in (options.tree, options.projects, options.repo, options.web) if folder]
     if not given or not all(map(Path.is_dir, given)) or set(options.cases) - set(CASES):
         return f"Give a folder and known cases, as in: make bench TREE=linux-6.1 CASES='{' '.join(CASES)}'"
     if (ripgrep := oracle.ripgrep()) is None:
@@ -34,14 +56,7 @@ def main() -> str | None:
     os.environ["XDG_RUNTIME_DIR"] = sockets.name
     try:
         for case in options.cases or CASES:
-            if case in ON_THE_TREE and options.tree:
-                ON_THE_TREE[case](options.tree.resolve(), options.rounds)
-            elif case == "history" and (options.tree or options.repo):
-                sources.history(options.tree, options.repo, options.rounds)
-            elif case == "web" and options.web:
-                content.web(options.web, options.rounds)
-            elif case == "warm-web" and options.web:
-                warm.web(options.web.resolve(), options.rounds)
+            run(case, options)
     except Disagreement as error:
         return str(error)
     return None

@@ -8,7 +8,7 @@ import rf
 from bench.oracles import Oracle, source_files
 from bench.timing import agree, row, table
 
-NAMES, LINES = 100, 600
+NAMES, LINES = 60, 400
 C_FILES = 3000  # the oracle reads this many of a large tree's files, and then those that rf puts first
 FAMOUS = ("copy_from_user", "kmalloc")
 

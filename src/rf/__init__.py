@@ -13,7 +13,7 @@ __all__ = ["call"]
 
 def call(argv: Sequence[str], cwd: str | PathLike[str] | None = None) -> dict[str, Any]:
     """The envelope of `rf ARGV --json`, run in `cwd`. A failure is an envelope too: this never raises or prints."""
-    import orjson
+    import json
 
     from rf.cli.process import environment
     from rf.model.call import Host
@@ -25,5 +25,5 @@ def call(argv: Sequence[str], cwd: str | PathLike[str] | None = None) -> dict[st
         from rf.totality import respond
 
         answer = respond(argv, host)
-    envelope: dict[str, Any] = orjson.loads(answer[0])
+    envelope: dict[str, Any] = json.loads(answer[0])
     return envelope

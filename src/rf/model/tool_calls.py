@@ -1,10 +1,9 @@
 """Flags and commands in the words of an MCP tool's arguments, for a caller that has no shell."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
-
-import orjson
 
 from rf.contract.shapes import Flag, Verb
 from rf.contract.verbs import VERBS
@@ -100,9 +99,5 @@ def _value(flag: Flag, text: str) -> object:
 
 
 def _json(value: object) -> str:
-    try:
-        return orjson.dumps(value).decode()
-    except orjson.JSONEncodeError:  # a file's name that isn't UTF-8
-        import json
-
-        return json.dumps(value, separators=(",", ":"))
+    """The stand-ins for the bytes of a name that isn't UTF-8 become JSON's escapes."""
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace").decode()
