@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import shlex
+import zipfile
 
 import pytest
 from support import call, error, filters, follow, run, warnings
@@ -166,6 +167,18 @@ def test_only_unread_code_makes_the_lack_of_a_definition_doubtful(project):
     project.write({"cut.gz": gzip.compress(b"filler" * 99)[:20], ".ignore": "big.py\n", "big.py": "x = 1\n" * 999})
     assert call("def", "absent")["meta"]["complete"]
     assert not call("def", "absent", "--max-filesize", "1K")["meta"]["complete"]
+
+
+def test_a_file_that_holds_the_name_and_cannot_be_parsed_is_no_proof_of_absence(tree):
+    tree.write({"a.js": "var a=1;" * 2000 + "function draw(){}"})
+    envelope = call("def", "draw")
+    assert (envelope["meta"]["complete"], warnings(envelope)["UNREADABLE"]["files"]) == (False, ["a.js"])
+
+
+def test_a_hint_names_the_member_that_has_the_name(tree):
+    with zipfile.ZipFile("a.jar", "w", zipfile.ZIP_DEFLATED) as jar:
+        jar.writestr("A.java", "class A { void draw() {} }\n")
+    assert "  a.jar!A.java\n  1:class A" in view("def", "draw")
 
 
 def test_refs_is_corrected_to_a_word_search(project):

@@ -79,9 +79,9 @@ def notes(envelope: Json, style: Style, view: View) -> str:
 def _warning(entry: Json, named: set[str], style: Style) -> Iterator[str]:
     """Adds the files that it names to `named`, and leaves out those that are there."""
     yield f"{style.paint('note', entry['code'])}: {safe(entry['msg'])}"
-    for file, matches in groupby(entry.get("matches", ()), lambda each: each["file"]):
+    for (file, member), matches in groupby(entry.get("matches", ()), lambda each: (each["file"], each.get("member"))):
         named.add(file)
-        yield f"  {style.paint('path', file)}"
+        yield "  " + style.paint("path", f"{file}!{member}" if member else file)
         yield from (f"  {style.paint('number', str(each['line']))}:{safe(each['text'])}" for each in matches)
     if files := [file for file in entry["files"] if file not in named]:
         more = entry["count"] - len(entry["files"])

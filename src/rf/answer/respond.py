@@ -7,6 +7,7 @@ from rf.answer import commands, envelope
 from rf.answer.page import SECONDS_FOR_LINES, Changed, Page, Read
 from rf.answer.plain import is_piped
 from rf.answer.result import Answer
+from rf.answer.rows import member_of
 from rf.contract.limits import HINT_LINES
 from rf.model.call import Call, Json, Result, View
 from rf.model.failure import Failure
@@ -127,7 +128,7 @@ def _hint(search: Search, hint: Hint) -> Json:
     found = excerpts.read(search, hint.request._replace(lines=lines), [Order(hit, HINT_LINES) for hit in hits])
     search.progress.timed_out = timed_out  # a hint that is cut short takes nothing from the answer
     matches = [
-        (depth, at, {"file": hit.name, "line": entry.line, "text": entry.match.shown.text})
+        (depth, at, {"file": hit.name, "line": entry.line, "text": entry.match.shown.text} | member_of(entry))
         for at, (hit, excerpt) in enumerate(zip(hits, found, strict=True))
         for depth, entry in enumerate(excerpt.entries if excerpt else ())
         if entry.match

@@ -94,10 +94,13 @@ def _symbol(symbol: ShownSymbol, entries: list[Entry]) -> Json:
     return result
 
 
+def member_of(entry: Entry) -> Json:
+    return {} if entry.member is None else {"member": entry.member}
+
+
 def _match(entry: Entry, match: Match) -> Json:
     result: Json = {"line": match.line, "column": match.shown.column, "text": match.shown.text}
-    if entry.member is not None:
-        result["member"] = entry.member
+    result |= member_of(entry)
     if entry.symbol:
         result["symbol"] = entry.symbol.name
     if entry.role:

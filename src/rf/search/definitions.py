@@ -4,14 +4,14 @@ import contextlib
 from typing import TYPE_CHECKING
 
 from rf.contract.limits import CONFIRMED_FILES, PARSE_BYTES, READ_BYTES
-from rf.model.findings import Hit
+from rf.model.findings import Hit, Unread
 from rf.model.request import Request
 from rf.readings.table import FIRST_BYTES
 from rf.search import texts
 from rf.search.file_kinds import SOURCE
 from rf.symbols import guesses
 from rf.symbols.languages import LIKELY, language_of
-from rf.symbols.symbol import Budget, Symbol
+from rf.symbols.symbol import Budget
 from rf.workers.pool import Task, TaskContext
 
 if TYPE_CHECKING:
@@ -34,11 +34,6 @@ def with_guess(request: Request, hit: Hit, head: bytes) -> Hit:
     return hit._replace(guess=found[0][0]) if found else hit
 
 
-def definitions_in(request: Request, hit: Hit, name: str, budget: Budget | None = None) -> list[Symbol]:
-    code = texts.code_of(request, hit, budget=budget)
-    return code.definitions(name) if code else []
-
-
 def _promise(hit: Hit) -> tuple[object, ...]:
     return hit.owner != "project", hit.guess < LIKELY, hit.kind != SOURCE, -hit.guess, hit.name.count("/"), hit.name
 
@@ -50,13 +45,14 @@ def with_best_confirmed(request: Request, hits: list[Hit]) -> list[Hit]:
     budget, ranks = Budget(PARSE_BYTES), {}
     with contextlib.suppress(ImportError):  # without ast-grep, a search still answers
         for hit in sorted(guessed, key=_promise)[:CONFIRMED_FILES]:
-            if found := definitions_in(request, hit, request.query.defined_name, budget):
+            code = texts.code_of(request, hit, budget=budget)
+            if code and (found := code.definitions(request.query.defined_name)):
                 ranks[hit.name] = int(found[0].rank)
     return [hit._replace(definition_rank=ranks[hit.name]) if hit.name in ranks else hit for hit in hits]
 
 
-def confirmed(search: "Search", hits: list[Hit]) -> list[Hit]:
-    """Those of the hits that define the name."""
+def confirmed(search: "Search", hits: list[Hit]) -> list[Hit | Unread]:
+    """Those of the hits that define the name, and those of the project's that can't be parsed."""
     return search.run_job(Confirmer, search.request, [Task(hit) for hit in hits])
 
 
@@ -64,7 +60,11 @@ class Confirmer:
     def __init__(self, request: Request) -> None:
         self.request = request
 
-    def step(self, task: Task, context: TaskContext[Hit]) -> None:
+    def step(self, task: Task, context: TaskContext[Hit | Unread]) -> None:
+        hit: Hit = task.work
         context.effort += texts.PARSE_EFFORT
-        if found := definitions_in(self.request, task.work, self.request.query.defined_name):
-            context.found.append(task.work._replace(definition_rank=int(found[0].rank)))
+        code = texts.code_of(self.request, hit)
+        if code and (found := code.definitions(self.request.query.defined_name)):
+            context.found.append(hit._replace(definition_rank=int(found[0].rank)))
+        elif language_of(hit.name) and not hit.is_third_party and (why := code.skipped if code else "too large"):
+            context.found.append(Unread("UNREADABLE", hit.name, f"{why}, so not parsed", hit.hidden_by))

@@ -32,9 +32,11 @@ def run(call: Call) -> Result:
         if not has_parser():
             return without_ast_grep(call, search)
         occurrences = search.run()
-        findings = occurrences._replace(
-            hits=_defining(search, occurrences.hits), unread=_may_be_code(call, occurrences.unread)
-        )
+        found = _defining(search, occurrences.hits)
+        hits = [each for each in found if isinstance(each, Hit)]
+        # Beside a definition, a minified copy of it is no news.
+        unparsed = [] if hits else [each for each in found if isinstance(each, Unread)]
+        findings = occurrences._replace(hits=hits, unread=_may_be_code(call, occurrences.unread) + unparsed)
         rows = order.arrange(findings.hits)
         found_hints = [] if rows.hits or findings.timed_out else _hints(call, search, occurrences.hits)
         found_hints += hints.for_exclusions(call, search, rows)
@@ -56,18 +58,24 @@ def _may_be_code(call: Call, unread: list[Unread]) -> list[Unread]:
     return [each for each in unread if language_of(each.path) or not os.path.isfile(call.environment.path(each.path))]
 
 
-def _defining(search: Search, hits: list[Hit]) -> list[Hit]:
+def _defining(search: Search, hits: list[Hit]) -> list[Hit | Unread]:
     """The project's definitions, and a dependency's only if it has none."""
     hits = [hit for hit in hits if not hit.read_as.variant.case]
     own, others = [hit for hit in hits if not hit.is_third_party], [hit for hit in hits if hit.is_third_party]
     found = _confirmed(search, own)
-    return found + _confirmed(search, others) if not found or search.request.rows.missed_only else found
+    return found + _confirmed(search, others) if not _has_hit(found) or search.request.rows.missed_only else found
 
 
-def _confirmed(search: Search, hits: list[Hit]) -> list[Hit]:
+def _confirmed(search: Search, hits: list[Hit]) -> list[Hit | Unread]:
     """A definition in a form that no guess knows is still found, if it is the only one."""
     guessed = definitions.confirmed(search, [hit for hit in hits if hit.guess])
-    return guessed or definitions.confirmed(search, _likeliest([hit for hit in hits if not hit.guess]))
+    if _has_hit(guessed):
+        return guessed
+    return guessed + definitions.confirmed(search, _likeliest([hit for hit in hits if not hit.guess]))
+
+
+def _has_hit(found: list[Hit | Unread]) -> bool:
+    return any(isinstance(each, Hit) for each in found)
 
 
 def _likeliest(hits: list[Hit]) -> list[Hit]:

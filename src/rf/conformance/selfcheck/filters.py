@@ -113,7 +113,7 @@ def baseline(lab: Lab) -> str:
     expect("what hides src/db.py", row(lab.answer(DSN), "src/db.py")["hidden_by"], [])
     steps = row(lab.answer(DSN.plus("--hidden")), ".env")["hidden_by"]
     expect("what hides .env under --hidden", [step["filter"] for step in steps], ["ignore"])
-    return "a default row has no filter, and --hidden moves the baseline"
+    return "a default row has no filter, and --hidden lifts that filter"
 
 
 @CHECKS.add("filter.missed")

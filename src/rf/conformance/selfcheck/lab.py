@@ -25,7 +25,7 @@ T = TypeVar("T")
 RUN_SECONDS = 30
 # The oldest version of each program that can serve as an oracle, and why.
 OLDEST = {
-    "rg": ((15, 0), "the baseline is ripgrep 15"),
+    "rg": ((15, 0), "rf is compared with ripgrep 15"),
     "git": ((2, 0), "the fixtures need git 2"),
     "ast-grep": ((0, 40), "rf's commands use newer flags"),
 }
