@@ -9,11 +9,11 @@ from support import FUZZ
 
 from rf.answer import cursor
 from rf.git import repository as git
+from rf.hints.repairs import repairs
 from rf.matchers.globs import GlobError, GlobSet, read_glob
 from rf.matchers.pattern import compile_query
 from rf.matchers.regex.tree import PatternError
 from rf.model.request import Query
-from rf.search.repairs import repairs
 from rf.workspace.ignore import IgnoreFile
 
 thorough = settings(max_examples=300 * FUZZ)

@@ -14,8 +14,9 @@ from pathlib import Path
 import pytest
 from support import call, filters, processes_in, run, texts, warnings
 
+from rf.excerpts import excerpts
 from rf.readings import streams
-from rf.search import excerpts, scanner
+from rf.search import scanner
 
 MIB = 1 << 20
 

@@ -9,14 +9,14 @@ from rf.answer.cursor import Place
 from rf.answer.layout import Row, Slot
 from rf.answer.result import HISTORY_COMMANDS, Answer, Filled
 from rf.contract.limits import DEFINITIONS_BYTES, DEPENDENCY_ROWS, MOST_PARSED_PAGES, PAGE_BYTES, PAGE_ROWS, PARSE_BYTES
+from rf.excerpts.excerpts import Order
+from rf.excerpts.labels import Labeller
+from rf.excerpts.masking import Masks
 from rf.model.call import Result
 from rf.model.failure import Failure
 from rf.model.findings import Hit
 from rf.model.lines import Entry, Excerpt
 from rf.model.request import NO_LIMIT
-from rf.search.excerpts import Order
-from rf.search.labels import Labeller
-from rf.search.masking import Masks
 from rf.symbols.symbol import Budget
 
 Read = Callable[[list[Order]], list[Excerpt | None]]  # None where time ran out

@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from rf.answer.style import safe
+from rf.excerpts import printing
+from rf.excerpts.printer import between_files
 from rf.model.call import Host
 from rf.model.findings import Hit, Unread
 from rf.model.request import Request
-from rf.search import printing
 from rf.search.pipeline import Search
-from rf.search.printer import between_files
 
 
 class Printed(NamedTuple):

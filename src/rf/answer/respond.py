@@ -9,13 +9,14 @@ from rf.answer.plain import is_piped
 from rf.answer.result import Answer
 from rf.answer.rows import member_of
 from rf.contract.limits import HINT_LINES
+from rf.excerpts import excerpts
+from rf.excerpts.excerpts import Order
+from rf.hints.hints import Hint
 from rf.model.call import Call, Json, Result, View
 from rf.model.failure import Failure
 from rf.model.findings import Findings, Unread
 from rf.model.request import Request
-from rf.search import excerpts, order
-from rf.search.excerpts import Order
-from rf.search.hints import Hint
+from rf.search import order
 from rf.search.pipeline import Search
 
 

@@ -107,7 +107,7 @@ def _check_glob(call: Call, glob: str) -> None:
     try:
         read_glob(glob)
     except GlobError as error:
-        from rf.search.glob_repairs import is_well_formed, spellings
+        from rf.hints.glob_repairs import is_well_formed, spellings
 
         remedy = "Put a backslash before a character that is meant literally."
         is_typed = glob in call.values("glob") + call.values("iglob")

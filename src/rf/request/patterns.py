@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from rf.contract.limits import MAX_PATTERNS, MIB
+from rf.hints.repairs import command_for, with_single_backslashes
 from rf.matchers.choose import matcher_for
 from rf.matchers.regex.tree import PatternError
 from rf.model.call import Call
@@ -13,7 +14,6 @@ from rf.model.progress import Progress
 from rf.model.request import STDIN, Query
 from rf.readings import encodings
 from rf.request.paths import check_inside_root, not_found, unreadable
-from rf.search.repairs import command_for, with_single_backslashes
 from rf.system.text_files import decode
 
 MAX_PATTERN_FILE_BYTES = 10 * MIB

@@ -15,7 +15,7 @@ from rf.model.findings import Findings, Hit, Unread
 from rf.model.progress import Progress
 from rf.model.request import STDIN, Request
 from rf.search.owners import with_owners
-from rf.search.reader import LARGE
+from rf.search.passes import LARGE
 from rf.search.walking import Deferred, Found, Near
 from rf.system.disk import resolved_operand
 from rf.workers.pool import Job, Plan, Task
@@ -55,7 +55,7 @@ class Search:
         self._near = [each for each in found if type(each) is Near]
         found = self._with_deferred(found) + _special_files(request)
         if request.limits.history and "history" not in request.query.skip:
-            from rf.search.history import History
+            from rf.search.history.scan import History
 
             history = History(self, bulky=not _has_exact(found))
             found += history.run()

@@ -1,95 +1,38 @@
 """Tries a matcher on each reading of one file, and keeps the best in which it matches."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache, lru_cache, partial
-from typing import IO, NamedTuple
+from contextlib import suppress
+from functools import cache, partial
+from typing import IO
 
-from rf.contract.filters import FILTERS
-from rf.contract.limits import BULKY_BYTES, LINE_BYTES, MIB, READ_BYTES
+from rf.contract.limits import BULKY_BYTES, READ_BYTES
 from rf.matchers.choose import matcher_for
-from rf.matchers.encoded import OVERLAP, EncodedNeedles
+from rf.matchers.encoded import OVERLAP
 from rf.matchers.matcher import Finder, Matcher
 from rf.model.failure import Damaged, NotDecoded, TooLarge, Unreadable
-from rf.model.findings import EXACT, PLAIN, Nodes, ReadAs, Span, Variant
-from rf.model.request import Limits, Nul, Query
-from rf.readings import code_pages, compressed, encodings, streams, table, unopened, utf16_runs
+from rf.model.findings import PLAIN, Nodes, ReadAs
+from rf.model.request import Limits, Query
+from rf.readings import code_pages, compressed, encodings, streams, table, unopened
 from rf.readings.decodings import DECODINGS, Decoding, Sought
 from rf.readings.sample import Sample
 from rf.readings.shapes import Part, in_memory
-from rf.readings.streams import EDGE, PIECE_OVERLAP, Block, line_bounds
+from rf.readings.streams import Block
+from rf.search.passes import (
+    DAMAGED,
+    DEFERRED,
+    LARGE,
+    THIRD_PARTY,
+    UNREADABLE,
+    Content,
+    Outcome,
+    Pass,
+    encoded_needles,
+    rank,
+    read_blocks,
+)
 
-ORDER = list(FILTERS)
-LARGE, UNREADABLE, DAMAGED, NOT_DECODED = "LARGE_SKIPPED", "UNREADABLE", "DAMAGED_SKIPPED", "NOT_DECODED"
-DEFERRED, THIRD_PARTY = "DEFERRED", "THIRD_PARTY"  # it is read only if nothing else matches: for its size, or its place
 FIRST_JAPANESE = "\u3000"
 ESCAPE = 0x1B
-
-
-class Content(NamedTuple):
-    """An open file, and how plain rg comes to it."""
-
-    file: IO[bytes]
-    name: str
-    size: int
-    visible: bool  # rg's walk reaches it
-    nul: Nul
-    check: Callable[[], None]  # raises when time is up
-    third_party: bool = False
-
-
-class Outcome:
-    def __init__(self, read_as: ReadAs | None = None, nodes: Nodes | None = None) -> None:
-        self.read_as = read_as
-        self.nodes = nodes
-        self.near = False  # something passed the prefilter
-        self.disguised = False  # and may spell a match otherwise
-        self.unread: str | None = None  # a warning's code, DEFERRED or THIRD_PARTY
-        self.cause = ""
-
-    @property
-    def settled(self) -> bool:
-        """Whether no other decoding could be better."""
-        return self.read_as is not None and not {"case", "binary"}.intersection(self.read_as.filters)
-
-    @contextmanager
-    def noting_faults(self) -> Iterator[None]:
-        """Of several, the gravest is kept."""
-        try:
-            yield
-        except NotDecoded as error:
-            if not self.unread:
-                self.unread, self.cause = NOT_DECODED, str(error)
-        except Unreadable as error:
-            if self.unread != UNREADABLE:
-                self.unread, self.cause = DAMAGED if isinstance(error, Damaged) else UNREADABLE, str(error)
-
-    def offer(self, read_as: ReadAs, nodes: Nodes | None) -> None:
-        if self.read_as is None or _rank(read_as) < _rank(self.read_as):
-            self.read_as, self.nodes = read_as, nodes
-
-
-def _rank(read_as: ReadAs) -> tuple[bool, bool, int, list[int]]:
-    raw_binary = "binary" in read_as.filters and read_as.encoding in (None, "none")
-    return read_as.variant.case, raw_binary, len(read_as.filters), [ORDER.index(name) for name in read_as.filters]
-
-
-@lru_cache(maxsize=16)
-def _encoded(matcher: Matcher) -> EncodedNeedles:
-    return EncodedNeedles(matcher.needles)
-
-
-def read_blocks(matcher: Matcher, part: Part, how: ReadAs, check: Callable[[], None]) -> Iterator[Block]:
-    encoding = matcher.query.encoding if how.encoding is None else how.encoding
-    if how.within == "text":
-        read = utf16_runs.appended(part.open(), encoding)
-    elif how.within == "binary":
-        # One ideograph alone is found by chance in any binary.
-        foreign = matcher.foreign if min(map(len, matcher.needles), default=0) > 1 else frozenset()
-        read = utf16_runs.in_binary(part.open(), encoding, foreign, _encoded(matcher).in_utf16)
-    else:
-        read = streams.decoded(part.open(), encoding, composing=how.encoding is not None)
-    return streams.whole(read, check) if matcher.whole_file else streams.blocks(read, check)
 
 
 def shown_blocks(
@@ -110,14 +53,6 @@ def shown_blocks(
             yield block
 
 
-def find_in(finder: Finder, block: Block, data: bytes, start: int = 0) -> Span | None:
-    """The first match in the block. The edges of a piece are no edges of the line."""
-    span = finder.find(data, max(start, EDGE) if block.resumed else start)
-    if span and block.cut and span[1] > len(data) - EDGE and finder.has_assertions:
-        return None
-    return span
-
-
 class Reader:
     def __init__(self, query: Query, limits: Limits, hint_literals: tuple[str, ...] = ()) -> None:
         self.query = query
@@ -125,7 +60,7 @@ class Reader:
         self.matcher = matcher = matcher_for(query)
         self.prefilter = matcher.prefilter(hint_literals)
         self.decodes = "encoding" not in query.skip
-        encoded = _encoded(matcher)
+        encoded = encoded_needles(matcher)
         self.sought = Sought(
             given=query.encoding,
             foreign=matcher.foreign,
@@ -304,12 +239,12 @@ class Reader:
     def _as_rg_does(self, content: Content, how: ReadAs, outcome: Outcome) -> bool:
         """False if it stopped at a NUL."""
         part = next(table.parts_of(content.file, how.container, 0))
-        return _Pass(self, content, part, how, as_rg_does=True).run(outcome)
+        return Pass(self, content, part, how, as_rg_does=True).run(outcome)
 
     def examine_part(self, content: Content, part: Part, how: ReadAs, outcome: Outcome) -> None:
         if part.member and self.matcher.refusal(part.member):
             return
-        _Pass(self, content, part, how).run(outcome)
+        Pass(self, content, part, how).run(outcome)
         if not self.decodes or outcome.settled:
             return
         sample = Sample(part, content.check)
@@ -330,102 +265,13 @@ class Reader:
         for encoding in decoding.encodings(sample, self.sought):
             trial = Outcome()
             decoded = how._replace(encoding=encoding, within=decoding.within)
-            _Pass(self, content, sample.part, decoded, decoding=decoding).run(trial)
+            Pass(self, content, sample.part, decoded, decoding=decoding).run(trial)
             outcome.near = outcome.near or trial.near
             outcome.disguised = outcome.disguised or trial.disguised
             if trial.read_as and not (decoding.within == "binary" and known and trial.read_as.variant.case):
                 found[encoding] = trial.read_as, trial.nodes
         if found:
-            least = min(_rank(read_as) for read_as, _ in found.values())
-            best = [name for name, (read_as, _) in found.items() if _rank(read_as) == least]
+            least = min(rank(read_as) for read_as, _ in found.values())
+            best = [name for name, (read_as, _) in found.items() if rank(read_as) == least]
             if chosen := decoding.choose(sample, self.sought, best) if decoding.choose else best[0]:
                 outcome.offer(*found[chosen])
-
-
-class _Pass:
-    """Tries each form of the pattern on one decoding of one text."""
-
-    def __init__(
-        self,
-        reader: Reader,
-        content: Content,
-        part: Part,
-        how: ReadAs,
-        *,
-        decoding: Decoding | None = None,
-        as_rg_does: bool = False,
-    ) -> None:
-        self.matcher, self.prefilter = reader.matcher, reader.prefilter
-        self.content, self.part, self.how = content, part, how
-        self.accepts = decoding.accepts if decoding else None
-        self.ignores_nuls = decoding is not None and decoding.ignores_nuls
-        self.nul_is_final = as_rg_does or ("binary" in reader.query.skip and not self.ignores_nuls)
-        optional = not content.visible and bool(reader.limits.max_filesize)
-        finders = self.matcher.finders(part.member or content.name, optional)
-        self.exact = finders[EXACT]
-        self.untried = {EXACT: self.exact} if as_rg_does else dict(finders)
-
-    def run(self, outcome: Outcome) -> bool:
-        """False if it stopped at a NUL."""
-        undecided = False
-        blocks = read_blocks(self.matcher, self.part, self.how, self.content.check)
-        for block in blocks:
-            if block.binary and self.nul_is_final and self.content.nul == "stop":
-                return False
-            passes = self.prefilter.passes(block.data)
-            if (block.cut or block.resumed) and (passes or not self.prefilter.overlap):
-                undecided = True
-            splits = self.content.nul == "split" and block.binary and not self.matcher.whole_file
-            if passes or splits:
-                outcome.near = True
-                self._try_forms(block, splits, outcome)
-            if passes and self.prefilter.is_disguised and EXACT in self.untried and not outcome.disguised:
-                outcome.disguised = self.prefilter.is_disguised(block.data)
-            if EXACT not in self.untried:
-                if self.how.container:  # it is read to its end, to learn whether it is whole and within the limit
-                    for _ in blocks:
-                        pass
-                return True
-        if undecided and self.exact.longest > PIECE_OVERLAP - 2 * EDGE:
-            raise Unreadable(f"a line over {LINE_BYTES // MIB} MiB, too long for this pattern")
-        return True
-
-    def _try_forms(self, block: Block, splits: bool, outcome: Outcome) -> None:
-        for variant, finder in list(self.untried.items()):
-            if splits and find_in(finder, block, block.data.replace(b"\0", b"\n")):
-                read_as = self._read_as(variant, split=True)
-            elif span := self._accepted(finder, block):
-                read_as = self._read_as(variant, past_nul=self._is_past_nul(block, span))
-            else:
-                continue
-            if read_as.past_nul and self.nul_is_final:
-                continue
-            del self.untried[variant]
-            outcome.offer(read_as, finder.nodes)
-            if variant == EXACT:
-                return
-
-    def _read_as(self, variant: Variant, *, past_nul: bool = False, split: bool = False) -> ReadAs:
-        names = {*self.how.filters, *variant.filters}
-        if past_nul and not self.ignores_nuls:
-            names.add("binary")
-        if self.how.encoding:
-            names.add("encoding")
-        filters = tuple(sorted(names, key=ORDER.index))
-        return self.how._replace(filters=filters, variant=variant, past_nul=past_nul, split=split)
-
-    def _is_past_nul(self, block: Block, span: Span) -> bool:
-        if self.content.nul == "text":
-            return False
-        if not self.matcher.whole_file:
-            return block.binary
-        if self.content.nul == "split":
-            return False
-        start, end = line_bounds(block.data, span[0], max(span[0], span[1] - 1))
-        return block.binary or 0 in block.data[start:end]
-
-    def _accepted(self, finder: Finder, block: Block) -> Span | None:
-        span = find_in(finder, block, block.data)
-        while span and self.accepts and not self.accepts(block.data, span):
-            span = find_in(finder, block, block.data, block.data.find(b"\n", span[1]) + 1 or len(block.data))
-        return span

@@ -9,7 +9,8 @@ from rf.model.findings import EXACT, PLAIN, Hit, Unread
 from rf.model.request import Nul, Request
 from rf.readings import compressed, encodings, table, unopened
 from rf.search.definitions import with_guess
-from rf.search.reader import DEFERRED, NOT_DECODED, THIRD_PARTY, UNREADABLE, Content, Outcome, Reader
+from rf.search.passes import DEFERRED, NOT_DECODED, THIRD_PARTY, UNREADABLE, Content, Outcome
+from rf.search.reader import Reader
 from rf.search.walking import Context, Deferred, Near, Scan
 from rf.sources.file import File
 from rf.system.disk import READ

@@ -6,7 +6,8 @@ from rf.contract.limits import MIB, STDIN_BYTES
 from rf.model.failure import Unreadable
 from rf.model.findings import Hit, Unread
 from rf.model.request import STDIN, Nul, Request, Spooled
-from rf.search.reader import UNREADABLE, Content, Reader
+from rf.search.passes import UNREADABLE, Content
+from rf.search.reader import Reader
 from rf.search.unmatched import lacks_match
 from rf.search.walking import Context
 from rf.sources.stdin import Stdin

@@ -11,7 +11,7 @@ from rf.model.failure import TooLarge, Unreadable
 from rf.model.findings import EXACT, Hit, ReadAs, Unread
 from rf.model.request import Nul, Request
 from rf.readings import table
-from rf.search.reader import LARGE, UNREADABLE, find_in, read_blocks
+from rf.search.passes import LARGE, UNREADABLE, find_in, read_blocks
 from rf.search.walking import Context, Scan
 from rf.sources.file import File
 from rf.workspace.walk import Folder, Visit

@@ -8,6 +8,8 @@ from rf.answer.envelope import warning
 from rf.answer.plain import is_piped
 from rf.answer.respond import respond
 from rf.cli import dashed
+from rf.hints import hints
+from rf.hints.repairs import DROPPED, repairs, spelling_literals
 from rf.matchers.choose import matcher_for
 from rf.matchers.pattern import Pattern, compile_query
 from rf.model.call import Call, Result
@@ -17,10 +19,9 @@ from rf.model.request import STDIN, Query
 from rf.model.wording import counted
 from rf.request import build, patterns
 from rf.request.paths import check_paths
-from rf.search import hints, order
+from rf.search import order
 from rf.search.definitions import with_best_confirmed
 from rf.search.pipeline import Search, searching
-from rf.search.repairs import DROPPED, repairs, spelling_literals
 from rf.symbols.guesses import name_in
 
 

@@ -7,13 +7,15 @@ from functools import partial
 from rf.answer import commands
 from rf.answer.respond import respond, without_ast_grep
 from rf.contract.limits import CONFIRMED_FILES, PARSE_BYTES
+from rf.excerpts import excerpts
+from rf.excerpts.outlines import Outliner
+from rf.hints import hints
 from rf.model.call import Call, Result
 from rf.model.failure import Failure, quoted
 from rf.model.findings import Hit, Unread
 from rf.model.wording import counted
 from rf.request import build
-from rf.search import definitions, excerpts, hints, order, texts
-from rf.search.outlines import Outliner
+from rf.search import definitions, order, texts
 from rf.search.pipeline import Search, searching
 from rf.symbols import guesses, has_parser
 from rf.symbols.languages import language_of

@@ -5,6 +5,10 @@ from functools import partial
 from rf.answer import commands
 from rf.answer.envelope import valid
 from rf.answer.respond import respond
+from rf.hints import hints, name_repairs
+from rf.hints.hints import Hint
+from rf.hints.name_repairs import NameRepair
+from rf.hints.repairs import DROPPED
 from rf.matchers.names import Name, for_utf8, name_query
 from rf.matchers.pattern import escape
 from rf.model.call import Call, Result
@@ -14,11 +18,8 @@ from rf.model.request import Query, Scope
 from rf.model.wording import counted
 from rf.request import build
 from rf.request.paths import with_home
-from rf.search import hints, name_repairs, order
-from rf.search.hints import Hint
-from rf.search.name_repairs import NameRepair
+from rf.search import order
 from rf.search.pipeline import Search, searching
-from rf.search.repairs import DROPPED
 
 
 def run(call: Call) -> Result:

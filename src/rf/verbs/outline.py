@@ -4,13 +4,14 @@ import os
 from functools import partial
 
 from rf.answer.respond import respond, without_ast_grep
+from rf.excerpts import excerpts
+from rf.excerpts.outlines import Outliner
 from rf.matchers.names import name_query
 from rf.matchers.pattern import escape
 from rf.model.call import Call, Result
 from rf.model.findings import Unread
 from rf.request import build
-from rf.search import excerpts, order
-from rf.search.outlines import Outliner
+from rf.search import order
 from rf.search.pipeline import searching
 from rf.symbols import has_parser
 from rf.symbols.languages import LANGUAGES, language_of

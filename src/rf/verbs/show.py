@@ -1,12 +1,13 @@
 """`rf show`: the text of files, ranges and symbols."""
 
 from rf.answer.respond import respond
+from rf.excerpts import ranges
+from rf.excerpts.excerpts import Order
 from rf.model.call import Call, Result
 from rf.model.findings import Findings
 from rf.model.lines import Excerpt
 from rf.request import build, targets
-from rf.search import order, ranges
-from rf.search.excerpts import Order
+from rf.search import order
 from rf.search.pipeline import searching
 
 

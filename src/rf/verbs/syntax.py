@@ -8,13 +8,14 @@ from functools import partial
 from rf.answer import commands
 from rf.answer.envelope import valid
 from rf.answer.respond import respond, without_ast_grep
+from rf.hints import hints
 from rf.matchers.languages import LANGUAGES, NAMES, suffix_of
 from rf.model.call import Call, Result
 from rf.model.failure import Failure, closest, quoted
 from rf.model.findings import Findings, Hit
 from rf.model.request import Query
 from rf.request import build
-from rf.search import hints, order
+from rf.search import order
 from rf.search.pipeline import Search, searching
 
 REMEDY = "Give one complete expression or statement, with $A for a node and $$$A for several. For text, use rf content."
@@ -27,7 +28,7 @@ def run(call: Call) -> Result:
     query = request.query._replace(kind="syntax", patterns=(pattern,), language=_language(call))
     with searching(build.finish(call, request, query), call.host) as search:
         try:
-            from rf.search import syntax_hints
+            from rf.hints import syntax_hints
         except ImportError:
             return without_ast_grep(call, search)
         _check_pattern(query)

@@ -3,6 +3,7 @@
 import re
 
 from rf.contract.verbs import VERBS
+from rf.hints import hints
 from rf.matchers.languages import LANGUAGES, suffix_of
 from rf.matchers.syntax import grammars_of
 from rf.matchers.syntax_pattern import identifiers
@@ -11,7 +12,7 @@ from rf.model.failure import quoted
 from rf.model.findings import Hit
 from rf.model.request import Query, Request
 from rf.model.wording import counted, series
-from rf.search import hints, order
+from rf.search import order
 from rf.search.pipeline import Search
 
 NAMES_TRIED = 3  # each takes a scan

@@ -7,6 +7,9 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from rf.contract.limits import BODY_CHARS, LINES_AROUND, WARNING_FILES
+from rf.excerpts.excerpts import Order
+from rf.excerpts.labels import Labeller
+from rf.excerpts.masking import Masks
 from rf.model.call import Call
 from rf.model.failure import Failure, TooLarge, Unreadable, closest, quoted
 from rf.model.findings import Hit
@@ -17,14 +20,11 @@ from rf.model.wording import counted, series
 from rf.readings import streams, text
 from rf.readings.shapes import Part
 from rf.search.display import Line, show
-from rf.search.excerpts import Order
-from rf.search.labels import Labeller
-from rf.search.masking import Masks
 from rf.search.pipeline import Search
 from rf.symbols import has_parser
 
 if TYPE_CHECKING:
-    from rf.search.labels import MaskedCode
+    from rf.excerpts.labels import MaskedCode
 
 NUMBERS = r"([0-9]{1,15})(?:(?:-|,|\.\.)([0-9]{1,15})?|:[0-9]+)?"  # a column, as in an error message, is dropped
 

@@ -5,7 +5,8 @@ from typing import IO, NamedTuple
 from rf.git.repository import Repository
 from rf.model.findings import ReadAs
 from rf.model.request import Request
-from rf.search.reader import LARGE, Content, Reader
+from rf.search.passes import LARGE, Content
+from rf.search.reader import Reader
 from rf.workers.pool import Task, TaskContext
 
 ERROR = "GIT_HISTORY_ERROR"

@@ -61,7 +61,7 @@ def hint_literals(repair: NameRepair) -> tuple[str, ...]:
 
 
 def _of_a_path(request: Request, name: str) -> Iterator[NameRepair]:
-    from rf.search import glob_repairs
+    from rf.hints import glob_repairs
 
     environment = request.environment
     if len(parts := glob_repairs.parts(name)) > 1:
@@ -78,7 +78,7 @@ def _of_a_path(request: Request, name: str) -> Iterator[NameRepair]:
 
 def _from_its_folder(request: Request, name: str) -> Iterator[NameRepair]:
     """For a NAME that spells the way from the caller's folder, or from the top of the disk."""
-    from rf.search import glob_repairs
+    from rf.hints import glob_repairs
 
     environment, scope = request.environment, request.scope
     exists = os.path.exists(environment.path(name))

@@ -12,7 +12,7 @@ from rf.model.lines import Entry, Excerpt, Match, Shown
 from rf.model.request import NO_LIMIT, LineOptions
 from rf.readings.streams import Block, line_bounds
 from rf.search.display import Line, characters, show
-from rf.search.reader import find_in
+from rf.search.passes import find_in
 from rf.secrets.masks import Mask
 from rf.symbols.guesses import line_role
 from rf.symbols.languages import language_of
@@ -173,7 +173,7 @@ class Collector:
     def _texts(self, line: Line, spans: list[Span], first: int, last: int) -> Iterator[Shown]:
         if not self.replacer and not self.options.only:
             return (show(line, span, self.mask) for span in spans[first:last])
-        from rf.search.whole_lines import show_occurrences, show_replaced
+        from rf.excerpts.whole_lines import show_occurrences, show_replaced
 
         if self.replacer:
             return islice(show_replaced(line, self.mask, self.replacer, self.options.only), first, last)
@@ -213,7 +213,7 @@ class OccurrenceCounter(Collector):
         return super().excerpt()._replace(occurrences=self.occurrences)
 
     def feed(self, block: Block) -> None:
-        from rf.search.runs import matching_runs
+        from rf.excerpts.runs import matching_runs
 
         super().feed(block)
         finder, most = self.finder, self.options.max_lines

@@ -6,12 +6,12 @@ from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from rf.contract.limits import BODY_CHARS, TEXT_CHARS
+from rf.excerpts.masking import Masks
 from rf.model.findings import Hit
 from rf.model.lines import Entry, Shown, ShownSymbol
 from rf.model.request import Request
 from rf.search import texts
 from rf.search.display import MASKED, Line, show
-from rf.search.masking import Masks
 from rf.secrets.masks import Mask
 from rf.symbols.symbol import Budget, Symbol
 

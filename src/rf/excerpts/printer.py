@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rf.contract.limits import LINE_BYTES, MIB
+from rf.excerpts.runs import matching_runs
+from rf.excerpts.whole_lines import MASKED_BYTES, masked, secrets_in
 from rf.matchers.matcher import Finder
 from rf.matchers.replacing import Replacer
 from rf.model.failure import Unreadable
@@ -13,8 +15,6 @@ from rf.model.findings import Span
 from rf.model.request import NO_LIMIT, Request
 from rf.readings.streams import Block, line_bounds
 from rf.search.display import Line
-from rf.search.runs import matching_runs
-from rf.search.whole_lines import MASKED_BYTES, masked, secrets_in
 from rf.secrets.mask import Mask
 
 BLANKS = b"\t\v\f\r "

@@ -15,12 +15,12 @@ from rf.model.progress import TimeUp
 from rf.model.request import Limits
 from rf.model.source import Version
 from rf.readings.table import SUFFIXES
-from rf.search.blobs import ERROR, BlobKey, BlobScanner, Verdict
 from rf.search.display import Line, show
-from rf.search.history_paths import HistoryPaths, Place, Root
-from rf.search.moves import MoveFinder, Removal
+from rf.search.history.blobs import ERROR, BlobKey, BlobScanner, Verdict
+from rf.search.history.moves import MoveFinder, Removal
+from rf.search.history.paths import HistoryPaths, Place, Root
+from rf.search.passes import DEFERRED, LARGE
 from rf.search.pipeline import Search
-from rf.search.reader import DEFERRED, LARGE
 from rf.secrets.masks import for_commit_subject
 from rf.sources.blob import Blob
 from rf.system import programs

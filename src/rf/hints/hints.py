@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from rf.excerpts import excerpts
+from rf.hints.repairs import DROPPED, Repair, command_for
 from rf.matchers.pattern import fault_in
 from rf.model.call import Call
 from rf.model.findings import Hit
 from rf.model.request import LineOptions, Request
 from rf.model.wording import counted, series
-from rf.search import excerpts, order
+from rf.search import order
 from rf.search.pipeline import Search
-from rf.search.repairs import DROPPED, Repair, command_for
 from rf.workers.pool import Task
 from rf.workspace.walk import Visit
 
@@ -57,7 +58,7 @@ def _pattern_hint(call: Call, search: Search, request: Request, hits: list[Hit],
 
 
 def _for_spelling(call: Call, search: Search, rows: order.Rows, tasks: list[Task]) -> Hint | None:
-    from rf.search import respelling
+    from rf.hints import respelling
 
     query = search.request.query
     request = search.request.with_query(respelling.respelled(query).query)
@@ -87,7 +88,7 @@ def for_scope(call: Call, search: Search, rows: order.Rows) -> list[Hint]:
     hits = added_by(search, rows, request) if request != search.request else []
     if not hits:
         return []
-    from rf.search import glob_repairs
+    from rf.hints import glob_repairs
 
     if repaired := glob_repairs.of_selections(search, hits):
         narrow = repaired.request(search.request)
@@ -105,7 +106,7 @@ def for_exclusions(call: Call, search: Search, rows: order.Rows) -> list[Hint]:
     scope = search.request.scope
     if search.progress.timed_out or not any(glob.startswith("!") for glob in scope.globs + scope.caseless_globs):
         return []
-    from rf.search import glob_repairs
+    from rf.hints import glob_repairs
 
     repaired = glob_repairs.of_exclusions(search, rows.hits)
     if not repaired:

@@ -6,17 +6,18 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from rf.contract.limits import BULKY_BYTES
+from rf.excerpts.collector import Collector, NodeCollector, OccurrenceCounter
+from rf.excerpts.labels import Labeller
+from rf.excerpts.masking import Masks
 from rf.matchers.matcher import Finder
 from rf.model.failure import TooLarge, Unreadable
 from rf.model.findings import Hit, Variant
 from rf.model.lines import Excerpt
 from rf.model.progress import TimeUp
 from rf.model.request import NO_LIMIT, Request
-from rf.search.collector import Collector, NodeCollector, OccurrenceCounter
-from rf.search.labels import Labeller
-from rf.search.masking import Masks
+from rf.search.passes import Content
 from rf.search.pipeline import Search
-from rf.search.reader import Content, Reader, shown_blocks
+from rf.search.reader import Reader, shown_blocks
 from rf.search.texts import PARSE_EFFORT
 from rf.symbols.languages import language_of
 from rf.workers.pool import Job, Task, TaskContext

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rf.matchers.matcher import Finder, as_rg_counts
 from rf.model.findings import Span
 from rf.readings.streams import Block, line_bounds
-from rf.search.reader import find_in
+from rf.search.passes import find_in
 
 Run = tuple[int, int, list[Span]]  # the bounds of a matching line, or under -U of several that touch, and the matches
 

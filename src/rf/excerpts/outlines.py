@@ -1,11 +1,11 @@
 """The second pass of `def` and `outline`: a file's symbols, and not its matches."""
 
+from rf.excerpts.excerpts import Excerpts, Order
+from rf.excerpts.labels import Labeller
+from rf.excerpts.masking import Masks
 from rf.model.lines import Entry, Excerpt
 from rf.model.request import Request
 from rf.search import texts
-from rf.search.excerpts import Excerpts, Order
-from rf.search.labels import Labeller
-from rf.search.masking import Masks
 from rf.workers.pool import Task
 
 

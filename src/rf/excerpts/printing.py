@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from rf.contract.limits import KIB
+from rf.excerpts.excerpts import Excerpter, is_heavy
+from rf.excerpts.printer import Printer, Text, between_files
 from rf.model.environment import printed, slashed
 from rf.model.failure import TooLarge, Unreadable
 from rf.model.findings import Hit, Unread
 from rf.model.request import Request
-from rf.search.excerpts import Excerpter, is_heavy
+from rf.search.passes import UNREADABLE, Content, read_blocks
 from rf.search.pipeline import Search, plan_of
-from rf.search.printer import Printer, Text, between_files
-from rf.search.reader import UNREADABLE, Content, read_blocks
 from rf.workers.pool import Task, TaskContext
 
 PIECE_BYTES = 256 * KIB

@@ -1,0 +1,1 @@
+"""Searches git's past."""
