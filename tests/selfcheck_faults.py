@@ -76,7 +76,7 @@ def each_match(clue, edit):
 
 
 def loses_key(verb, key):
-    return edits(f"'{key}' is a required property", lambda answer: [row.pop(key) for row in answer["data"]], verb)
+    return edits(f"'{key}' is a required property", lambda answer: [row.pop(key, None) for row in answer["data"]], verb)
 
 
 def loses_warning(code):
@@ -136,6 +136,7 @@ REQUIRED_KEYS = {
     "files": "hidden_by",
     "why": "tracked",
     "doctor": "versions",
+    "watch": "folder",
     "capabilities": "contract_version",
     "robot-docs": "text",
     "conformance": "verdict",
@@ -193,6 +194,7 @@ FAULTS = {
     "envelope.incomplete.large": claims_complete("LARGE_SKIPPED"),
     "exit.0.match": edits("ok false", lambda answer: answer.update(ok=False)),
     "exit.0.no-match": emits("exit 1", lambda out: out._replace(exit_code=int(b'"data":[]' in out.stdout))),
+    "exit.1.no-match": ignores("got 0", "-q"),
     "exit.1.usage": exits(2, 1),
     "exit.1.unknown-command": miscodes("UNKNOWN_COMMAND", None),
     "exit.1.unknown-flag": ignores("got 0", "--no-such-flag"),
@@ -203,6 +205,7 @@ FAULTS = {
     "exit.1.ambiguous-name": miscodes("AMBIGUOUS_NAME", "why"),
     "exit.1.conformance-fail": edits("lost its rows", lambda answer: answer.update(data=None), "conformance grade"),
     "exit.3.environment": exits(1, 3),
+    "exit.3.incomplete": exits(1, 3),
     "exit.5.conflict": exits(1, 5),
     "exit.6.internal": Fault("no envelope", lambda: setattr(totality, "as_failure", None)),
     "determinism.repeat": sets("two runs differ", "pid", os.getpid),

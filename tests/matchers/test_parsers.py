@@ -77,7 +77,7 @@ def test_any_output_of_git_is_parsed_or_refused(output):
 @given(st.lists(st.binary(min_size=1).filter(lambda path: b"\0" not in path), max_size=3))
 def test_a_path_in_gits_output_can_hold_any_byte(paths):
     output = b"t0 t1\nt1 t2\n" + b"".join(b":000000 100644 0 id A\0" + path + b"\0" for path in paths) + b"t2 t3\n"
-    assert list(git.parse_changes(io.BytesIO(output))) == [(1, path, b"id") for path in paths]
+    assert list(git.parse_changes(io.BytesIO(output))) == [(1, path, b"id", None) for path in paths]
 
 
 @thorough

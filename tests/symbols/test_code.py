@@ -404,11 +404,11 @@ def test_a_slice_costs_little_and_agrees_with_the_whole_file(path):
     head, member, tail = LARGE[path]
     text = head + "".join(member.format(number) for number in range(100, 300)) + tail
     outline = read(path, text).outline()
-    code = read(path, text, Budget(600))
+    code = read(path, text, Budget(SLICE_COST + 600))
     assert label(code, "hit200").symbol == next(symbol for symbol in outline if symbol.name.endswith("m200"))
     assert code.skipped is None
     for symbol in outline[:2] + outline[-2:]:
-        assert read(path, text, Budget(600)).definitions(symbol.name) == [symbol]
+        assert read(path, text, Budget(SLICE_COST + 600)).definitions(symbol.name) == [symbol]
 
 
 def test_items_in_nested_rust_macros_are_found_behind_any_attribute():
@@ -418,7 +418,7 @@ def test_items_in_nested_rust_macros_are_found_behind_any_attribute():
 
 def test_private_fields_do_not_hide_how_a_large_class_is_indented():
     methods = "  m() {\n    a();\n\n    b();\n  }\n\n" * 100
-    code = read("a.ts", f"class Big {{\n  #map: Map<\n    A, B>\n\n{methods}}}\n", Budget(600))
+    code = read("a.ts", f"class Big {{\n  #map: Map<\n    A, B>\n\n{methods}}}\n", Budget(SLICE_COST + 600))
     assert brief(label(code, "a()").symbol) == "Big.m method 5-9"
 
 

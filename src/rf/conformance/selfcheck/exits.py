@@ -77,6 +77,12 @@ def environment(lab: Lab) -> str:
     return "a program that isn't installed is exit 3 with ENVIRONMENT"
 
 
+@CHECKS.add("exit.3.incomplete")
+def incomplete(lab: Lab) -> str:
+    _failed(lab, lab.run(call("gaps", "content", "needle", "broken", "-q", "--json")), 3, "INCOMPLETE")
+    return "under -q, no match in a search that left something unread is exit 3 with INCOMPLETE"
+
+
 @CHECKS.add("exit.5.conflict")
 def conflict(lab: Lab) -> str:
     first = lab.answer(call("changing", "content", "needle", "--limit", "1"))
