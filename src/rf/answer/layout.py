@@ -5,10 +5,7 @@ from itertools import accumulate, count
 from typing import NamedTuple
 
 from rf.model.findings import Hit
-from rf.model.lines import Entry, Excerpt
-
-# Of a row that must be cut, definitions are kept first, then uses.
-ROLE_ORDER = {"definition": 0, None: 1, "import": 2, "comment": 2}
+from rf.model.lines import ROLE_ORDER, Entry, Excerpt
 
 
 class Row(NamedTuple):

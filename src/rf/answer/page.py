@@ -26,6 +26,7 @@ FIRST_ENTRIES = 4000  # are read, of all rows together, before it is known how m
 LEAST_DEPTH = 16  # entries of a row to choose the most telling from
 LEAST_ENTRY_BYTES = 4
 SECONDS_FOR_LINES = 1.0  # so that an answer that timed out still has some
+SYMBOL_KEYS = ',"symbol":"","symbols":[{"name":"","kind":"type","line":1,"end_line":2}]'
 
 
 class Changed(Exception):
@@ -55,7 +56,8 @@ class Page:
             self.paging.every_line or self.start.entry or self.request.lines.bodies or self.detail != "matches"
         )
         pages = MOST_PARSED_PAGES if self.paging.everything else min(MOST_PARSED_PAGES, self.budget // PAGE_BYTES)
-        self.labeller = Labeller(self.request, Masks(self.request), Budget(PARSE_BYTES * max(1, pages)))
+        self.parse_budget = Budget(PARSE_BYTES * max(1, pages))
+        self.labeller = Labeller(self.request, Masks(self.request), self.parse_budget)
         self.bodies = NO_LIMIT if self.paging.everything else 1  # of the definitions that come first
         self.vetted = {hit.name for hit in islice((h for h in self.hits if h.source.version), HISTORY_COMMANDS)}
 
@@ -139,11 +141,21 @@ class Page:
     def _read_for_rounds(self) -> list[Row]:
         rows: list[Row] = []
         depth, size = max(LEAST_DEPTH, FIRST_ENTRIES // max(1, len(self.hits))), 0
+        # On a page of many rows most have one line, so the workers that read them can do most of the labelling.
+        crowded = self.request.has_labels and len(self.hits) > ROWS_AT_ONCE * 3 // 2
         while len(rows) < len(self.hits) and (size <= self.budget or self._keeps_limit()):
-            numbers = range(len(rows), min(len(self.hits), len(rows) + ROWS_AT_ONCE))
-            defining = {at for at in numbers if self.hits[at].definition_rank is not None}
-            rows += self._read([self._order(at, FIRST_ENTRIES if at in defining else depth) for at in numbers])
-            size += sum(_least_bytes(rows[at], rows[at].excerpt.entries[:1]) for at in numbers)
+            orders = [
+                self._order(at, depth if self.hits[at].definition_rank is None else FIRST_ENTRIES)._replace(
+                    label_first=crowded and not self.labeller.is_spent
+                )
+                for at in range(len(rows), min(len(self.hits), len(rows) + self._rows_to_read(len(rows), size)))
+            ]
+            for row in self._read(orders):
+                rows.append(row)
+                size += _least_row_bytes(row, self.answer.call.json)
+                self.parse_budget.left -= row.excerpt.parsed
+        if size > self.budget and not self._keeps_limit():
+            return rows
         while not self.progress.timed_out:
             size = sum(_least_bytes(row, row.excerpt.entries[:depth]) for row in rows)
             depth *= 4
@@ -153,13 +165,23 @@ class Page:
             self._read_deeper(rows, short)
         return rows
 
+    def _rows_to_read(self, read: int, size: int) -> int:
+        """About as many more as will fill the page, going by the `size` of those that were `read`."""
+        if not read or self._keeps_limit():
+            return ROWS_AT_ONCE
+        return min(4 * ROWS_AT_ONCE, (self.budget - size) * read // max(1, size) + 4)
+
     def _label(self, rows: list[Row], slots: list[Slot]) -> None:
         """Under -W the entries came with their labels."""
         if not self.request.has_labels or self.request.lines.bodies:
             return
         for at, index in slots:
             entries = rows[at].excerpt.entries
-            if index is not None and (entries[index].role or not self.labeller.is_spent):
+            if (
+                index is not None
+                and not entries[index].labelled
+                and (entries[index].role or not self.labeller.is_spent)
+            ):
                 entries[index] = self.labeller.labelled(rows[at].hit, entries[index]._replace(role=None))
 
     def _slots_in_rounds(self, rows: list[Row]) -> list[Slot]:
@@ -268,6 +290,12 @@ def _least_bytes(row: Row, entries: list[Entry]) -> int:
     return len(row.hit.name) + 1 + sum(map(layout.least_bytes, entries))
 
 
+def _least_row_bytes(row: Row, as_json: bool) -> int:
+    """With its most telling entry alone."""
+    slot = next(layout.in_rounds([row], range(1), most=1))
+    return _weights([row], [slot], as_json)[0]
+
+
 def _weights(rows: list[Row], slots: list[Slot], as_json: bool) -> list[int]:
     """What each slot adds to the page at the least."""
     weights: list[int] = []
@@ -279,10 +307,13 @@ def _weights(rows: list[Row], slots: list[Slot], as_json: bool) -> list[int]:
             weight += len('{"line":,"column":,"text":""}')
         if at not in seen:
             seen.add(at)
+            if entry and entry.labelled and entry.symbol and entry.symbol.end_line > entry.symbol.line:
+                name = len(entry.symbol.name)
+                weight += 2 * name + len(SYMBOL_KEYS) if as_json else name + len("@  1-2")
             weight += _heading_bytes(rows[at].hit, as_json)
         weights.append(weight)
     return weights
 
 
 def _heading_bytes(hit: Hit, as_json: bool) -> int:
-    return len(hit.name) + (len('{"file":"","surfaced_by":"","hidden_by":[]}') if as_json else 1)
+    return len(hit.name) + (len('{"file":"","surfaced_by":"crlf","hidden_by":[]},') if as_json else 1)

@@ -12,7 +12,7 @@ from rf.excerpts.masking import Masks
 from rf.matchers.matcher import Finder
 from rf.model.failure import TooLarge, Unreadable
 from rf.model.findings import Hit, Variant
-from rf.model.lines import Excerpt
+from rf.model.lines import ROLE_ORDER, Excerpt
 from rf.model.progress import TimeUp
 from rf.model.request import NO_LIMIT, Request
 from rf.search.passes import Content
@@ -20,10 +20,13 @@ from rf.search.pipeline import Search
 from rf.search.reader import Reader, shown_blocks
 from rf.search.texts import PARSE_EFFORT
 from rf.symbols.languages import language_of
+from rf.symbols.symbol import Budget
 from rf.workers.pool import Job, Task, TaskContext
 
 if TYPE_CHECKING:
     from rf.matchers.replacing import Replacer
+
+FIRST_LABEL_BYTES = 8192
 
 
 class Order(NamedTuple):
@@ -32,6 +35,7 @@ class Order(NamedTuple):
     skip: int = 0  # those that earlier pages had
     vet: bool = False  # whether to find out if the file is printable
     by_role: bool = False  # the row may be cut, and then keeps its lines by their roles
+    label_first: bool = False  # whether to label its most telling match now, and not in the process that pages
     bodies: int = 0  # for definitions: how many have their body
     number: int = 0  # among the orders given together
 
@@ -95,10 +99,23 @@ class Excerpter:
                     for block in shown_blocks(matcher, finder, part, how, context.check):
                         collector.take_in(block)
             excerpt = self._with_bodies(order, collector.excerpt(), context) if with_bodies else None
+            if order.label_first and may_be_code:
+                excerpt = self._with_first_label(hit, collector.excerpt())
         except TimeUp:
             context.found.append((order, collector.excerpt()._replace(cut_short=True, printable=False)))
             raise
         context.found.append((order, excerpt or collector.excerpt()))
+
+    def _with_first_label(self, hit: Hit, excerpt: Excerpt) -> Excerpt:
+        """One that would cost more than a row's share of the budget is left to the page."""
+        entries, budget = excerpt.entries, Budget(FIRST_LABEL_BYTES)
+        if entries:
+            at = min(range(len(entries)), key=lambda index: ROLE_ORDER[entries[index].role])
+            labeller = Labeller(self.request, self.masks, budget)
+            labelled, file = labeller.labelled(hit, entries[at]), labeller.file(hit, entries[at].member)
+            if file and not file.code.skipped:
+                entries[at] = labelled
+        return excerpt._replace(parsed=FIRST_LABEL_BYTES - budget.left)
 
     def replacer(self, variant: Variant, finder: Finder) -> "Replacer | None":
         template, query = self.request.lines.replace, self.request.query

@@ -71,7 +71,7 @@ class MaskedCode:
         line_start = self._lengths_before[entry.line - 1] + entry.line - 1
         start, end = (min(offset, len(self.lines[entry.line - 1])) for offset in entry.match.span)
         symbol, role = self.code.label(line_start + start, line_start + end)
-        return entry._replace(symbol=symbol and self.shown(symbol), role=role)
+        return entry._replace(symbol=symbol and self.shown(symbol), role=role, labelled=True)
 
     def with_bodies(self, entries: list[Entry]) -> list[Entry]:
         """The labelled matches, and around them the other lines of their symbols, each line once."""

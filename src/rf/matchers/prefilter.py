@@ -12,6 +12,7 @@ from rf.matchers.regex.tree import STRONG_NEEDLE, Choice, Node, PatternError, Te
 # The Kelvin sign and the long s match ASCII letters when case is folded.
 FOLD_TO_ASCII = dict.fromkeys((0x212A, 0x17F), "k")
 LEAST_OVERLAP = 256
+MOST_NEEDLES_WITH_ESCAPES = 1
 
 
 def prefilter_of(forms: list[Node], hint_literals: tuple[str, ...]) -> Prefilter:
@@ -52,7 +53,10 @@ class _SeeingThrough:
 
     def __init__(self, nodes: list[Node], forms: list[Node]) -> None:
         self.nodes, self.forms = nodes, forms
-        self.regex = engine().compile_tree(Choice((*nodes, _either(spellings.INVISIBLE_ESCAPES))))
+        # Beside many alternatives, these few more would cost the engine its vector search.
+        is_small = len(tree.needles(forms[0])) <= MOST_NEEDLES_WITH_ESCAPES
+        escapes = [_either(spellings.INVISIBLE_ESCAPES)] if is_small else []
+        self.regex = engine().compile_tree(Choice((*nodes, *escapes)))
         self.is_match = self.regex.is_match
 
     @cached_property

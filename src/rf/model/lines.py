@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 from rf.model.findings import Span
 
+# Of a row that must be cut, definitions are kept first, then uses.
+ROLE_ORDER = {"definition": 0, None: 1, "import": 2, "comment": 2}
+
 
 class Shown(NamedTuple):
     """A line's text: decoded, masked and clipped."""
@@ -43,6 +46,7 @@ class Entry(NamedTuple):
     symbol: ShownSymbol | None = None
     role: str | None = None
     member: str | None = None  # the part of a container that it is in
+    labelled: bool = False  # until then, its role is a guess
 
     @property
     def is_masked(self) -> bool:
@@ -56,6 +60,7 @@ class Excerpt(NamedTuple):
     entries: list[Entry]  # those that were read
     printable: bool = False  # the whole file can be printed: it is text, and has nothing to mask
     cut_short: bool = False  # time ran out
+    parsed: int = 0  # of the page's budget for labels
     unparsed: str | None = None  # why it has no symbols
     unread: str = ""  # why the matcher stopped before the end
     occurrences: int = 0  # under -c -o

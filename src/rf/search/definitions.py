@@ -1,9 +1,13 @@
 """Which files define a name: guessed from their lines during the scan, then confirmed by parsing."""
 
 import contextlib
+import os
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from rf.contract.limits import CONFIRMED_FILES, PARSE_BYTES, READ_BYTES
+from rf.contract.limits import CONFIRMED_FILES, PARSE_BYTES, READ_BYTES, SYNTAX_BYTES
+from rf.matchers.regex import Regex, engine
+from rf.matchers.regex.tree import Text
 from rf.model.findings import Hit, Unread
 from rf.model.request import Request
 from rf.readings.table import FIRST_BYTES
@@ -28,10 +32,25 @@ def with_guess(request: Request, hit: Hit, head: bytes) -> Hit:
     language = language_of(hit.name)
     if not language or hit.read_as.variant.case:
         return hit
-    is_whole = len(head) < READ_BYTES and not hit.read_as.encoding and not head.startswith(FIRST_BYTES)
-    data = head if is_whole else texts.whole(request, hit) or b""
-    found = guesses.candidates(data, language, bare(request.query.defined_name))
+    name, data = bare(request.query.defined_name), _text(request, hit, head)
+    # The engine finds a word ten times as fast as bytes.find does.
+    places = [each.span()[0] for each in _finder(name, engine().NAME).finditer(data, 0, len(data))]
+    found = guesses.candidates(data, language, name, places)
     return hit._replace(guess=found[0][0]) if found else hit
+
+
+def _text(request: Request, hit: Hit, head: bytes) -> bytes:
+    if hit.read_as.encoding or head.startswith(FIRST_BYTES):
+        return texts.whole(request, hit) or b""
+    if len(head) < READ_BYTES:
+        return head
+    with hit.source.open(request.environment) as file:
+        return file.read(min(SYNTAX_BYTES, os.fstat(file.fileno()).st_size))
+
+
+@lru_cache(maxsize=16)
+def _finder(name: str, engine_name: str) -> Regex:
+    return engine().compile_tree(Text(name))
 
 
 def _promise(hit: Hit) -> tuple[object, ...]:

@@ -1,7 +1,7 @@
 """Guesses about definitions from the text alone. They choose what is worth parsing, so they err towards yes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from rf.symbols.languages import LIKELY, Language
@@ -51,14 +51,15 @@ def _rules(language: Language) -> _Rules:
     return rules
 
 
-def guess_all(data: bytes, language: Language, name: str) -> Iterator[tuple[int, int]]:
-    """(strength, offset) for each place that may define the name, in file order."""
+def guess_all(
+    data: bytes, language: Language, name: str, places: Iterable[int] | None = None
+) -> Iterator[tuple[int, int]]:
+    """(strength, offset) for each place that may define the name, in file order. `places` are those where it occurs."""
     needle = name.encode(errors="replace")
     if not needle or not language.guesses:
         return
     regex, strengths = _rules(language)
-    at = data.find(needle)
-    while at >= 0:
+    for at in _places(data, needle) if places is None else places:
         end = at + len(needle)
         line = data.rfind(b"\n", at - BYTES_BEFORE if at > BYTES_BEFORE else 0, at) + 1
         if not line and data.startswith(b"\xef\xbb\xbf"):
@@ -68,12 +69,20 @@ def guess_all(data: bytes, language: Language, name: str) -> Iterator[tuple[int,
             found = regex.match(data[line:at] + _NAME + data[end : end + BYTES_AFTER])
             if found and (strength := strengths[found.lastindex or 0]):
                 yield strength, at
-        at = data.find(needle, end)
 
 
-def candidates(data: bytes, language: Language, name: str) -> list[tuple[int, int]]:
+def _places(data: bytes, needle: bytes) -> Iterator[int]:
+    at = data.find(needle)
+    while at >= 0:
+        yield at
+        at = data.find(needle, at + len(needle))
+
+
+def candidates(
+    data: bytes, language: Language, name: str, places: Iterable[int] | None = None
+) -> list[tuple[int, int]]:
     """(strength, offset of the name) for the few places likeliest to define it, best first."""
-    found = list(guess_all(data, language, name))
+    found = list(guess_all(data, language, name, places))
     if len(found) > 1:
         found.sort(key=lambda guess: -guess[0])
     return found[:CANDIDATES]

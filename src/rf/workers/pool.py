@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from rf.workers.processes import Workers
 
 SMALL_WORK = 300  # files; up to here, starting workers costs more than it saves
+SMALL_SHARE = 32  # the same for workers that are already running
 SHORT_TURN, LONG_TURN = 0.002, 0.04  # seconds that a worker goes on before it hands back what is left
 GRACE = 0.25  # seconds past the deadline, before a worker that is stuck inside the engine is killed
 TICK = 0.2
@@ -139,7 +140,7 @@ class WorkerPool:
             return run.found
         job, work = plan.build(*plan.arguments), 0
         while queue := run.queue:
-            if queue[-1].heavy or work + len(queue) > SMALL_WORK:
+            if queue[-1].heavy or work + len(queue) > (SMALL_SHARE if self._workers else SMALL_WORK):
                 self._share(plan, run)
                 break
             context: TaskContext[T] = TaskContext(progress.deadline)
