@@ -54,7 +54,7 @@ WRITINGS = [
     lambda text: b"\0\1\2" + text.encode(),
     lambda text: b"\x7fELF\0\0\0\1" + bytes(range(256)) * 8 + text.encode("utf-16-le"),
     lambda text: b"plain\n" * 300 + text.encode("utf-16"),
-    lambda text: b"# %s\n" % (b"filler " * 40) * 4000 + text.encode(),
+    lambda text: (b" " * 280 + b"\n") * 4000 + text.encode(),  # over 1 MiB, and quick to parse in any language
     lambda text: bytes(1_100_000) + text.encode(),
     lambda text: gzip.compress(text.encode() * 20),
     lambda text: zipped(text.encode()),

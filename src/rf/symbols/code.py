@@ -3,6 +3,7 @@
 import re
 from functools import cached_property, lru_cache
 
+from rf.contract import limits
 from rf.contract.limits import KIB, MIB
 from rf.symbols import markdown
 from rf.symbols.guesses import guess_all, line_role
@@ -210,7 +211,7 @@ class Code:
     def _spend(self, cost: int) -> bool:
         if self.budget is None:
             return True
-        if cost > self.budget.left:
+        if cost > min(self.budget.left, limits.PARSE_BYTES):  # one parse can't be interrupted
             self.skipped = "budget"
             return False
         self.budget.left -= cost
