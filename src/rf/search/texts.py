@@ -1,6 +1,7 @@
 """A hit's whole text, and its code, for what goes beyond its matching lines."""
 
 import contextlib
+import os
 from typing import TYPE_CHECKING
 
 from rf.contract.limits import MIB, SYNTAX_BYTES
@@ -15,24 +16,27 @@ from rf.symbols.symbol import Budget
 if TYPE_CHECKING:
     from rf.symbols.code import Code
 
+LABELLED_BYTES = MIB  # a larger file is generated, and reading it again would outlast the search
 PARSE_EFFORT = 30  # parsing a file's slices takes as long as ruling this many files out
 
 
-def whole(request: Request, hit: Hit, member: str | None = None) -> bytes | None:
+def whole(request: Request, hit: Hit, member: str | None = None, most: int = SYNTAX_BYTES) -> bytes | None:
     """As UTF-8. None if it can't be read, or is too large to parse."""
     with contextlib.suppress(OSError, Unreadable, TooLarge), hit.source.open(request.environment) as file:
+        if file.seek(0, os.SEEK_END) > most and member is None:
+            return None
         for part in text.parts(file, hit.name, request.limits.max_filesize):
             if part.member == member:
-                return read_all(part.open())
+                return read_all(part.open(), most)
     return None
 
 
-def read_all(read: Read) -> bytes | None:
+def read_all(read: Read, most: int) -> bytes | None:
     pieces, size = [], 0
     while piece := read(MIB // 8):
         pieces.append(piece)
         size += len(piece)
-        if size > SYNTAX_BYTES:
+        if size > most:
             return None
     return b"".join(pieces)
 
@@ -44,5 +48,5 @@ def code_of(request: Request, hit: Hit, member: str | None = None, budget: Budge
         return None
     from rf.symbols.code import Code
 
-    data = whole(request, hit, member)
+    data = whole(request, hit, member, LABELLED_BYTES if budget else SYNTAX_BYTES)
     return None if data is None else Code(data, language, budget)

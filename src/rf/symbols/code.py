@@ -197,6 +197,8 @@ class Code:
         if size > PARSE_BYTES:
             self.skipped = "too large"
             return None
+        if not self._spend(size // 4):  # for blanking out what needn't be parsed, which may be nearly all of it
+            return None
         read = _remembered if len(self.data) <= REMEMBERED_BYTES else _Reading
         reading = read(self.data, self._language.name, part)
         if size > CROWDED_LINE_BYTES and any(map(_is_crowded, reading.source.text.split("\n"))):
