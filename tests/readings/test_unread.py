@@ -1,6 +1,9 @@
 """What an empty answer names as unread."""
 
+import gzip
+import io
 import os
+import tarfile
 
 import pytest
 from support import call, filters, follow, warnings
@@ -32,6 +35,26 @@ def test_a_format_that_is_not_opened_is_named(tree, name):
     assert said(call("content", "absent")) == ({"NOT_DECODED": [name]}, True)
     assert said(call("content", "needle")) == ({}, True)
     assert said(call("content", "needle", "a.py", name)) == ({"NOT_DECODED": [name]}, False)
+
+
+def tar_of(members, mode):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode=mode) as archive:
+        for name, data in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize("filler", [10, 300_000])
+@pytest.mark.parametrize(("suffix", "mode"), [("tar", "w"), ("tar.gz", "w:gz"), ("tar.xz", "w:xz")])
+def test_a_tar_is_named_only_if_it_holds_something_packed(tree, suffix, mode, filler):
+    text = {"a.txt": b"x\n" * filler}
+    nested = text | {"b.log.gz": gzip.compress(b"the needle\n" * 50)}
+    tree.write({f"flat.{suffix}": tar_of(text, mode), f"nested.{suffix}": tar_of(nested, mode)})
+    assert said(call("content", "needle")) == ({"NOT_DECODED": [f"nested.{suffix}"]}, True)
+    assert said(call("content", "needle", f"nested.{suffix}")) == ({"NOT_DECODED": [f"nested.{suffix}"]}, False)
 
 
 def test_nothing_in_a_third_party_folder_is_named(tree):

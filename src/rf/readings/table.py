@@ -52,7 +52,7 @@ FIRST_BYTES = (
     *unopened.FIRST_BYTES,
 )
 FIRST_TWO_BYTES = frozenset(first_bytes[:2] for first_bytes in FIRST_BYTES)  # for the scan's inner loop
-TOLD_BY_NAME = (".ipynb", unopened.BROTLI_SUFFIX)  # nothing in their bytes marks these out
+TOLD_BY_NAME = (".ipynb", ".tar", unopened.BROTLI_SUFFIX)  # nothing in their first bytes marks these out
 # The extensions on which the reading of a file depends.
 SUFFIXES = tuple({*compressed.RG_SUFFIXES, *(suffix for row in CONTAINERS.values() for suffix in row.suffixes)})
 
@@ -67,6 +67,16 @@ def container_of(name: str, head: bytes) -> str | None:
             return key
     # One that can be run begins with a script.
     return "zip" if name.endswith(ZIP_SUFFIXES) and ZIP in head else None
+
+
+def unopened_within(member: str, head: bytes) -> str | None:
+    """The format of a member whose text rf doesn't reach."""
+    inner = CONTAINERS.get(container_of(member, head) or "")
+    return "a nested archive" if inner and not inner.is_text else unopened.format_of(member, head)
+
+
+def is_tar(head: bytes) -> bool:
+    return head.startswith(b"ustar", 257)
 
 
 def parts_of(file: IO[bytes], container: str | None, limit: int) -> Iterator[Part]:

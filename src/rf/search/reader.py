@@ -133,6 +133,7 @@ class Reader:
             self._examine_text(content, head, container, outcome)
             if label := unopened.format_of(content.name, head):
                 raise NotDecoded(label)
+            self._look_into_tar(content, next(table.parts_of(content.file, None, 0)), head, outcome)
         else:
             self._examine_container(content, head, container, outcome)
 
@@ -218,10 +219,16 @@ class Reader:
             part = in_memory(part.member, head)
         if not outcome.settled and (len(head) == READ_BYTES or not self._rules_out(head)):
             self.examine_part(content, part, how, outcome)
-        inner = table.CONTAINERS.get(table.container_of(part.member or "", head) or "")
-        if inner and not inner.is_text:
-            raise NotDecoded("a nested archive")
-        if label := unopened.format_of(part.member or "", head):
+        if label := table.unopened_within(part.member or "", head):
+            raise NotDecoded(label)
+        self._look_into_tar(content, part, head, outcome)
+
+    def _look_into_tar(self, content: Content, part: Part, head: bytes, outcome: Outcome) -> None:
+        if not table.is_tar(head) or outcome.read_as or outcome.unread or "binary" in self.query.skip:
+            return
+        from rf.readings import tar  # most searches meet none, and tarfile is slow to import
+
+        if label := tar.unopened_member(part, content.check):
             raise NotDecoded(label)
 
     def matching_parts(self, content: Content, read_as: ReadAs) -> Iterator[tuple[Part, ReadAs]]:
