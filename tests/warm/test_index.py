@@ -72,6 +72,7 @@ def test_letters_that_the_engine_takes_for_one_are_folded_alike():
         ("alpha.*omega", ("all", (b"alpha", b"omega"))),
         ("alpha|omega", ("any", (b"alpha", b"omega"))),
         ("colou?r", ("any", (b"color", b"colour"))),
+        ("Müller", ("any", ("m\xfcller".encode(), "mu\u0308ller".encode()))),
         ("alpha|a", needs.NOTHING),
         (r"\d+", needs.NOTHING),
     ],
