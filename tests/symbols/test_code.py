@@ -443,6 +443,20 @@ def test_no_slice_starts_inside_a_string_or_comment(path, text):
     assert read(path, text).definitions("fake") == []
 
 
+@pytest.mark.parametrize(
+    ("path", "line", "around"),
+    [
+        ("a.py", "from a.b import c, hit", 'def real():\n    return """\n{}\n"""\n'),
+        ("a.ts", "import {{ c, hit }} from './a';", "function real() {{\n  return `\n{}\n`;\n}}\n"),
+        ("a.js", 'export {{ hit }} from "a"', "function real() {{\n/*\n{}\n*/\n}}\n"),
+    ],
+)
+def test_an_import_on_a_line_of_its_own_costs_no_parse_unless_it_is_only_text(path, line, around):
+    assert label(read(path, line.format() + "\r\n", Budget(0)), "hit") == Label(None, "import")
+    symbol, role = label(read(path, around.format(line.format())), "hit")
+    assert symbol.name == "real" and role != "import"
+
+
 def test_a_slice_that_does_not_parse_gives_way_to_the_whole_file():
     code = read("a.js", "function outer() {\n\nhit();\n}\n\nlater();\n")
     assert label(code, "hit").symbol.name == "outer"

@@ -22,11 +22,15 @@ _CPP_SIGNS = (b"\nnamespace ", b"\nclass ", b"\ntemplate", b"public:", b"std::")
 _CPP_SIGNS_BYTES = 16 * KIB
 
 
+def _named(name: str) -> Language:
+    return next(language for language in LANGUAGES if language.name == name)
+
+
 class _Reading:
     """One slice of a file, parsed when it is first asked for."""
 
     def __init__(self, data: bytes, language_name: str, part: Slice) -> None:
-        self.source = Source(data, next(each for each in LANGUAGES if each.name == language_name), part)
+        self.source = Source(data, _named(language_name), part)
         self._structure: Structure | None = None
 
     @cached_property
@@ -41,6 +45,13 @@ class _Reading:
 
 # By content, so that it is never stale: ranking and labels need the same slices, and so do a watcher's later calls.
 _remembered = lru_cache(maxsize=512)(_Reading)
+
+
+def _slicer(data: bytes, language_name: str) -> Slicer:
+    return Slicer(data, _named(language_name))
+
+
+_remembered_slicer = lru_cache(maxsize=256)(_slicer)
 
 
 class Code:
@@ -59,12 +70,14 @@ class Code:
         if text.strip():
             start += len(text) - len(text.lstrip())
         end = max(end, start + 1)
+        line_start = self.data.rfind(b"\n", 0, start) + 1
+        line_end = self._line_end(start)
+        if self._is_lone_import(line_start, line_end):
+            return Label(None, "import")
         structure = self._structure_at(start)
         if structure is None:
             return Label()
         in_comment = span_at(structure.comments, start) is not None
-        line_start = self.data.rfind(b"\n", 0, start) + 1
-        line_end = self._line_end(start)
         on_line = [entry for entry in structure.entries if entry.span[0] <= line_end and entry.span[1] > line_start]
         for entry in on_line:
             if entry.is_definition and entry.name[0] < min(end, line_end) and start < entry.name[1] and not in_comment:
@@ -115,12 +128,12 @@ class Code:
     @cached_property
     def _language(self) -> Language:
         if self._declared.maybe_cpp and any(self.data.find(sign, 0, _CPP_SIGNS_BYTES) >= 0 for sign in _CPP_SIGNS):
-            return next(language for language in LANGUAGES if language.name == "cpp")
+            return _named("cpp")
         return self._declared
 
     @cached_property
     def _slicer(self) -> Slicer:
-        return Slicer(self.data, self._language)
+        return (_remembered_slicer if len(self.data) <= REMEMBERED_BYTES else _slicer)(self.data, self._language.name)
 
     @cached_property
     def _is_readable(self) -> bool:
@@ -137,6 +150,12 @@ class Code:
     def _line_end(self, offset: int) -> int:
         end = self.data.find(b"\n", offset)
         return end if end >= 0 else len(self.data)
+
+    def _is_lone_import(self, start: int, end: int) -> bool:
+        regex = self._language.lone_import
+        if not regex or not self._is_readable or not re.fullmatch(rf"(?:{regex})\r?".encode(), self.data[start:end]):
+            return False
+        return not self._slicer.in_text(start)
 
     def _is_import_line(self, start: int, end: int) -> bool:
         """For imports that have no node of their own: Ruby's, the shell's, and JavaScript's `export ... from`."""

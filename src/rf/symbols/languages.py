@@ -18,6 +18,8 @@ class Language(NamedTuple):
     decorators: str = ""
     imports: str = ""
     import_line: str = r"import\b"
+    # A regex for a whole line that is an import and lies in no symbol, so that its label needs no parsing.
+    lone_import: str = ""
     comment_line: str = r"//|/\*|\*(?:\s|/|$)"
     # A regex for comments and strings, so that no slice starts inside one. Empty if only /* */ spans lines.
     texts: str = ""
@@ -67,6 +69,7 @@ _JAVASCRIPT = Language(
     decorators="decorator",
     imports="import_statement",
     import_line=r"import\b|export\b.*\bfrom\s*['\"]|\} from\b|.*= *require\(",
+    lone_import=r"""(?:import [\w$*{}, ]+|export (?:type )?\{[\w$, ]*\}) from (?:'[^']*'|"[^"]*");?""",
     texts=rf"{_SLASHES}|{_STRING}|`(?:[^`\\]++|\\.)*+`",
     container=_braces(r"(?:class|interface|namespace|module) |describe\("),
 )
@@ -154,6 +157,7 @@ LANGUAGES = (
         decorators="decorator",
         imports="import_statement import_from_statement future_import_statement",
         import_line=r"import\b|from\s+\S+\s+import\b",
+        lone_import=r"(?:from [\w.]+ )?import [\w.*, ]+",
         comment_line="#",
         texts=rf"#[^\n]*|{_TRIPLE}|'''(?:[^'\\]++|\\.|'(?!''))*+'''|{_STRING}",
         container=r"class [^:]{0,600}:[ \t\r]*\n",

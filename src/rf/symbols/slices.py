@@ -97,7 +97,7 @@ class Slicer:
         boundary = _regex(rb"(?=%s\S)%s(?:%s(?!%s)|\Z)" % (indent, self.filler, indent, _CONTINUATION)).match
 
         def starts_slice(at: int) -> bool:
-            return not self._in_text(at) and boundary(data, at, at + LOOKAHEAD_BYTES) is not None
+            return not self.in_text(at) and boundary(data, at, at + LOOKAHEAD_BYTES) is not None
 
         before = data.rfind(blank, low, offset)
         while before >= 0 and not starts_slice(before + len(blank)):
@@ -112,14 +112,14 @@ class Slicer:
         if not self.language.container:
             return None
         headers = _regex(rb"(?m)^" + indent + self.language.container.encode()).finditer(self.data, start, end)
-        header = next((found for found in headers if not self._in_text(found.start())), None)
+        header = next((found for found in headers if not self.in_text(found.start())), None)
         if header is None:
             return None
         first = _regex(self.filler + rb"([ \t]*)\S").match(self.data, header.end(), end)
         if first is None or len(first[1]) <= len(indent):
             return None
         shallow = _regex(rb"\n[ \t]{0,%d}(?:[^\s#/]|#\[)" % len(indent)).finditer(self.data, header.end(), end)
-        body_end = next((line.start() + 1 for line in shallow if not self._in_text(line.start() + 1)), end)
+        body_end = next((line.start() + 1 for line in shallow if not self.in_text(line.start() + 1)), end)
         if self.language.name != "python" and not self.data.startswith((indent + b"}", indent + b"end"), body_end):
             return None  # the indentation misleads, as after an outdented `private`
         return header.end(), body_end, first[1]
@@ -135,7 +135,7 @@ class Slicer:
                 start = text_end - 2
         return [*pieces, (start, end)]
 
-    def _in_text(self, offset: int) -> bool:
+    def in_text(self, offset: int) -> bool:
         """Whether a comment or string that began on an earlier line is still open here."""
         if self.language.texts:
             return span_at(self._long_texts, offset - 1) is not None
