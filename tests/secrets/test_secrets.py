@@ -64,10 +64,12 @@ SAVED = {
         max_size=3,
     ),
     st.booleans(),
+    st.booleans(),
 )
-def test_a_planted_secret_reaches_neither_stream(tree, planted, saved, pattern, flags, named):
+def test_a_planted_secret_reaches_neither_stream(tree, planted, saved, pattern, flags, named, in_repository):
     name = planted[0] + saved * saved.startswith(".")
     tree.clear().write({".ignore": "local/\n", name: SAVED[saved](planted[1].replace("{}", "{0}").format(SECRET))})
+    tree.write({".git": None} if in_repository else {})
     output = respond(["content", *flags, "-e", pattern, name if named else "."], host(json=False))
     assert output.exit_code == 0
     printed = output.stdout.decode() + output.stderr
@@ -126,6 +128,12 @@ def test_patterns_from_a_file_are_not_repeated(tree):
     tree.write({".env": f"A={SECRET}(b)\n", ".bad": f"{SECRET}(", "copy": f"A={SECRET}(b)"})
     for name in (".env", ".bad"):
         assert SECRET.encode() not in respond(["content", "-f", name, "copy"], host()).stdout
+
+
+@pytest.mark.parametrize("words", [["content", "password"], ["content", "-u", "password"], ["show", "out/a.yml"]])
+def test_an_ignored_file_is_masked_at_the_root_of_a_repository(tree, words):
+    tree.init().write({".gitignore": "out/\n", "out/a.yml": f"password: {SECRET}\n"})
+    assert b"password: [masked]" in respond(words, host()).stdout
 
 
 def test_a_file_is_masked_under_the_name_of_a_link_and_from_inside_an_ignored_folder(tree):

@@ -5,7 +5,7 @@ from functools import cache
 
 from rf.git.checkout import top_of
 from rf.model.environment import slashed
-from rf.model.findings import NOT_HIDDEN, Hit
+from rf.model.findings import NOT_HIDDEN, HiddenBy, Hit
 from rf.model.request import Request, Scope
 from rf.secrets.masks import Mask, mask_for
 from rf.workspace.filter import PathFilter
@@ -22,6 +22,8 @@ class Masks:
         self.resolved = cache(os.path.realpath)
         self.top_of = cache(top_of)
         self.locator = cache(lambda top: Locator(path_filter, top))
+        is_plain_walk = request.detail == "matches" and request.scope._replace(confined_to=None) == Scope()
+        self.walk_suffices = is_plain_walk and os.path.lexists(self.cwd + ".git")
 
     def of(self, hit: Hit, member: str | None = None) -> Mask | None:
         """A member of a container goes by its own name, and then by the container's."""
@@ -34,23 +36,29 @@ class Masks:
         path = self.environment.path(hit.source.path)
         folder, name = os.path.split(os.path.realpath(path) if os.path.islink(path) else path)
         real = slashed(os.path.join(self.resolved(folder), name))
-        # From the root of its repository down, whichever flags and PATHs led to it.
-        top = self.top_of(os.path.dirname(real))
-        hidden_by = self.locator(slashed(top or os.path.splitdrive(real)[0] + "/")).hidden_by(real) or NOT_HIDDEN
+        hidden_by = self._hidden_by(hit, real)
         dotted = any(map(self._is_dotted, [*names, real] if real.startswith(self.cwd) else names))
         return mask_for(
             [*names, real],
             private=bool(hit.hidden_by.filters or hidden_by.rule) or dotted,
             third_party=hit.owner == "third party" or (hidden_by.third_party and not hit.hidden_by.third_party),
-            tracked=lambda: member is None and top is not None and self._is_tracked(top, real),
+            tracked=lambda: member is None and self._is_tracked(real),
             sensitive=self.sensitive,
         )
 
-    def _is_tracked(self, top: str, real: str) -> bool:
+    def _hidden_by(self, hit: Hit, real: str) -> HiddenBy:
+        """To a walk without flags from the root of its repository, whichever flags and PATHs led to it."""
+        if self.walk_suffices and real == self.cwd + hit.name:
+            return hit.hidden_by
+        top = self.top_of(os.path.dirname(real))
+        return self.locator(slashed(top or os.path.splitdrive(real)[0] + "/")).hidden_by(real) or NOT_HIDDEN
+
+    def _is_tracked(self, real: str) -> bool:
         from rf.git.repository import Repository
 
+        top = self.top_of(os.path.dirname(real))
         try:
-            return Repository(top, self.environment).tracks(os.path.relpath(real, top))
+            return top is not None and Repository(top, self.environment).tracks(os.path.relpath(real, top))
         except OSError:
             return False
 
