@@ -36,6 +36,14 @@ def test_a_folder_is_third_party_if_a_tool_fills_it_and_it_is_ignored(tree):
     assert set(run("content", "-l", "needle").stdout.decode().split()) == listed
 
 
+def test_a_definition_comes_first_also_in_a_third_party_folder(tree):
+    theirs = {"vendor/a.py": "needle()\n", "vendor/z.py": "def needle():\n    pass\n"}
+    tree.init().write({".gitignore": "vendor/\n", **theirs})
+    assert files() == ["vendor/z.py", "vendor/a.py"]
+    tree.git("add", "-f", *theirs)
+    assert files() == ["vendor/z.py", "vendor/a.py"]
+
+
 def test_a_tracked_file_is_the_projects_wherever_it_lies(tree):
     tree.init().write({".gitignore": "vendor/\n", "vendor/patched.go": "needle", "vendor/other.go": "needle"})
     tree.git("add", "-f", "vendor/patched.go")

@@ -21,14 +21,16 @@ from rf.workers.pool import Task, TaskContext
 if TYPE_CHECKING:
     from rf.search.pipeline import Search
 
+GUESS_EFFORT = 4
+
 
 def bare(name: str) -> str:
     """`name` of `Outer.name` or `Outer::name`."""
     return name.replace("::", ".").rpartition(".")[2]
 
 
-def with_guess(request: Request, hit: Hit, head: bytes) -> Hit:
-    """`head` is how the file begins, which for most files is all of it."""
+def with_guess(request: Request, hit: Hit, head: bytes | None = None) -> Hit:
+    """`head` is the file's first READ_BYTES, or all of it."""
     language = language_of(hit.name)
     if not language or hit.read_as.variant.case:
         return hit
@@ -39,10 +41,26 @@ def with_guess(request: Request, hit: Hit, head: bytes) -> Hit:
     return hit._replace(guess=found[0][0]) if found else hit
 
 
-def _text(request: Request, hit: Hit, head: bytes) -> bytes:
-    if hit.read_as.encoding or head.startswith(FIRST_BYTES):
+def with_late_guesses(search: "Search", hits: list[Hit]) -> list[Hit]:
+    """The scan makes none in third-party folders, since most answers need none there."""
+    tasks = [Task(hit) for hit in hits if hit.hidden_by.third_party and language_of(hit.name)]
+    guessed = {hit.name: hit for hit in search.run_job(Guesser, search.request, tasks)} if tasks else {}
+    return [guessed.get(hit.name, hit) for hit in hits]
+
+
+class Guesser:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+    def step(self, task: Task, context: TaskContext[Hit]) -> None:
+        context.effort += GUESS_EFFORT
+        context.found.append(with_guess(self.request, task.work))
+
+
+def _text(request: Request, hit: Hit, head: bytes | None) -> bytes:
+    if head is None or hit.read_as.encoding or head.startswith(FIRST_BYTES):
         return texts.whole(request, hit) or b""
-    if len(head) < READ_BYTES:
+    if len(head) != READ_BYTES:
         return head
     with hit.source.open(request.environment) as file:
         return file.read(min(SYNTAX_BYTES, os.fstat(file.fileno()).st_size))
@@ -57,10 +75,10 @@ def _promise(hit: Hit) -> tuple[object, ...]:
     return hit.owner != "project", hit.guess < LIKELY, hit.kind != SOURCE, -hit.guess, hit.name.count("/"), hit.name
 
 
-def with_best_confirmed(request: Request, hits: list[Hit]) -> list[Hit]:
+def with_best_confirmed(search: "Search", hits: list[Hit]) -> list[Hit]:
     """Enough to put a defining file first. Dependencies are parsed only where the project has no match."""
-    in_project = any(hit.owner == "project" for hit in hits)
-    guessed = [hit for hit in hits if hit.guess and (hit.owner == "project" or not in_project)]
+    request, own = search.request, [hit for hit in hits if hit.owner == "project"]
+    guessed = [hit for hit in with_late_guesses(search, own or hits) if hit.guess]
     budget, ranks = Budget(PARSE_BYTES), {}
     with contextlib.suppress(ImportError):  # without ast-grep, a search still answers
         for hit in sorted(guessed, key=_promise)[:CONFIRMED_FILES]:

@@ -5,7 +5,7 @@ from io import BytesIO
 
 from rf.contract.limits import BULKY_BYTES, READ_BYTES
 from rf.model.failure import Unreadable
-from rf.model.findings import EXACT, PLAIN, Hit, Unread
+from rf.model.findings import EXACT, PLAIN, Hit, ReadAs, Unread
 from rf.model.request import Nul, Request
 from rf.readings import compressed, encodings, table, unopened
 from rf.search.definitions import with_guess
@@ -21,6 +21,7 @@ NOT_CHECKED_OUT = "NOT_CHECKED_OUT"
 PIECE_BYTES = 120 * 1024  # stays in the processor's cache, and under the size at which malloc maps fresh pages
 MAPPED_PATHS = 10  # rg maps files into memory if it is given no more than this, and no folder
 QUICK_COST = 160  # a search that costs more goes to a worker, which can be killed
+QUICK_BYTES = 4 * BULKY_BYTES  # for the prefilter alone, which takes a millisecond on that many
 QUICK_PACKED_BYTES = BULKY_BYTES // 64
 
 
@@ -62,7 +63,11 @@ class Scanner(Scan):
                     if not raw or name.endswith(by_name):
                         self._examine(folder, name, file, head, heavy, context)
                     elif len(head) == READ_BYTES or 0 in head or head[:2] in marks:
-                        if not self._rules_out(folder, name, file, head, heavy, context):
+                        if self._rules_out(folder, name, file, head, heavy, context):
+                            continue
+                        if text := self._plain_text(file, head):
+                            self._confirm(folder, name, text, heavy, context)
+                        else:
                             self._examine(folder, name, file, head, heavy, context)
                     elif passes(head):
                         self._confirm(folder, name, head, heavy, context)
@@ -78,8 +83,19 @@ class Scanner(Scan):
             context.found.append(Unread(UNREADABLE, folder.path + names[0], self.matcher.refusal(names[0]) or ""))
         return [name for name in names if self.wants(folder, name)]
 
+    def _plain_text(self, file: int, head: bytes) -> bytes:
+        """All of a file, if that isn't much and has no mark and no NUL."""
+        if 0 in head or head[:2] in table.FIRST_TWO_BYTES:
+            return b""
+        size = os.fstat(file).st_size
+        if size > BULKY_BYTES or self.reader.held_back(size, False):
+            return b""
+        os.lseek(file, 0, os.SEEK_SET)
+        text = os.read(file, size + 1)
+        return text if len(text) == size and 0 not in text else b""
+
     def _confirm(self, folder: Folder, name: str, text: bytes, heavy: bool, context: Context) -> None:
-        """For a small plain file that passed the prefilter."""
+        """For the whole of a plain file that passed the prefilter."""
         cost = self.matcher.cost(len(text))
         if cost > QUICK_COST and not heavy:
             context.tasks.append(Visit(folder, [name]).task(heavy=True))
@@ -89,8 +105,11 @@ class Scanner(Scan):
         finders = self.matcher.finders(name)
         if finders[EXACT].find(text):
             outcome = Outcome(PLAIN, finders[EXACT].nodes)
-        elif len(finders) == 1 and text.isascii() and not self.matcher.foreign:
+        elif text.isascii() and not self.matcher.foreign:  # so there is no other decoding to try
             outcome, is_disguised = Outcome(), self.reader.prefilter.is_disguised
+            for variant, finder in finders.items():
+                if variant != EXACT and finder.find(text):
+                    outcome.offer(ReadAs(variant.filters, variant), finder.nodes)
             outcome.disguised = is_disguised is not None and is_disguised(text)
         else:
             outcome = self.reader.examine(Content(BytesIO(text), name, len(text), True, self.query.nul, context.check))
@@ -106,9 +125,10 @@ class Scanner(Scan):
         size = os.fstat(file).st_size if len(head) == READ_BYTES else len(head)
         if self.reader.held_back(size, binary):
             return False
-        if size > BULKY_BYTES and not heavy:
+        if size > QUICK_BYTES and not heavy:
             context.tasks.append(Visit(folder, [name]).task(heavy=True))
             return True
+        context.effort += size // READ_BYTES
         data, at = head, len(head)
         while not (self.reader.passes_binary(data) if binary or 0 in data else self.reader.passes(data)):
             if at >= size or len(data) <= overlap:
@@ -158,7 +178,8 @@ class Scanner(Scan):
             return
         if read_as:
             hit = Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes)
-            context.found.append(with_guess(self.request, hit, head) if self.query.defined_name else hit)
+            guesses = self.query.defined_name and not hidden_by.third_party
+            context.found.append(with_guess(self.request, hit, head) if guesses else hit)
         if outcome.unread in (DEFERRED, THIRD_PARTY):
             context.found.append(Deferred(folder, name, large=outcome.unread == DEFERRED))
         elif outcome.unread in (NOT_DECODED, NOT_CHECKED_OUT):

@@ -49,7 +49,7 @@ def run(call: Call) -> Result:
             unmet = [path for path in request.scope.paths if path not in (STDIN, *search.paths_in_history)]
             check_paths(call, unmet, may_be_gone=False)
         if query.defined_name and not findings.timed_out:
-            findings = findings._replace(hits=with_best_confirmed(request, findings.hits))
+            findings = findings._replace(hits=with_best_confirmed(search, findings.hits))
         rows, found_hints, warnings = order.arrange(findings.hits), [], []
         if gets_hints and not findings.timed_out:
             found_hints = _for_dashed_pattern(call, search)

@@ -70,6 +70,7 @@ def _defining(search: Search, hits: list[Hit]) -> list[Hit | Unread]:
 
 def _confirmed(search: Search, hits: list[Hit]) -> list[Hit | Unread]:
     """A definition in a form that no guess knows is still found, if it is the only one."""
+    hits = definitions.with_late_guesses(search, hits)
     guessed = definitions.confirmed(search, [hit for hit in hits if hit.guess])
     if _has_hit(guessed):
         return guessed
