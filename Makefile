@@ -10,8 +10,10 @@ setup: .venv/.compiled
 	$(BIN)/python -m compileall -q src
 	touch $@
 
+# The launcher that an old pip writes for rf takes half as long again to start.
 .venv/.runtime: pyproject.toml
 	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --upgrade pip
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 

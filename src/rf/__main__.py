@@ -2,8 +2,13 @@
 
 import gc
 import os
-import signal
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import signal
+else:
+    import _signal as signal  # the same without its enums, which take as long to load as a warm search does to run
 
 PARENT_SECONDS = 0.2  # between looks at whether the server is still there
 
