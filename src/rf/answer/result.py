@@ -73,7 +73,7 @@ class Answer:
     @cached_property
     def _commands(self) -> tuple[list[str], list[str]]:
         """Those that come before the commands of a page's own rows, and the one that comes last."""
-        if self.write is None:
+        if self.write is None or not (self.call.json or self.request.run.explain):
             return [], []
         request, place = self.request, self.request.environment.path
         on_disk = tuple(

@@ -3,8 +3,7 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from rf.cli.parse import parse
-from rf.contract import flags
+from rf.cli.parse import parse, rows_of
 from rf.contract.shapes import Verb
 from rf.model.call import Call, Host
 from rf.model.failure import Failure, quoted
@@ -48,10 +47,8 @@ def corrected(failure: Failure, verb: Verb, words: Sequence[str], host: Host) ->
 
 def _readings(verb: Verb, words: Sequence[str], host: Host, suspects: list[str]) -> Iterator[Call]:
     """The calls in which one suspect is the only pattern, and each argument a path that exists. Longest first."""
-    spellings = {each for flag in flags.GLOBAL + verb.flags for each in flag.spellings}
-    dashed = [
-        word for word in suspects if word.startswith("-") and word.partition("=")[0] not in {*spellings, "-", "--"}
-    ]
+    known = {*rows_of(verb.name), "-", "--"}
+    dashed = [word for word in suspects if word.startswith("-") and word.partition("=")[0] not in known]
     for word in sorted(dashed, key=len, reverse=True)[:MAX_WORDS]:
         at = words.index(word)
         try:

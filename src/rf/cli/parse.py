@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from rf.cli import corrections, habits
@@ -66,12 +67,18 @@ def _is_mistyped_encoding(call: Call, label: str) -> bool:
     return not exist and label in call.args and closest(label.lower(), labels(), 0.8) is not None
 
 
+@cache
+def rows_of(verb_name: str) -> dict[str, Flag]:
+    """By each spelling."""
+    return {spelling: flag for flag in flags.GLOBAL + VERBS.get(verb_name, ROOT).flags for spelling in flag.spellings}
+
+
 def _split(verb: Verb, words: list[str]) -> tuple[list[tuple[Flag, str | None]], list[str]]:
     """The flags in their order, which rg gives meaning to, and the arguments.
 
     Importing click would be a quarter of a small search, and getopt takes any prefix of a long flag for it.
     """
-    rows = {spelling: flag for flag in flags.GLOBAL + verb.flags for spelling in flag.spellings}
+    rows = rows_of(verb.name)
     see = f"See: {corrections.help_command(verb)}"
     typed: list[tuple[Flag, str | None]] = []
     args: list[str] = []

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from rf.matchers.replacing import Replacer
 
 FIRST_LABEL_BYTES = 8192
+EXCERPT_EFFORT, LABEL_EFFORT = 6, 20  # a row's lines take as long as ruling this many files out; and with a label
 
 
 class Order(NamedTuple):
@@ -78,6 +79,7 @@ class Excerpter:
         # A body's lines are entries too, so how many matches a page skips is known only once all have their symbols.
         may_be_code = bool(language_of(hit.name) or hit.read_as.container)
         with_bodies = options.bodies and self.request.has_labels and may_be_code
+        context.effort += LABEL_EFFORT if order.label_first else EXCERPT_EFFORT
         counts_occurrences = options.only and self.request.detail == "count"
         collector = (NodeCollector if hit.nodes else OccurrenceCounter if counts_occurrences else Collector)(
             options,

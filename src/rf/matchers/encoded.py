@@ -5,7 +5,7 @@ from functools import cached_property
 from rf.matchers.matcher import Test
 from rf.matchers.regex import engine
 from rf.matchers.regex.parse import parse
-from rf.matchers.regex.tree import EMPTY, Choice, Node, OneOf, PatternError, Range, Sequence
+from rf.matchers.regex.tree import EMPTY, Choice, Node, OneOf, PatternError, Range, Sequence, Text
 
 NEEDLE_CHARS = 12  # more would tell no more
 OVERLAP = 4 * NEEDLE_CHARS
@@ -36,7 +36,7 @@ class EncodedNeedles:
         if min(map(len, self.needles), default=0) < 2:
             return _compiled(parse(ANY_UTF16, "", within_line=False).tree)
         if all(needle.isascii() for needle in self.needles):  # the orders then differ only at the ends
-            return _compiled(Choice(tuple(_spelled("\0".join(needle), "ascii") for needle in self.needles)))
+            return _compiled(Choice(tuple(Text("\0".join(each), fold=True, unicode=False) for each in self.needles)))
         return _compiled(Choice((self._tree("utf-16le"), self._tree("utf-16be"))))
 
     def _tree(self, codec: str) -> Node:

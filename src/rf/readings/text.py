@@ -8,7 +8,7 @@ from typing import IO
 
 from rf.contract.limits import LINE_BYTES, READ_BYTES
 from rf.model.failure import NotDecoded
-from rf.readings import streams, table, utf16_runs
+from rf.readings import code_pages, streams, table, utf16_runs
 from rf.readings.sample import Sample
 from rf.readings.shapes import Part, Read
 
@@ -22,6 +22,12 @@ def parts(file: IO[bytes], name: str, limit: int) -> Iterator[Part]:
     with suppress(NotDecoded):  # what a document embeds takes nothing from its own text
         for part in table.parts_of(file, container, limit):
             yield Part(part.member, partial(_decoded, part))
+
+
+def is_as_it_stands(name: str, data: bytes) -> bool:
+    """A quick test that most source files pass: that their text is their bytes."""
+    is_ascii_text = data.isascii() and 0 not in data and code_pages.KANJI_ESCAPE[0] not in data
+    return is_ascii_text and b"\n" in data and not table.container_of(name, data)
 
 
 def _decoded(part: Part) -> Read:

@@ -23,8 +23,12 @@ PARSE_EFFORT = 30  # parsing a file's slices takes as long as ruling this many f
 def whole(request: Request, hit: Hit, member: str | None = None, most: int = SYNTAX_BYTES) -> bytes | None:
     """As UTF-8. None if it can't be read, or is too large to parse."""
     with contextlib.suppress(OSError, Unreadable, TooLarge), hit.source.open(request.environment) as file:
-        if file.seek(0, os.SEEK_END) > most and member is None:
-            return None
+        if member is None:
+            if file.seek(0, os.SEEK_END) > most:
+                return None
+            file.seek(0)
+            if text.is_as_it_stands(hit.name, data := file.read()):
+                return data
         for part in text.parts(file, hit.name, request.limits.max_filesize):
             if part.member == member:
                 return read_all(part.open(), most)

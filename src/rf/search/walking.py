@@ -49,7 +49,8 @@ class Scan:
         folder, names, known = task.work
         handle = None
         try:
-            if HAS_FOLDER_HANDLES and folder.depth:
+            is_only_passed = known is not None and not known[0]
+            if HAS_FOLDER_HANDLES and folder.depth and not is_only_passed:
                 handle = open_path(self.request.environment.path(folder.path))
             if names is None:
                 folder, names = self._list(folder, handle, known, context)

@@ -2,12 +2,14 @@
 
 import json
 import os
+from functools import cache
 from typing import Any
 
 from jsonschema import Draft202012Validator
 
 from rf.contract.schemas import Schema
 from rf.contract.shapes import Flag, Verb
+from rf.contract.verbs import VERBS
 from rf.model.call import Json
 from rf.model.failure import Failure, closest, quoted
 from rf.model.tool_calls import argument_name
@@ -102,12 +104,17 @@ def words(verb: Verb, arguments: Json) -> list[str]:
     if "pattern" in arguments and arguments.get("regexp"):  # beside -e, a bare pattern would be taken for a PATH
         arguments = dict(arguments)
         arguments["regexp"] = [arguments.pop("pattern"), *arguments["regexp"]]
-    flags = {argument_name(flag): flag for flag in verb.flags}
+    flags = _flags_of(verb.name)
     given = [word for name, value in arguments.items() if name in flags for word in _flag_words(flags[name], value)]
     args = [word for arg in verb.args for word in _each(arguments.get(arg.name, []))]
     if verb.name == "files" and args and "name" not in arguments:
         args.insert(0, "")  # or the first path would be taken for NAME
     return [verb.name, *given, "--", *args]
+
+
+@cache
+def _flags_of(verb_name: str) -> dict[str, Flag]:
+    return {argument_name(flag): flag for flag in VERBS[verb_name].flags}
 
 
 def _flag_words(flag: Flag, value: Any) -> list[str]:

@@ -83,7 +83,10 @@ class WarmWorkspace(Workspace):
         if in_text == NOTHING:
             return tasks
         wire.send(self.watcher, ([self.real[path] for path in paths], in_text, in_binary, request.limits.max_filesize))
-        known = wire.receive(self.watcher)
+        try:
+            matcher_for(request.query).prefilter(hint_literals)  # is compiled for the scan while the watcher looks
+        finally:
+            known = wire.receive(self.watcher)
         if known is None:
             raise Declined
         return [

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Container
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from rf.git.checkout import common_dir
@@ -53,7 +53,8 @@ def entering(
 
 def looking_into(environment: Environment, outer: InForce, folder: str, cut: int, lead: str = "") -> InForce:
     """As `entering`, for a folder that hasn't been listed."""
-    names = [name for name in NOTABLE if os.path.exists(environment.path(folder + name))]
+    place = environment.path(folder or "./")
+    names = [name for name in NOTABLE if os.access(place + name, os.F_OK)]
     return entering(environment, outer, folder, names, cut, lead)
 
 
@@ -136,9 +137,12 @@ class Rules:
         self.apply = bool(self.kinds or self.named)
         self.files: dict[str, IgnoreFile] = {}
         self.cwd = slashed(environment.folder).rstrip("/") + "/"
-        path, home = slashed(global_file(environment)), slashed(environment.home).rstrip("/") + "/"
+
+    @cached_property
+    def global_rules(self) -> IgnoreFile:
+        path, home = slashed(global_file(self.environment)), slashed(self.environment.home).rstrip("/") + "/"
         shown = "~/" + path.removeprefix(home) if path.startswith(home) else self._shown(path)
-        self.global_rules = self._read(path, shown, scope.ignore_file_case_insensitive)
+        return self._read(path, shown, self.scope.ignore_file_case_insensitive)
 
     def file(self, path: str) -> IgnoreFile:
         if path not in self.files:
