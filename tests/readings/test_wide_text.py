@@ -66,6 +66,14 @@ def test_plain_l_leaves_out_a_binary_with_utf16(tree):
     assert filters(call("content", "proxyhost")) == {"app.dll": ["binary", "case", "encoding"]}
 
 
+@pytest.mark.parametrize("line", ["x = 1\0", "xy = 1\0", "\0x = 1", "\0xy = 1", "# naïve\0"])
+@pytest.mark.parametrize("lead", ["", "\n"])
+def test_source_with_a_stray_nul_beside_a_line_end_keeps_its_symbols(tree, lead, line):
+    tree.write({"a.py": f"{lead}import os\n{line}\n\ndef total(items):\n    return sum(items)\n"})
+    assert call("def", "total")["data"][0]["symbols"][0]["body"] == ["def total(items):", "    return sum(items)"]
+    assert call("content", "total")["meta"]["headline"].startswith("1 file matches")
+
+
 def test_a_stray_nul_is_no_utf16(tree):
     tree.write({"a.log": "started\nthe needle\0 is here\nend\n", "b.log": "started\nneedle\n\0"})
     assert filters(call("content", "needle")) == {"a.log": ["binary"], "b.log": ["binary"]}

@@ -147,6 +147,12 @@ def test_further_definitions_have_bodies_while_the_answer_is_small(tree):
     assert all("body" in row["symbols"][0] for row in call("def", "f", "--all")["data"])
 
 
+def test_an_extension_may_be_in_capitals(tree):
+    tree.write({"OLD.PY": "def total():\n    pass\n"})
+    for words in (["def", "total"], ["outline", "."], ["content", "pass"]):
+        assert call(*words)["data"][0]["symbols"][0]["name"] == "total"
+
+
 def test_a_dependency_defines_a_name_only_if_the_project_does_not(project):
     project.write({".ignore": "node_modules\n", "node_modules/a.js": "function tax() {}\nfunction fee() {}\n"})
     assert "node_modules/a.js" not in filters(call("def", "tax"))

@@ -8,6 +8,7 @@ from rf.model.findings import Hit
 from rf.model.request import Request
 from rf.model.wording import commonest, counted, rule_at, series
 from rf.search.order import Rows
+from rf.symbols.languages import language_of
 
 # For the verbs whose rows aren't matches: what is said of none, of one and of several.
 VERDICTS = {
@@ -69,11 +70,17 @@ def verdict(request: Request, rows: Rows, filters: set[str], incomplete: bool) -
             if request.scope.skip or request.query.invert
             else "no project file matches, nor does any other"
         )
-    if not rows.in_project:
+    if not rows.in_project and not any(map(_was_written_for_the_project, rows.hits)):
         others = counted(total, "other file does", "other files do")
         return f"no project file matches; {others}" + (f", missed by plain rg ({why})" if recovered else "")
     misses = f"lists {total - recovered} and misses {recovered} ({why})" if recovered else "misses none"
     return f"{counted(total, 'file matches', 'files match')}; plain rg {misses}"
+
+
+def _was_written_for_the_project(hit: Hit) -> bool:
+    """Even if it isn't plain text: a document, or source code with a NUL in it."""
+    is_written = "document" in hit.filters or language_of(hit.name) is not None
+    return is_written and hit.owner == "project" and not hit.source.version
 
 
 def files_that_match(request: Request, number: int) -> str:

@@ -112,17 +112,27 @@ def utf16_of(head: bytes) -> str | None:
             continue
         plain = text.encode("ascii", "ignore")
         # Read the wrong way round, or from bytes that aren't text, hardly a character is ASCII.
-        likely = len(plain) * 4 >= len(text) or b"\n" in plain or _is_other_script(sample, text, plain)
+        likely = len(plain) * 4 >= len(text) or _has_its_lines(sample, plain) or _is_other_script(sample, text, plain)
         if likely and len(plain) > most and is_text(plain) and _is_assigned(text):
             best, most = name, len(plain)
     return best
 
 
+def _has_its_lines(sample: bytes, plain: bytes) -> bool:
+    """In plain text too, a stray NUL beside a line end reads as one, but the other line ends don't."""
+    lines = plain.count(b"\n")
+    return lines > 0 and (lines == sample.count(b"\n") or not _is_plain_but_for_nuls(sample))
+
+
+def _is_plain_but_for_nuls(sample: bytes) -> bool:
+    without_nuls = sample.replace(b"\0", b"")
+    return is_text(without_nuls) and is_utf8(without_nuls)
+
+
 def _is_other_script(sample: bytes, text: str, plain: bytes) -> bool:
     """For one line with little ASCII: it is too long, or too evenly spaced, to be chance, and it isn't UTF-8."""
-    without_nuls = sample.replace(b"\0", b"")
     telling = len(text) >= 150 or (len(text) >= 12 and plain.count(b" ") * 20 >= len(text))
-    return telling and not (is_text(without_nuls) and is_utf8(without_nuls))
+    return telling and not _is_plain_but_for_nuls(sample)
 
 
 def _is_assigned(text: str) -> bool:

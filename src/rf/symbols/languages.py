@@ -370,4 +370,4 @@ _BY_EXTENSION = {extension: row for row in LANGUAGES for extension in row.extens
 
 def language_of(path: str) -> Language | None:
     stem, _, extension = path.rpartition(".")
-    return _BY_EXTENSION.get(extension) if stem else None
+    return _BY_EXTENSION.get(extension.lower()) if stem else None

@@ -21,7 +21,7 @@ def run(call: Call) -> Result:
     request = build.from_flags(call, call.args)
     request = request._replace(rows=request.rows._replace(shape="outline"))
     extensions = "|".join(escape(each) for language in LANGUAGES for each in language.extensions.split())
-    query = name_query(request.query._replace(case="sensitive"), rf".\.(?:{extensions})\z", "")
+    query = name_query(request.query._replace(case="sensitive"), rf".\.(?i:{extensions})\z", "")
     with searching(build.finish(call, request, query), call.host) as search:
         if not has_parser():
             return without_ast_grep(call, search)
