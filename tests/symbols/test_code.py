@@ -462,6 +462,19 @@ def test_a_slice_that_does_not_parse_gives_way_to_the_whole_file():
     assert label(code, "hit").symbol.name == "outer"
 
 
+@pytest.mark.parametrize("between", ["", "  // another\n", "\n  /** Another. */\n"])
+def test_generic_call_signatures_need_no_semicolons(between):
+    calls = f"  // the first\n  <T>(a: T): Box<T>\n{between}  <T, U>(a: T, b: U): T\n{between}  <V>(): V\n"
+    code = read("a.ts", f"interface Maker {{\n{calls}}}\nconst same =\n  <T>(a: T) => a\n")
+    assert [symbol.name for symbol in code.outline()] == ["Maker", "same"]
+
+
+def test_what_does_not_parse_spoils_no_later_symbol():
+    text = "interface Broken {\n  later: A ?? {\n}\n\nconst all = {\n  later(a) {\n    return a\n  }\n}\n"
+    assert "all.later" in [symbol.name for symbol in read("a.ts", text).outline()]
+    assert "all.later" in [symbol.name for symbol in read("a.ts", text).definitions("later")]
+
+
 def test_a_slice_is_paid_for_once_from_a_budget_that_files_share():
     budget = Budget(2 * SLICE_COST + 30)  # enough for one
     first, second = (read("a.py", "def name():\n    return hit\n", budget) for _ in range(2))

@@ -173,16 +173,17 @@ class Code:
         if not self._is_readable:
             return []
         if self._language.name not in ("c", "cpp"):
-            structure = self._whole
-            return structure.entries if structure else []
-        # C seldom parses cleanly, and in slices an error spoils only its own.
+            whole = self._whole
+            if not whole or not whole.has_errors:
+                return whole.entries if whole else []
+        # In slices an error spoils only its own, and C seldom parses without one.
         entries: dict[Span, Entry] = {}
         offset = 0
         while offset < len(self.data):
             part = self._slicer.around(offset)
+            start, offset = part.focus
             if structure := self._parse(part):
-                entries |= {entry.name: entry for entry in structure.entries}
-            offset = part.focus[1]
+                entries |= {entry.name: entry for entry in structure.entries if start <= entry.name[0] < offset}
         return sorted(entries.values(), key=lambda entry: (entry.span[0], -entry.span[1]))
 
     @cached_property
@@ -191,7 +192,7 @@ class Code:
             structure = self._parse(Slice.of(0, len(self.data)))
         else:
             structure = markdown.headings(self._lines) if self._spend(len(self.data) // 10) else None
-        if structure:
+        if structure and not structure.has_errors:
             self._parsed = [((0, len(self.data)), structure)]
         return structure
 

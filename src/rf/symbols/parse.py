@@ -18,6 +18,7 @@ _RUST_ITEM_MACRO = (
     r"(?m)^([ \t]*)([\w:]{4,}! *\{)(?=\s*(?:(?://[^\n]*|#!?\[[^\]]*\])\s*)*+"
     r"(?:pub|fn|async fn|unsafe (?:fn|impl)|impl|struct|enum|trait|type|use|mod|const|static|\w+(?=! *[\w{]))\b)"
 )
+_BEFORE_GENERIC_CALL = r"(?P<gap>(?<=[\w\])}>])(?<!=>)(?:\s|//[^\n]*|/\*.*?\*/)++(?<=[ \t]))(?=<[A-Z])"
 _searches: dict[str, tuple[dict[str, str], str]] = {}
 
 
@@ -59,6 +60,10 @@ def _ascii(source: bytes) -> str:
     return source.translate(_TO_ASCII).decode()
 
 
+def _with_semicolon(found: re.Match[str]) -> str:
+    return found[0][:-1] + ";" if "\n" in (found["gap"] or "") else found[0]
+
+
 class Source:
     """The text of a slice, as the parser gets it."""
 
@@ -78,6 +83,9 @@ class Source:
         elif language.name == "rust" and "!" in self.text:
             # To the parser, the items in `cfg_net! { ... }` are only tokens. In an extern block they are items.
             self.text = re.sub(_RUST_ITEM_MACRO, lambda found: found[1] + "extern{".ljust(len(found[2])), self.text)
+        elif language.name == "typescript" and re.search(r"\n[ \t]+<[A-Z]", self.text):
+            # Where members have no semicolons, the parser takes `<T>(a: T): T` to go on with the line above.
+            self.text = re.sub(f"{_BEFORE_GENERIC_CALL}|{language.texts}", _with_semicolon, self.text, flags=re.DOTALL)
         # Passing over a space takes about a tenth of the time of parsing a byte.
         self.cost = len(self.text) - self.text.count(" ") * 9 // 10
 

@@ -26,6 +26,7 @@ class Structure(NamedTuple):
     entries: list[Entry]  # an outer symbol comes before those inside it
     comments: list[Span]
     imports: list[Span]
+    has_errors: bool = False
 
 
 class Lines:
@@ -85,7 +86,7 @@ class Builder:
             if self._is_scope(found):
                 is_local = outer.is_local or found.kind == "function"
                 scopes.append(_Scope(found.span[1], name, found.kind, is_local, found.span))
-        return Structure(entries, self.parsed.comments, self.parsed.imports)
+        return Structure(entries, self.parsed.comments, self.parsed.imports, self.parsed.has_errors)
 
     def _is_scope(self, found: Definition) -> bool:
         if self.language.name in ("c", "cpp"):
