@@ -36,6 +36,11 @@ def test_a_folder_is_third_party_if_a_tool_fills_it_and_it_is_ignored(tree):
     assert set(run("content", "-l", "needle").stdout.decode().split()) == listed
 
 
+def test_a_vendored_definition_follows_the_projects_own(tree):
+    tree.write({"vendor/a.js": "function needle() {}\n", "z/b.py": "class B:\n    def needle(self): pass\n"})
+    assert files() == [row["file"] for row in call("def", "needle")["data"]] == ["z/b.py", "vendor/a.js"]
+
+
 def test_a_definition_comes_first_also_in_a_third_party_folder(tree):
     theirs = {"vendor/a.py": "needle()\n", "vendor/z.py": "def needle():\n    pass\n"}
     tree.init().write({".gitignore": "vendor/\n", **theirs})

@@ -12,7 +12,7 @@ from rf.model.findings import Hit, Unread
 from rf.model.request import Request
 from rf.readings.table import FIRST_BYTES
 from rf.search import texts
-from rf.search.file_kinds import SOURCE
+from rf.search.file_kinds import SOURCE, is_vendored
 from rf.symbols import guesses
 from rf.symbols.languages import LIKELY, language_of
 from rf.symbols.symbol import Budget
@@ -72,7 +72,8 @@ def _finder(name: str, engine_name: str) -> Regex:
 
 
 def _promise(hit: Hit) -> tuple[object, ...]:
-    return hit.owner != "project", hit.guess < LIKELY, hit.kind != SOURCE, -hit.guess, hit.name.count("/"), hit.name
+    doubts = hit.owner != "project", hit.guess < LIKELY, hit.kind != SOURCE, is_vendored(hit.name)
+    return *doubts, -hit.guess, hit.name.count("/"), hit.name
 
 
 def with_best_confirmed(search: "Search", hits: list[Hit]) -> list[Hit]:

@@ -8,6 +8,7 @@ TEST_FOLDERS = frozenset(
     "test tests __tests__ __mocks__ spec specs testing testdata test-data fixtures e2e selftests testsuite"
     " examples example samples bench benches benchmarks".split()
 )
+VENDOR_FOLDERS = frozenset("vendor vendors _vendor vendored third_party third-party thirdparty 3rdparty".split())
 DOC_FOLDERS = frozenset(("doc", "docs", "documentation", "man"))
 GENERATED_FOLDERS = frozenset(("generated", "__generated__", "__snapshots__", "__pycache__"))
 TEST_STEM_ENDS = ("_test", "_tests", "-test", ".test", ".spec", "_spec", ".test-d", "_unittest", "Test", "Tests")
@@ -44,6 +45,11 @@ def _kind_of_folder(folder: str) -> int:
         if not folders.isdisjoint(names):
             return kind
     return SOURCE
+
+
+def is_vendored(path: str) -> bool:
+    """Whether it is likely a copy of another project's file, though committed in this one."""
+    return not VENDOR_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
 
 
 def below(path: str, prefix: str) -> str:

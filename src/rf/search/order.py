@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rf.contract.limits import FOLDERS_COUNTED, OWN_ROWS_FIRST
 from rf.model.environment import Environment, printed
 from rf.model.findings import Hit
-from rf.search.file_kinds import GENERATED, SOURCE
+from rf.search.file_kinds import GENERATED, SOURCE, is_vendored
 
 # A tool that rewrites text would ruin such a file.
 OPAQUE = frozenset(("binary", "compressed", "archive", "document"))
@@ -75,7 +75,7 @@ def _by_worth(hit: Hit) -> tuple[int, ...]:
     """Files that define the name, source before tests and the best definition first; then the others by kind."""
     if hit.definition_rank is None:
         return 1, hit.kind
-    return 0, hit.kind != SOURCE, hit.definition_rank, hit.kind, hit.name.count("/")
+    return 0, hit.kind != SOURCE, is_vendored(hit.name), hit.definition_rank, hit.kind, hit.name.count("/")
 
 
 def _outermost_first(hits: list[Hit]) -> list[Hit]:
