@@ -6,6 +6,7 @@ import random
 import re
 import shutil
 import statistics
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -83,11 +84,13 @@ def _for_peer(name: str, query: list[str]) -> list[str]:
     return [rf"\b{query[1]}\b"] if name == "csearch" and query[0] == "-w" else query
 
 
-async def _through(client: Client, tree: Path, query: list[str]) -> tuple[float, str]:
+async def _through(client: Client, tree: Path, query: list[str], **more: object) -> tuple[float, str]:
     arguments = {"cwd": str(tree), "pattern": query[-1]} | ({"word_regexp": True} if "-w" in query else {})
     start = time.perf_counter()
-    result = await client.call_tool("content", arguments)
-    return time.perf_counter() - start, result.content[0].text
+    result = await client.call_tool("content", arguments | more)
+    seconds = time.perf_counter() - start
+    agree(f"{query}: an error", result.is_error, False)
+    return seconds, result.content[0].text
 
 
 def _timed(command: Command, tree: Path) -> float:
@@ -145,8 +148,25 @@ def big(tree: Path, rounds: int) -> None:
     _compare("A large tree, warm", tree, QUERIES, rounds)
 
 
+async def _parts(tree: Path, rounds: int) -> None:
+    """What a warm call costs before it has searched, and before it has labelled."""
+    times = defaultdict(list)
+    async with _server() as client:
+        for query in function_names(tree) * rounds:
+            times["rg"].append(_timed([*RG, "-l", *query, "."], tree))
+            times["Python's start-up"].append(_timed([sys.executable, "-c", ""], tree))
+            times["MCP, -m0"].append((await _through(client, tree, query, max_count=0))[0])
+            times["shell, -m0"].append(_timed([RF, "content", *query, "-m0"], tree))
+            times["MCP, --no-symbols"].append((await _through(client, tree, query, no_symbols=True))[0])
+    rg, *others = map(statistics.median, times.values())
+    table("Its parts, over the time of rg -l", *list(times)[1:])
+    row(*(each / rg for each in others))
+
+
 def web(tree: Path, rounds: int) -> None:
     _compare("A web project, warm", tree, {}, rounds)
+    with watching(tree):
+        anyio.run(_parts, tree, rounds)
 
 
 async def _after_changes(tree: Path) -> None:
