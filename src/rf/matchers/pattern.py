@@ -206,7 +206,7 @@ def _compiled(query: Query, engine_name: str) -> Pattern:
 
 def compile_query(query: Query) -> Pattern:
     """Raises PatternError."""
-    return _compiled(query, engine().NAME)
+    return _compiled(query._replace(defined_name=""), engine().NAME)
 
 
 def fault_in(query: Query) -> str | None:
