@@ -87,3 +87,21 @@ def test_utf8_with_a_stray_byte_is_not_shown_in_a_code_page(tree):
 def test_a_secret_in_a_code_page_is_masked(tree):
     tree.write({".env": "PASSWORD=größtes-geheimnis\n".encode("cp1252")})
     assert texts(call("content", "PASSWORD")) == ["PASSWORD=[masked]"]
+
+
+@pytest.mark.parametrize(
+    ("page", "line", "word"),
+    [
+        ("SHIFT_JIS", "範囲は10〜20です", "10〜20"),
+        ("CP860", "o meu coração", "coração"),
+        ("ISO-8859-14", "ei ŵyr", "ŵyr"),
+    ],
+)
+def test_a_literal_is_found_in_a_rarer_code_page(tree, page, line, word):
+    tree.write({"a.txt": iconv(f"{line}\n", page)})
+    assert texts(call("content", word)) == [line]
+
+
+def test_iso_2022_jp_may_begin_anywhere_in_a_file(tree):
+    tree.write({"a.txt": iconv("plain filler line\n" * 4000 + "これは日本語です\n", "ISO-2022-JP")})
+    assert texts(call("content", "日本語")) == call("show", "a.txt:4001-")["data"][0]["lines"] == ["これは日本語です"]

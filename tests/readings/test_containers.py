@@ -301,3 +301,22 @@ def test_a_syntax_pattern_is_matched_in_the_members_of_its_language(tree, path):
     assert (filters(envelope), places(envelope)) == ({"src.jar": ["archive"]}, [("b.py", 2, "retry(2)")])
     assert envelope["commands"] == ["rf show 'src.jar!b.py:2' --json"]
     assert call("syntax", "retry(1)", path, "--lang", "python")["data"] == []
+
+
+@pytest.mark.parametrize("prefix", [b"#!/usr/bin/env python3\n", b"JM\1\0", b"Cr24\3\0\0\0\2\0\0\0ab"])
+def test_an_archive_behind_a_known_prefix_needs_no_extension(tree, prefix):
+    tree.init().commit("Add", {"tool": prefix + zipped({"main.py": FILLER + "needle\n"})})
+    assert places(call("content", "needle")) == [("main.py", 51, "needle")]
+    tree.git("rm", "-q", "tool")
+    assert filters(call("content", "needle", "--history")) == {"tool": ["archive", "history"]}
+
+
+def test_text_that_word_imports_into_the_body(tree):
+    tree.write({"a.docx": zipped({"word/document.xml": "<d/>", "word/afchunk.mht": FILLER + "<p>needle</p>\n"})})
+    assert places(call("content", "needle")) == [("word/afchunk.mht", 51, "<p>needle</p>")]
+
+
+def test_each_element_of_a_document_counts_towards_the_limit(tree):
+    tree.write({"a.docx": zipped({"word/document.xml": f"<d>{'<r/>' * 50_000}<p><t>needle</t></p></d>"})})
+    assert list(warnings(call("content", "needle", "--max-filesize", "1M"))) == ["LARGE_SKIPPED"]
+    assert list(filters(call("content", "needle"))) == ["a.docx"]

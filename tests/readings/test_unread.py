@@ -11,6 +11,7 @@ from support import call, filters, follow, warnings
 POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'7' * 64}\nsize 48211\n"
 UNOPENED = {
     "a.pdf": b"%PDF-1.7\n%\xe2\xe3\nstream\nx\x9c\nendstream\n",
+    "late.pdf": b"\n%PDF-1.7\nstream\n",
     "a.7z": b"7z\xbc\xaf\x27\x1c\0\4",
     "a.rar": b"Rar!\x1a\x07\1\0",
     "a.js.br": b"\x1b\xff\x83\x9c\xa0",

@@ -11,6 +11,7 @@ DEPENDENCY_ROWS = 10
 TEXT_CHARS = 200
 BODY_CHARS = 2000
 LINES_AROUND = 10
+DOC_LINES = 150  # a longer comment above a definition would fill the page before the code begins
 DEFINITIONS_BYTES = 4000
 PARSE_BYTES = 512 * KIB
 MOST_PARSED_PAGES = 8
@@ -23,6 +24,7 @@ BULKY_BYTES = MIB
 ARCHIVE_MEMBERS = 65_535
 ARCHIVE_INDEX_BYTES = 8 * MIB
 XML_DEPTH = 1000
+XML_ELEMENT_BYTES = 50
 READ_BYTES = 64 * KIB
 LINE_BYTES = 32 * MIB
 MULTILINE_BYTES = 256 * MIB
@@ -54,6 +56,7 @@ PUBLISHED: dict[str, tuple[int | list[str], str]] = {
     "archive_index_bytes": (ARCHIVE_INDEX_BYTES, "Bytes of its list of members; the same."),
     "archive_depth": (1, "A nested archive is NOT_DECODED."),
     "xml_depth": (XML_DEPTH, "A document that nests deeper, or declares entities, is damaged."),
+    "xml_element_bytes": (XML_ELEMENT_BYTES, "Each element of a document counts this much towards max_filesize."),
     "line_bytes": (LINE_BYTES, "A longer line is searched in pieces; UNREADABLE if that can't decide."),
     "multiline_bytes": (MULTILINE_BYTES, "Bytes of a file under -U; UNREADABLE beyond."),
     "syntax_bytes": (SYNTAX_BYTES, "Bytes of a file that syntax parses; UNREADABLE beyond."),

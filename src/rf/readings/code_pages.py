@@ -7,7 +7,6 @@ from functools import cache
 from rf.readings import encodings
 
 DEFAULT = "windows-1252"  # it decodes any bytes
-UNKNOWN_TO_RG = ("cp437", "cp850", "cp852", "cp855", "cp737", "cp775", "cp857", "cp862", "mac-latin2", "johab")
 # The commoner first: of those that read a text alike, the first is named.
 NAMES = (
     DEFAULT,
@@ -15,8 +14,13 @@ NAMES = (
     *"windows-1253 windows-1254 windows-1255 windows-1256 windows-1257 windows-1258 windows-874".split(),
     *"iso-8859-5 iso-8859-6 iso-8859-7 iso-8859-8 iso-8859-13 iso-8859-4 iso-8859-16 iso-8859-3".split(),
     *"macintosh x-mac-cyrillic".split(),
-    *UNKNOWN_TO_RG,
+    *"cp437 cp850 cp852 cp855 cp737 cp775 cp857 cp862 mac-latin2 johab".split(),
 )
+# Tried for a literal that none of those matches. The first has the wave dash where Windows has a tilde.
+RARE = tuple(
+    "shift_jis_2004 iso-8859-10 iso-8859-14 cp860 cp861 cp863 cp865 cp869 cp1125 mac-greek mac-turkish".split()
+)
+UNKNOWN_TO_RG = tuple(name for name in NAMES + RARE if name.startswith(("cp", "mac-", "johab", "shift_jis_")))
 ISO_2022_JP = "iso-2022-jp"  # it is all ASCII bytes, and is told by the escape that begins its kanji
 KANJI_ESCAPE = b"\x1b$B"
 SAMPLE_BYTES = 8192
@@ -37,7 +41,7 @@ def that_spell(characters: frozenset[str]) -> tuple[str, ...]:
     composed = "".join(normalize("NFC", base + char) for char in characters for base in "aenиか")
     foreign = "".join(char for char in text + text.swapcase() + composed if char not in "aenиか" or char in characters)
     spelled = {encodings.VIETNAMESE: normalize("NFD", foreign).translate(dict.fromkeys(range(128))) + foreign}
-    return tuple(name for name in NAMES if spelled.get(name, foreign).encode(codec_of(name), "ignore"))
+    return tuple(name for name in NAMES + RARE if spelled.get(name, foreign).encode(codec_of(name), "ignore"))
 
 
 def sample_of(blocks: Iterable[bytes]) -> bytes:

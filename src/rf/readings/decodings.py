@@ -81,7 +81,7 @@ def legacy(sample: Sample, sought: Sought) -> list[str]:
         passed = sample.passing(set(tests.values()), sought.overlap)
         names = [name for name, test in tests.items() if test in passed or name == encodings.VIETNAMESE]
     else:
-        names = list(code_pages.that_spell(sought.foreign))
+        names = [name for name in code_pages.that_spell(sought.foreign) if name not in code_pages.RARE]
     return [name for name in names if name != sought.given]
 
 
@@ -93,7 +93,7 @@ def _likely(sample: Sample, names: Iterable[str]) -> list[str]:
 
 def choose_legacy(sample: Sample, sought: Sought, matching: list[str]) -> str | None:
     """A literal that matches is evidence enough. A class of letters matches any bytes in some code page."""
-    if matching == [code_pages.ISO_2022_JP]:
+    if set(matching).isdisjoint(code_pages.NAMES):
         return matching[0]
     kept = matching if sought.spelled else [code_pages.DEFAULT, *_likely(sample, matching)]
     names = [name for name in code_pages.NAMES if name in kept and name in matching]

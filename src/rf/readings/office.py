@@ -7,7 +7,7 @@ from typing import IO
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from rf.contract.limits import READ_BYTES, XML_DEPTH
+from rf.contract.limits import READ_BYTES, XML_DEPTH, XML_ELEMENT_BYTES
 from rf.model.failure import Damaged, NotDecoded, TooLarge
 from rf.readings import archives
 from rf.readings.shapes import Part, in_memory
@@ -21,6 +21,9 @@ BLANKS = {"tab": "\t", "br": " ", "cr": " ", "line-break": " ", "s": " ", "noBre
 UNSEEN = ("rPh", "Fallback")
 # The members with text that isn't in the body, a sheet or a slide.
 ASIDES = r"(word|xl|ppt)/(\w+/)?(header|footer|footnotes|endnotes|\w*[cC]omment|chart|data|drawing)[\w-]*\.xml"
+IMPORTED = (
+    r"(?i)word/.*\.(mht|x?html?|rtf|txt|docx)"  # Word puts such a member's text in the body when it opens the file
+)
 
 
 def parts(file: IO[bytes], limit: int) -> Iterator[Part]:
@@ -28,6 +31,7 @@ def parts(file: IO[bytes], limit: int) -> Iterator[Part]:
     document = _Document(archive, limit)
     if texts := document.texts():
         yield from (in_memory(member, text.encode()) for member, text in texts if text.strip())
+        yield from (part for part in archives.members(archive) if re.fullmatch(IMPORTED, part.member or ""))
         if any("/embeddings/" in name for name in archive.namelist()):
             raise NotDecoded("a nested archive")
     else:
@@ -87,6 +91,7 @@ class _Document:
                 if event[0] == "end":
                     unseen_at = 0 if unseen_at == depth else unseen_at
                     depth -= 1
+            self._spend(XML_ELEMENT_BYTES * len(events) // 2)
             events.clear()
             if depth > XML_DEPTH:
                 raise Damaged

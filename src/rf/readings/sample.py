@@ -75,9 +75,10 @@ class Sample:
         marked = self.head[:2] in encodings.UTF16_MARKS
         return not marked and self._survey == (False, b"") and encodings.is_text(self.head)
 
-    @property
+    @cached_property
     def is_iso_2022_jp(self) -> bool:
-        return code_pages.is_iso_2022_jp(self.head)
+        is_ascii = self.head.isascii() and 0 not in self.head
+        return is_ascii and bool(self.passing({code_pages.is_iso_2022_jp}, len(code_pages.KANJI_ESCAPE)))
 
     @cached_property
     def legacy_lines(self) -> bytes:
@@ -86,4 +87,6 @@ class Sample:
     @cached_property
     def code_page(self) -> str | None:
         """The one to show it in."""
-        return code_pages.to_show(self.legacy_lines if self.is_legacy else self.head if self.is_iso_2022_jp else b"")
+        if self.is_legacy:
+            return code_pages.to_show(self.legacy_lines)
+        return code_pages.ISO_2022_JP if self.is_iso_2022_jp else None

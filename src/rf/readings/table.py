@@ -11,6 +11,7 @@ from rf.readings.shapes import Container, Part, Read, Test
 
 ZIP = b"PK\x03\x04"
 ZIP_SUFFIXES = (".zip", ".jar", ".war", ".whl", ".egg", ".pyz", ".pex")
+ZIP_PREFIXES = (b"#!", b"JM\x01\0", b"Cr24")  # of one that can be run, a Java module and a browser's extension
 OFFICE_SUFFIXES = (".docx", ".docm", ".dotx", ".xlsx", ".xlsm", ".xltx", ".pptx", ".pptm", ".odt", ".ods", ".odp")
 ZIP_NAMES = "zip names"
 
@@ -52,21 +53,24 @@ FIRST_BYTES = (
     *unopened.FIRST_BYTES,
 )
 FIRST_TWO_BYTES = frozenset(first_bytes[:2] for first_bytes in FIRST_BYTES)  # for the scan's inner loop
-TOLD_BY_NAME = (".ipynb", ".tar", unopened.BROTLI_SUFFIX)  # nothing in their first bytes marks these out
+TOLD_BY_NAME = (".ipynb", ".tar", ".pdf", unopened.BROTLI_SUFFIX)  # nothing in their first bytes marks these out
 # The extensions on which the reading of a file depends.
 SUFFIXES = tuple({*compressed.RG_SUFFIXES, *(suffix for row in CONTAINERS.values() for suffix in row.suffixes)})
 
 
 def container_of(name: str, head: bytes) -> str | None:
     if not head.startswith(FIRST_BYTES) and not name.endswith(SUFFIXES):
-        return None
+        return "zip" if is_zip_with_prefix(head) else None
     for key, row in CONTAINERS.items():
         if head.startswith(row.first_bytes) and (
             name.lower().endswith(row.suffixes) or (not row.needs_suffix and (not row.confirms or row.confirms(head)))
         ):
             return key
-    # One that can be run begins with a script.
     return "zip" if name.endswith(ZIP_SUFFIXES) and ZIP in head else None
+
+
+def is_zip_with_prefix(head: bytes) -> bool:
+    return head.startswith(ZIP_PREFIXES) and ZIP in head and 0 in head
 
 
 def unopened_within(member: str, head: bytes) -> str | None:

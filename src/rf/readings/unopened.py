@@ -32,6 +32,8 @@ def format_of(name: str, head: bytes) -> str | None:
         return "an old or encrypted Office format"
     if name.endswith(BROTLI_SUFFIX) and not _is_readable(head):
         return "brotli"
+    if name.endswith(".pdf") and b"%PDF-" in head[:1024]:  # readers allow other bytes before it
+        return "PDF"
     if not head.startswith(FIRST_BYTES):
         return None
     return next((label for first_bytes, label in FORMATS.items() if head.startswith(first_bytes)), None)

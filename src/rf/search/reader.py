@@ -92,7 +92,7 @@ class Reader:
         return size <= BULKY_BYTES and self._rules_out(file.read())
 
     def _rules_out(self, data: bytes) -> bool:
-        if self.query.encoding or data.startswith(table.FIRST_BYTES):
+        if self.query.encoding or data.startswith(table.FIRST_BYTES) or table.is_zip_with_prefix(data):
             return False
         if 0 not in data:
             return not self.passes(data)

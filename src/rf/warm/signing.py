@@ -37,7 +37,7 @@ def folded(data: bytes) -> Folded | None:
     if data.removeprefix(encodings.UTF8_MARK).startswith((*table.FIRST_BYTES, DATABASE_MARK)):
         return None
     if 0 in data:
-        if len(data) > BULKY_BYTES or encodings.wide_of(data[:READ_BYTES]):
+        if len(data) > BULKY_BYTES or encodings.wide_of(data[:READ_BYTES]) or table.is_zip_with_prefix(data):
             return None
         return Folded(_of_binary(data), True)
     if not data.isascii() and not encodings.is_utf8(data + b"\n"):
