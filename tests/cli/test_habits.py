@@ -188,3 +188,10 @@ def test_commands_run_for_a_pattern_with_a_nul(tree, ripgrep, args):
 def test_commands_run_for_a_name_with_a_line_break(tree, ripgrep, name):
     tree.write({".a\nb": "", ".other": ""})
     assert shell(call("files", name)["commands"][0]) == b"./.a\nb\n"
+
+
+def test_beside_greps_r_an_encoding_is_the_pattern_if_only_paths_would_be_left(tree):
+    tree.write({"a.txt": "utf8 and ascii\n", "b.txt": "café\n".encode("utf-16-le")})
+    for paths in (["a.txt"], ["."], []):
+        assert texts(call("content", "-rnE", "utf8", *paths)) == ["utf8 and ascii"]
+    assert filters(call("content", "-rnE", "utf-16le", "café", ".")) == {"b.txt": []}

@@ -9,7 +9,7 @@ from rf.model.call import Call, Given
 from rf.model.failure import Failure, quoted
 
 
-def without_greps_e(verb: Verb, words: list[str]) -> tuple[list[str], str | None]:
+def without_greps_e(verb: Verb, words: list[str], always: bool = False) -> tuple[list[str], str | None]:
     """To grep, -E takes no value. Also returns the word that rg would have taken for an encoding."""
     if flags.ENCODING not in verb.flags or not any("E" in word for word in words if word.startswith("-")):
         return words, None
@@ -22,7 +22,11 @@ def without_greps_e(verb: Verb, words: list[str]) -> tuple[list[str], str | None
         word = rest.pop(0)
         flag, value = _first_with_value(word, with_value)
         label = value or (rest[0] if rest else "")
-        if flag == "-E" and not value.startswith("=") and label.strip().lower() not in labels():
+        if (
+            flag == "-E"
+            and not value.startswith("=")
+            and (label.strip().lower() not in labels() or (always and not value))
+        ):
             passed_over, others = label, word.replace("E", "", 1)
             if others != "-":
                 rest.insert(0, others)

@@ -1,6 +1,7 @@
 """Words in, a Call out."""
 
 import os
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -48,6 +49,8 @@ def parse(verb: Verb, words: list[str], host: Host) -> Call:
     call = _read(verb, as_for_grep, host)
     if label and _is_mistyped_encoding(call, label):
         call = _read(verb, words, host)
+    elif _lost_its_pattern(call, words):
+        call = _read(verb, habits.without_greps_e(verb, words, always=True)[0], host)
     call.words = words
     if call.has("help") or call.has("version"):
         return call
@@ -56,6 +59,14 @@ def parse(verb: Verb, words: list[str], host: Host) -> Call:
     _check_args(call, words)
     habits.check_replacement(call, words)
     return call
+
+
+def _lost_its_pattern(call: Call, words: list[str]) -> bool:
+    """As in `-rnE utf8 src`: beside grep's -r, -E took the one word that is no path."""
+    if not call.has("encoding") or call.has("regexp") or call.has("file") or call.verb.name != "content":
+        return False
+    is_greps = any(re.fullmatch("-[a-zA-Z]*[rR][a-zA-Z]*", word) for word in words)
+    return is_greps and all(os.path.lexists(call.environment.operand(path)) for path in call.args)
 
 
 def _is_mistyped_encoding(call: Call, label: str) -> bool:
