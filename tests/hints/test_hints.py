@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import FUZZ, call, error, filters, follow, warnings
+from support import FUZZ, call, error, filters, follow, run, warnings
 
 
 @pytest.mark.parametrize(
@@ -339,3 +339,17 @@ def test_workers_keep_candidates_until_a_project_file_matches(tree, project_row)
     envelope = call("content", "password", "-j2")
     assert envelope["meta"]["matched_files"] == (80 if project_row else 40)
     assert warnings(envelope).get("PATTERN_HINT", {}).get("count") == (None if project_row else 40)
+
+
+@pytest.mark.parametrize(("pattern", "line"), [("löschen", r"l\u00f6schen"), (r"zebra\\s+here", "zebra here")])
+def test_a_pattern_is_repaired_for_pcre_and_for_stdin_too(tree, pattern, line):
+    tree.write({"a.txt": f"{line}\n"})
+    assert list(filters(follow(warnings(call("content", "-P", pattern))["PATTERN_HINT"]["command"]))) == ["a.txt"]
+    piped = json.loads(run("content", "--json", pattern, "-", input=f"{line}\n".encode()).stdout)
+    assert [each["text"] for each in warnings(piped)["PATTERN_HINT"]["matches"]] == [line]
+
+
+def test_a_dashed_pattern_that_was_read_as_an_inversion(tree):
+    tree.write({"a.txt": "gcc -version\nother\n"})
+    hint = warnings(call("content", "-version", "a.txt"))["PATTERN_HINT"]
+    assert [each["text"] for each in hint["matches"]] == ["gcc -version"]

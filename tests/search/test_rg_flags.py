@@ -4,6 +4,7 @@ import gzip
 import json
 import os
 import random
+import shlex
 import string
 import subprocess
 import zipfile
@@ -210,3 +211,18 @@ def test_the_scope_is_rgs(tree, files, chosen, global_rules, extra_rules, data):
 @pytest.mark.parametrize("words", ["--type-add a", "--type-add a:include:nope", "--type-add a:[", "--ignore-file ."])
 def test_a_malformed_scope_is_refused(tree, words):
     assert error("content", "x", *words.split())["code"] == "INVALID_INPUT"
+
+
+@pytest.mark.parametrize("flags", [["-o", "-I"], ["--count-matches", "-H"], ["--vimgrep"]])
+def test_a_match_that_drops_its_start_is_not_lost(tree, flags):
+    tree.write({"a": "k=a k=b\nk=c\n"})
+    words = ["-P", *flags, r"k=\K\w", "a"]
+    assert shell(shlex.join(["rf", "content", *words])) == shell(shlex.join(["rg", "--no-config", *words]))
+    assert texts(call("content", "-oP", r"k=\K\w")) == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("pattern", [r"foo\n(?=bar)", "foo\nbar", r"foo\n+[^\n]ar"])
+def test_a_line_break_for_pcre_meets_cr_lf(tree, pattern):
+    tree.write({"a": "foo\r\nbar\r\n"})
+    envelope = call("content", "-UP", pattern)
+    assert filters(envelope) == {"a": ["crlf"]} and paths_in(shell(envelope["commands"][0])) == {"a"}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rf.matchers.matcher import Finder, as_rg_counts
 from rf.model.findings import Span
 from rf.readings.streams import Block, line_bounds
-from rf.search.passes import find_in
+from rf.search.passes import again_from, find_in
 
 Run = tuple[int, int, list[Span]]  # the bounds of a matching line, or under -U of several that touch, and the matches
 
@@ -22,7 +22,7 @@ def matching_runs(finder: Finder, block: Block, *, split: bool, every: bool) -> 
         start, end = line_bounds(data, span[0], span[0])
         spans = [span]
         if every:
-            on_line = as_rg_counts(finder.occurrences(searched, span[0], end))
+            on_line = as_rg_counts(finder.occurrences(searched, again_from(block, start, span), end))
             spans = [each for each in on_line if each[0] < len(data)] or spans
         yield start, end, spans
         at = end + 1

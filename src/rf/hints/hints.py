@@ -48,7 +48,7 @@ def for_pattern(call: Call, search: Search, rows: order.Rows, repairs: list[Repa
             if order.is_own(hits[0]):
                 return best
     tasks = near_files(search, disguised=True) if respell else []
-    spelled = _for_spelling(call, search, rows, tasks) if tasks else None
+    spelled = _for_spelling(call, search, rows, tasks) if tasks or (respell and search.request.run.stdin) else None
     return [spelled] if spelled and (not best or order.is_own(spelled.hits[0])) else best
 
 
@@ -60,7 +60,7 @@ def _pattern_hint(call: Call, search: Search, request: Request, hits: list[Hit],
 def _for_spelling(call: Call, search: Search, rows: order.Rows, tasks: list[Task]) -> Hint | None:
     from rf.hints import respelling
 
-    query = search.request.query
+    query = search.request.query._replace(pcre=False)
     request = search.request.with_query(respelling.respelled(query).query)
     hits = [] if fault_in(request.query) else added_by(search, rows, request, list(tasks))
     if not hits:
@@ -128,7 +128,8 @@ def near_files(search: Search, disguised: bool = False) -> list[Task]:
 def added_by(search: Search, rows: order.Rows, request: Request, tasks: list[Task] | None = None) -> list[Hit]:
     """The rows that another request would add. Beside rows in dependencies, only the project's files are news."""
     other = Search(request, search.workspace, search.progress)
-    hits = other.findings(other.scan(request, tasks)).hits if tasks != [] else []
+    found = other.scan_stdin() + (other.scan(request, tasks) if tasks != [] else [])
+    hits = other.findings(found).hits if found else []
     search.progress.timed_out = False  # a hint that is cut short takes nothing from the answer
     known = {hit.name for hit in rows.hits}
     added = [hit for hit in order.arrange(hits).hits if hit.name not in known]

@@ -60,6 +60,8 @@ def command_for(call: Call, query: Query, mended: Query) -> str:
         add.append("-F")
     if mended.multiline:
         add.append("-U")
+    if query.pcre and not mended.pcre:
+        drop += ["pcre2", "engine"]
     if mended.case != query.case:
         drop += CASE_FLAGS
         add.append("-i")

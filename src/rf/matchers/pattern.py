@@ -46,17 +46,24 @@ def respelled(query: Query, form: Form | None) -> tuple[str, ...]:
 
 def with_crlf_breaks(query: Query) -> Query:
     """With `\\r?\\n` for each line break that the patterns spell out."""
-    if not query.multiline or query.pcre:
+    if not query.multiline:
         return query
-    patterns = []
     originals = tuple(map(escape, query.patterns)) if query.fixed else query.patterns
-    for pattern in originals:
-        literals = parse(pattern, "um", within_line=False).literals
-        for before, (char, start, end, repeated) in reversed(list(zip([None, *literals], literals, strict=False))):
-            if char == "\n" and not (before and before.char == "\r"):
-                pattern = pattern[:start] + (r"(?:\r?\n)" if repeated else r"\r?\n") + pattern[end:]
-        patterns.append(pattern)
-    return query if tuple(patterns) == originals else query._replace(patterns=tuple(patterns), fixed=False)
+    if query.pcre:
+        from rf.matchers import pcre_syntax
+
+        patterns = tuple(map(pcre_syntax.with_crlf_breaks, originals))
+    else:
+        patterns = tuple(map(_with_crlf_breaks, originals))
+    return query if patterns == originals else query._replace(patterns=patterns, fixed=False)
+
+
+def _with_crlf_breaks(pattern: str) -> str:
+    literals = parse(pattern, "um", within_line=False).literals
+    for before, (char, start, end, repeated) in reversed(list(zip([None, *literals], literals, strict=False))):
+        if char == "\n" and not (before and before.char == "\r"):
+            pattern = pattern[:start] + (r"(?:\r?\n)" if repeated else r"\r?\n") + pattern[end:]
+    return pattern
 
 
 def _parse_all(query: Query, patterns: tuple[str, ...], fold: bool, crlf: bool, groups: bool = False) -> list[Parsed]:

@@ -11,7 +11,7 @@ from pcre2 import _cy
 
 from rf.matchers import pcre_syntax
 from rf.matchers.matcher import Finder, Matcher, Prefilter
-from rf.matchers.pattern import FORMS, escape, respelled
+from rf.matchers.pattern import FORMS, escape, respelled, with_crlf_breaks
 from rf.matchers.prefilter import prefilter_of
 from rf.matchers.regex import engine
 from rf.matchers.regex.tree import STRONG_NEEDLE, PatternError, any_of, strength
@@ -34,7 +34,8 @@ class Pcre(Matcher):
         folded = query.case == "insensitive" or (query.case == "smart" and not pcre_syntax.has_capital(text))
         cases = not folded and query.case != "sensitive" and "case" not in query.skip
         anchored = query.boundary == "line" or any(anchor in text for anchor in ("$", r"\z", r"\Z"))
-        crlfs = anchored and not query.crlf and "crlf" not in query.skip
+        crlf_query = with_crlf_breaks(query)
+        crlfs = ((anchored and not query.crlf) or crlf_query != query) and "crlf" not in query.skip
         forms = FORMS if self.foreign and "normalization" not in query.skip else ()
         spellings = {form: respelled(query, form) for form in (None, *forms)}
         self.forms: dict[Variant, PcreFinder] = {}
@@ -42,7 +43,8 @@ class Pcre(Matcher):
         for variant in sorted(variants, key=lambda each: (each.case, len(each.filters), each.form or "")):
             if variant.form and spellings[variant.form] == query.patterns:
                 continue
-            form = query._replace(patterns=spellings[variant.form], crlf=query.crlf or variant.crlf)
+            spelled = crlf_query if variant.crlf else query
+            form = spelled._replace(patterns=respelled(spelled, variant.form), crlf=query.crlf or variant.crlf)
             try:
                 self.forms[variant] = PcreFinder(form, fold=folded or variant.case)
             except PatternError:

@@ -72,6 +72,12 @@ def respelled(pattern: str, form: Form) -> str:
     return re.sub(rf"(?s)\\Q.*?(?:\\E|$)|{CLASS}|\\.|(?P<letter>\w[{marks}]*)", other, pattern)
 
 
+def with_crlf_breaks(pattern: str) -> str:
+    """With `\\r?\\n` for each line break outside a class."""
+    tokens = rf"(?s)\\Q.*?(?:\\E|$)|{CLASS}|(?:\\r|\r)\??(?:\\n|\n)|(?P<break>\\n|\\?\n)|\\."
+    return re.sub(tokens, lambda token: r"(?:\r?\n)" if token["break"] else token[0], pattern)
+
+
 def has_capital(pattern: str) -> bool:
     """For -S. As in rg, whatever follows a backslash doesn't count."""
     return any(map(str.isupper, re.sub(r"(?s)\\.", "", pattern)))

@@ -99,6 +99,11 @@ def find_in(finder: Finder, block: Block, data: bytes, start: int = 0) -> Span |
     return span
 
 
+def again_from(block: Block, line_start: int, first: Span) -> int:
+    """Where to search a line from, for all its matches. After PCRE2's \\K, a match begins before its span."""
+    return first[0] if block.resumed else line_start
+
+
 class Pass:
     """Tries each form of the pattern on one decoding of one text."""
 

@@ -51,7 +51,7 @@ class Search:
             self._literals_put_off, hint_literals = hint_literals, ()
         if not request.lines.max_lines:  # as in rg, -m0 reads nothing
             return Findings([], [])
-        found = self._scan_stdin() + self.scan(request, hint_literals=hint_literals)
+        found = self.scan_stdin() + self.scan(request, hint_literals=hint_literals)
         self._near = [each for each in found if type(each) is Near]
         found = self._with_deferred(found) + _special_files(request)
         if request.limits.history and "history" not in request.query.skip:
@@ -92,7 +92,7 @@ class Search:
             remedy = "Correct it, or use -F for literal text. If it is too big, split it up, or add -s."
             raise Failure("BAD_PATTERN", f"A pattern doesn't compile: {error}.", remedy) from None
 
-    def _scan_stdin(self) -> list[Found]:
+    def scan_stdin(self) -> list[Found]:
         spooled = self.request.run.stdin
         if not spooled:
             return []

@@ -12,6 +12,7 @@ from rf.hints import hints
 from rf.hints.repairs import DROPPED, repairs, spelling_literals
 from rf.matchers.choose import matcher_for
 from rf.matchers.pattern import Pattern, compile_query
+from rf.matchers.regex.tree import PatternError
 from rf.model.call import Call, Result
 from rf.model.failure import Failure, quoted
 from rf.model.findings import Span
@@ -41,8 +42,9 @@ def run(call: Call) -> Result:
     query = request.query
     gets_hints = not query.negated and request.lines.max_lines > 0
     # With -f, a hint would print what the file holds.
-    repairable = gets_hints and not call.has("file") and _is_plain(query)
-    mended, spelled = (repairs(query), spelling_literals(query)) if repairable else ([], ())
+    plain = query._replace(pcre=False)  # most patterns for -P mean the same without it
+    repairable = gets_hints and not call.has("file") and _is_plain(plain)
+    mended, spelled = (repairs(plain), spelling_literals(plain)) if repairable else ([], ())
     with searching(request, call.host) as search:
         findings = search.run(tuple(dict.fromkeys([*(each for one in mended for each in one.literals), *spelled])))
         if request.limits.history:
@@ -51,8 +53,9 @@ def run(call: Call) -> Result:
         if query.defined_name and not findings.timed_out:
             findings = findings._replace(hits=with_best_confirmed(search, findings.hits))
         rows, found_hints, warnings = order.arrange(findings.hits), [], []
+        if not findings.timed_out:
+            found_hints = _for_dashed_pattern(call, search)  # -verbose has a -v that wasn't meant
         if gets_hints and not findings.timed_out:
-            found_hints = _for_dashed_pattern(call, search)
             if not rows.in_project:
                 found_hints = found_hints or hints.for_pattern(call, search, rows, mended, respell=bool(spelled))
                 found_hints += hints.for_scope(call, search, rows)
@@ -67,7 +70,10 @@ def run(call: Call) -> Result:
 
 def _is_plain(query: Query) -> bool:
     """Whether it is one quick regex, which this process can parse and run."""
-    return not query.may_stall and isinstance(matcher_for(query), Pattern)
+    try:
+        return not query.may_stall and isinstance(matcher_for(query), Pattern)
+    except PatternError:
+        return False
 
 
 def _for_dashed_pattern(call: Call, search: Search) -> list[hints.Hint]:
