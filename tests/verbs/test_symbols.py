@@ -285,3 +285,52 @@ def test_show_stays_inside_the_root(project, monkeypatch):
     os.symlink("../cart.py", "z/link.py")
     for target in ("cart.py", "z/link.py:1", "absent.py:1"):
         assert "outside the root" in error("show", target)["message"]
+
+
+def test_a_cut_row_keeps_the_definition_of_the_very_name(tree):
+    tree.write({"a.py": "".join(f"Request{n} = 1\n" for n in range(100)) + "class Request:\n    pass\n"})
+    assert call("content", "Request", "--max-bytes", "1")["data"][0]["matches"][0]["text"] == "class Request:"
+
+
+@pytest.mark.parametrize("name", ["errdefs.IsGone", "is::IsGone", "pkg.errdefs.IsGone"])
+def test_a_name_may_be_qualified_by_its_module(tree, name):
+    tree.write(dict.fromkeys(["errdefs/is.go", "other/a.go"], "package p\n\nfunc IsGone() {}\n"))
+    tree.write({"errdefs/b.go": "package p\n\nfunc (e E) IsGone() {}\n"})
+    assert list(filters(call("def", name))) == ["errdefs/is.go"]
+
+
+def test_the_hint_for_an_unknown_module_shows_the_bare_names_definition(tree):
+    tree.write({f"a{n}.go": "package p\n\nfunc isGone() {}\n" for n in range(30)})
+    tree.write({"z.go": "package p\n\n" + "// IsGone tells.\n" * 9 + "func IsGone() {}\n"})
+    hint = warnings(call("def", "lib.IsGone"))["PATTERN_HINT"]
+    assert hint["files"] == ["z.go"] and "func IsGone() {}" in [each["text"] for each in hint["matches"]]
+
+
+@pytest.mark.parametrize("own", [{"README.md": "## useQuery\n"}, {"dist/a.js": "function useQuery() {}\n"}])
+def test_a_heading_or_a_bundle_hides_no_definition_of_a_dependency(tree, own):
+    tree.write({".ignore": "dist\nnode_modules\n", "node_modules/q.js": "function useQuery() {}\n", **own})
+    assert set(filters(call("def", "useQuery"))) == {"node_modules/q.js", *own}
+
+
+def test_a_doc_comment_of_pages_is_left_out_of_a_definitions_body(tree):
+    tree.write({"A.java": "/**\n" + " * Prose.\n" * 400 + " */\nclass A {\n}\n"})
+    (symbol,) = call("def", "A")["data"][0]["symbols"]
+    assert (symbol["line"], symbol["body_line"], symbol["cut"], symbol["body"]) == (1, 403, True, ["class A {", "}"])
+    assert len(call("def", "A", "--all")["data"][0]["symbols"][0]["body"]) == 404
+
+
+@pytest.mark.parametrize("lead", ["", "// A licence.\n" * 2000])
+def test_a_header_with_a_const_method_is_cpp(tree, lead):
+    tree.write({"s.h": lead + "struct V {\n  int len() const {\n    return 1;\n  }\n};\n"})
+    assert list(filters(call("def", "V::len"))) == ["s.h"]
+
+
+def test_siblings_on_one_line_are_not_nested_in_an_outline(tree):
+    tree.write({"a.ts": "enum Color { Red, Green }\n"})
+    lines = run("outline", "a.ts").stdout.decode().splitlines()[1:]
+    assert [len(line) - len(line.lstrip()) for line in lines] == [0, 1, 1]
+
+
+def test_the_top_folder_of_a_commit_is_no_file(tree):
+    tree.init().commit("Add", {".env": "A=secret\n"})
+    assert error("show", "--rev", "HEAD", ".")["code"] == "PATH_NOT_FOUND"

@@ -5,7 +5,7 @@ from itertools import accumulate, count
 from typing import NamedTuple
 
 from rf.model.findings import Hit
-from rf.model.lines import ROLE_ORDER, Entry, Excerpt
+from rf.model.lines import Entry, Excerpt
 
 
 class Row(NamedTuple):
@@ -42,7 +42,7 @@ def in_rounds(rows: list[Row], numbers: range, most: int | None = None) -> Itera
     firsts, definitions, queues = [], [], []
     for at in numbers:
         entries = rows[at].excerpt.entries
-        ranked = sorted(range(len(entries)), key=lambda index: ROLE_ORDER[entries[index].role])[:most]
+        ranked = sorted(range(len(entries)), key=lambda index: entries[index].worth)[:most]
         defining = max(1, sum(entries[index].role == "definition" for index in ranked))
         firsts.append(Slot(at, ranked[0] if ranked else None))
         definitions += [Slot(at, index) for index in ranked[1:defining]]

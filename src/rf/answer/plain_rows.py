@@ -76,6 +76,13 @@ def _header(symbol: Json, defines: bool) -> str:
     return f"@ {'def ' if defines else ''}{symbol['name']} {symbol['line']}-{symbol['end_line']}{cut}"
 
 
+def _holds(outer: Json, inner: Json) -> bool:
+    """Symbols that share their lines may be siblings."""
+    if (outer["line"], outer["end_line"]) == (inner["line"], inner["end_line"]):
+        return bool(inner["name"].startswith(outer["name"] + "."))
+    return bool(outer["line"] <= inner["line"] <= inner["end_line"] <= outer["end_line"])
+
+
 def _symbols(symbols: list[Json], style: Style) -> Iterator[str]:
     """A definition with its body, or else one line a symbol, indented below the one that holds it."""
     around: list[Json] = []
@@ -84,7 +91,7 @@ def _symbols(symbols: list[Json], style: Style) -> Iterator[str]:
             yield style.paint("symbol", _header(symbol, defines=True))
             yield from _numbered(symbol["body"], _body_line(symbol), ":", style)
             continue
-        while around and not around[-1]["line"] <= symbol["line"] <= symbol["end_line"] <= around[-1]["end_line"]:
+        while around and not _holds(around[-1], symbol):
             around.pop()
         owner, _, name = symbol["name"].rpartition(".")
         before_name = symbol["signature"].partition(f"{name}(")[0].partition(f"{name}<")[0]  # Go has a receiver there

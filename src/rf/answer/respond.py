@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from rf.answer import commands, envelope
-from rf.answer.page import SECONDS_FOR_LINES, Changed, Page, Read
+from rf.answer.page import FIRST_ENTRIES, SECONDS_FOR_LINES, Changed, Page, Read
 from rf.answer.plain import is_piped
 from rf.answer.result import Answer
 from rf.answer.rows import member_of
@@ -126,12 +126,14 @@ def _hint(search: Search, hint: Hint) -> Json:
         return warning
     lines = hint.request.lines._replace(before=0, after=0, only=False, replace=None, bodies=False)
     timed_out, hits = search.progress.timed_out, hint.hits[:HINT_LINES]
-    found = excerpts.read(search, hint.request._replace(lines=lines), [Order(hit, HINT_LINES) for hit in hits])
+    by_role = hint.request.detail == "definitions"  # then the line to show may come after many others
+    orders = [Order(hit, FIRST_ENTRIES if by_role else HINT_LINES, by_role=by_role) for hit in hits]
+    found = excerpts.read(search, hint.request._replace(lines=lines), orders)
     search.progress.timed_out = timed_out  # a hint that is cut short takes nothing from the answer
     matches = [
         (depth, at, {"file": hit.name, "line": entry.line, "text": entry.match.shown.text} | member_of(entry))
         for at, (hit, excerpt) in enumerate(zip(hits, found, strict=True))
-        for depth, entry in enumerate(excerpt.entries if excerpt else ())
+        for depth, entry in enumerate(sorted(excerpt.entries, key=lambda entry: entry.worth) if excerpt else ())
         if entry.match
     ]
     one_of_each_first = sorted(matches, key=lambda each: each[:2])[:HINT_LINES]

@@ -12,9 +12,9 @@ from rf.model.lines import Entry, Excerpt, Match, Shown
 from rf.model.request import NO_LIMIT, LineOptions
 from rf.readings.streams import Block, line_bounds
 from rf.search.display import Line, characters, show
-from rf.search.passes import find_in
+from rf.search.passes import again_from, find_in
 from rf.secrets.masks import Mask
-from rf.symbols.guesses import line_role
+from rf.symbols.guesses import is_whole_word, line_role
 from rf.symbols.languages import language_of
 
 if TYPE_CHECKING:
@@ -142,7 +142,8 @@ class Collector:
             start, end = line_bounds(data, span[0], span[0])
             spans = [span]
             if self._counts_occurrences:
-                spans = [each for each in self.finder.occurrences(searched, span[0], end) if each[1] > each[0]] or spans
+                on_line = self.finder.occurrences(searched, again_from(block, start, span), end)
+                spans = [each for each in on_line if each[1] > each[0]] or spans
             yield start, end, spans
             at = end + 1
 
@@ -182,7 +183,8 @@ class Collector:
     def _add(self, line: Line, match: Match) -> None:
         """The role is only a guess, by which a row is cut. Parsing the file settles it."""
         role = line_role(line.data, self.language, *match.span) if self.language and self.guesses_roles else None
-        self.entries.append(Entry(line.number, match, role=role, member=self.member))
+        is_part = role == "definition" and not is_whole_word(line.data, *match.span)
+        self.entries.append(Entry(line.number, match, role=role, member=self.member, in_longer_name=is_part))
 
     def _context(self, line: Line) -> None:
         if self.after:

@@ -12,7 +12,7 @@ from rf.excerpts.masking import Masks
 from rf.matchers.matcher import Finder
 from rf.model.failure import TooLarge, Unreadable
 from rf.model.findings import Hit, Variant
-from rf.model.lines import ROLE_ORDER, Excerpt
+from rf.model.lines import Excerpt
 from rf.model.progress import TimeUp
 from rf.model.request import NO_LIMIT, Request
 from rf.search.passes import Content
@@ -112,7 +112,7 @@ class Excerpter:
         """One that would cost more than a row's share of the budget is left to the page."""
         entries, budget = excerpt.entries, Budget(FIRST_LABEL_BYTES)
         if entries:
-            at = min(range(len(entries)), key=lambda index: ROLE_ORDER[entries[index].role])
+            at = min(range(len(entries)), key=lambda index: entries[index].worth)
             labeller = Labeller(self.request, self.masks, budget)
             labelled, file = labeller.labelled(hit, entries[at]), labeller.file(hit, entries[at].member)
             if file and not file.code.skipped:

@@ -62,8 +62,8 @@ class MaskedCode:
             shown = shown._replace(name=MASKED, masked=True)
         return shown
 
-    def body(self, symbol: ShownSymbol) -> Iterator[Entry]:
-        return (Entry(n, text=self.text(n), symbol=symbol) for n in range(symbol.line, symbol.end_line + 1))
+    def body(self, symbol: ShownSymbol, first: int = 0) -> Iterator[Entry]:
+        return (Entry(n, text=self.text(n), symbol=symbol) for n in range(first or symbol.line, symbol.end_line + 1))
 
     def labelled(self, entry: Entry) -> Entry:
         if not entry.match or entry.line > len(self.lines):

@@ -1,11 +1,13 @@
 """The second pass of `def` and `outline`: a file's symbols, and not its matches."""
 
+from rf.contract.limits import DOC_LINES
 from rf.excerpts.excerpts import Excerpts, Order
 from rf.excerpts.labels import Labeller
 from rf.excerpts.masking import Masks
 from rf.model.lines import Entry, Excerpt
 from rf.model.request import Request
 from rf.search import texts
+from rf.search.definitions import definitions_in
 from rf.workers.pool import Task
 
 
@@ -21,10 +23,16 @@ class Outliner:
         if file is None:
             context.found.append((order, Excerpt(0 if name else 1, 0, [], unparsed="too large, or unreadable")))
             return
-        symbols = [file.shown(each) for each in (file.code.definitions(name) if name else file.code.outline())]
+        symbols = definitions_in(file.code, order.hit.name, name) if name else file.code.outline()
         entries: list[Entry] = []
         for index, symbol in enumerate(symbols):
-            entries += file.body(symbol) if index < order.bodies else [Entry(symbol.line, symbol=symbol)]
+            shown = file.shown(symbol)
+            if index >= order.bodies:
+                entries.append(Entry(shown.line, symbol=shown))
+            elif symbol.name_line - symbol.line > DOC_LINES and not self.request.paging.everything:
+                entries += file.body(shown, symbol.name_line)
+            else:
+                entries += file.body(shown)
         kept = entries[order.skip : order.skip + order.keep]
         excerpt = Excerpt(len(symbols) if name else 1, len(entries), kept, unparsed=file.code.skipped)
         context.found.append((order, excerpt))

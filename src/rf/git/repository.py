@@ -176,7 +176,8 @@ class Repository:
     def blob_in(self, commit: str, path: str) -> str | None:
         """The id of a regular file."""
         entries = [line.split(maxsplit=3) for line in self._lines("ls-tree", "--full-tree", commit, "--", path)]
-        return entries[0][2] if len(entries) == 1 and entries[0][0].startswith("100") else None
+        # For the top folder, git lists what is in it.
+        return entries[0][2] if path != "." and len(entries) == 1 and entries[0][0].startswith("100") else None
 
     def commits(self, most: int) -> list[Commit]:
         """The newest commits that any ref, worktree or stash entry reaches, each before its parents."""

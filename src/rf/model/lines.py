@@ -47,6 +47,12 @@ class Entry(NamedTuple):
     role: str | None = None
     member: str | None = None  # the part of a container that it is in
     labelled: bool = False  # until then, its role is a guess
+    in_longer_name: bool = False  # it is the definition of a name of which the match is only a part
+
+    @property
+    def worth(self) -> tuple[int, bool]:
+        """The lower, the sooner it is kept."""
+        return ROLE_ORDER[self.role], self.in_longer_name
 
     @property
     def is_masked(self) -> bool:

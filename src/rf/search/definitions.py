@@ -15,11 +15,12 @@ from rf.search import texts
 from rf.search.file_kinds import SOURCE, is_vendored
 from rf.symbols import guesses
 from rf.symbols.languages import LIKELY, language_of
-from rf.symbols.symbol import Budget
+from rf.symbols.symbol import Budget, Symbol
 from rf.workers.pool import Task, TaskContext
 
 if TYPE_CHECKING:
     from rf.search.pipeline import Search
+    from rf.symbols.code import Code
 
 GUESS_EFFORT = 4
 
@@ -27,6 +28,17 @@ GUESS_EFFORT = 4
 def bare(name: str) -> str:
     """`name` of `Outer.name` or `Outer::name`."""
     return name.replace("::", ".").rpartition(".")[2]
+
+
+def definitions_in(code: "Code", path: str, name: str) -> list[Symbol]:
+    """What qualifies a name may also be its module, which the file or a folder above it is called after."""
+    parts, modules = name.replace("::", ".").split("."), os.path.splitext(path)[0].split("/")
+    found = code.definitions(name)
+    for cut in range(1, len(parts)):
+        if not found and parts[cut - 1] in modules:
+            inner = ".".join(parts[cut:])
+            found = [symbol for symbol in code.definitions(inner) if symbol.name == inner]
+    return found
 
 
 def with_guess(request: Request, hit: Hit, head: bytes | None = None) -> Hit:
@@ -71,7 +83,8 @@ def _finder(name: str, engine_name: str) -> Regex:
     return engine().compile_tree(Text(name))
 
 
-def _promise(hit: Hit) -> tuple[object, ...]:
+def promise(hit: Hit) -> tuple[object, ...]:
+    """The lower, the likelier a file is to hold the definition that is wanted."""
     doubts = hit.owner != "project", hit.guess < LIKELY, hit.kind != SOURCE, is_vendored(hit.name)
     return *doubts, -hit.guess, hit.name.count("/"), hit.name
 
@@ -82,7 +95,7 @@ def with_best_confirmed(search: "Search", hits: list[Hit]) -> list[Hit]:
     guessed = [hit for hit in with_late_guesses(search, own or hits) if hit.guess]
     budget, ranks = Budget(PARSE_BYTES), {}
     with contextlib.suppress(ImportError):  # without ast-grep, a search still answers
-        for hit in sorted(guessed, key=_promise)[:CONFIRMED_FILES]:
+        for hit in sorted(guessed, key=promise)[:CONFIRMED_FILES]:
             code = texts.code_of(request, hit, budget=budget)
             if code and (found := code.definitions(request.query.defined_name)):
                 ranks[hit.name] = int(found[0].rank)
@@ -102,7 +115,7 @@ class Confirmer:
         hit: Hit = task.work
         context.effort += texts.PARSE_EFFORT
         code = texts.code_of(self.request, hit)
-        if code and (found := code.definitions(self.request.query.defined_name)):
+        if code and (found := definitions_in(code, hit.name, self.request.query.defined_name)):
             context.found.append(hit._replace(definition_rank=int(found[0].rank)))
         elif language_of(hit.name) and not hit.is_third_party and (why := code.skipped if code else "too large"):
             context.found.append(Unread("UNREADABLE", hit.name, f"{why}, so not parsed", hit.hidden_by))

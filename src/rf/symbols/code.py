@@ -18,8 +18,8 @@ PARSE_BYTES = 2 * MIB  # at once; a syntax tree takes 20 times the memory of its
 REMEMBERED_BYTES = 128 * KIB
 MINIFIED_LINE_BYTES = 500  # on average
 CROWDED_LINE_BYTES = 16 * KIB  # a node's position costs a scan of its line
-_CPP_SIGNS = (b"\nnamespace ", b"\nclass ", b"\ntemplate", b"public:", b"std::")
-_CPP_SIGNS_BYTES = 16 * KIB
+_CPP_SIGNS = (b"\nnamespace ", b"\nclass ", b"\ntemplate", b"public:", b"std::", b") const")
+_CPP_SIGNS_BYTES = 64 * KIB
 
 
 def _named(name: str) -> Language:

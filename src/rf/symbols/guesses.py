@@ -93,6 +93,12 @@ def _line_starts(comment: str, imports: str) -> re.Pattern[bytes]:
     return re.compile(rf"\s*(?:(?P<comment>{comment})|(?P<import>{imports}))".encode())
 
 
+def is_whole_word(line: bytes, start: int, end: int) -> bool:
+    """Whether a match cuts no word at either end."""
+    pairs = (line[at - 1 : at + 1] for at in (start, end) if 0 < at < len(line))
+    return not any(map(_WORD_BYTES.issuperset, pairs))
+
+
 def line_role(line: bytes, language: Language, start: int, end: int) -> str | None:
     """The role that a match seems to have, going by its line alone."""
     if found := _line_starts(language.comment_line, language.import_line).match(line, 0, BYTES_AFTER):

@@ -58,7 +58,7 @@ _JAVASCRIPT = Language(
         (VARIABLE, r"(?:export +|declare +)*(?:const|let|var) +§|[ \t]+export +(?:const|let|var) +§"),
         (METHOD, _WORDS + r"\*?§\??(?:<[^\n]*>)? *" + _ARGUMENTS + r"\s*(?::[^;={]*)?\{"),
         (MACRO, r"[^\n§]*§(?::[^=\n]*)? *[=:] *(?:[\w.]+\()*(?:async *)?(?:function\b|(?:\([^;]*?\)|\w+)[^;\n]*=>)"),
-        (SIGNATURE, r"[ \t]*(?:(?:public|private|protected|static|abstract|readonly|async|get|set) +)+§"),
+        (SIGNATURE, r"[ \t]*(?:(?:public|private|protected|static|abstract|readonly|async|[gs]et|override) +)+§"),
         (LIKELY, _WORDS + r"(?:namespace|module) +§|[^\n§]*(?:\bfunction|\bclass) +§|(?:module\.)?exports\.§ *="),
         (LOOSE + 1, r"[ \t]+§\??(?:<[^\n]*>)?(?:" + _ARGUMENTS + r" *:|\(\s*\{[^;]*\}[^;\n]*\)[^;\n]*\{)"),
         (LOOSE + 1, r"[ \t]+§\((?:\s*(?:\w+ )*\w+\??:|[^\n]*\)(?::[^\n]*)? \{\r?\n)"),

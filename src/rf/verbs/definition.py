@@ -19,7 +19,7 @@ from rf.search import definitions, order, texts
 from rf.search.pipeline import Search, searching
 from rf.symbols import guesses, has_parser
 from rf.symbols.languages import language_of
-from rf.symbols.symbol import Budget
+from rf.symbols.symbol import Budget, Rank
 
 NAME = r"[^\s.:()*|\\]+(?:(?:\.|::)[^\s.:()*|\\]+)*"
 
@@ -65,7 +65,13 @@ def _defining(search: Search, hits: list[Hit]) -> list[Hit | Unread]:
     hits = [hit for hit in hits if not hit.read_as.variant.case]
     own, others = [hit for hit in hits if not hit.is_third_party], [hit for hit in hits if hit.is_third_party]
     found = _confirmed(search, own)
-    return found + _confirmed(search, others) if not _has_hit(found) or search.request.rows.missed_only else found
+    is_settled = any(map(_is_the_projects_code, found)) and not search.request.rows.missed_only
+    return found if is_settled else found + _confirmed(search, others)
+
+
+def _is_the_projects_code(found: Hit | Unread) -> bool:
+    """A heading, or a bundle in dist/, may well be about a dependency's function."""
+    return isinstance(found, Hit) and found.owner == "project" and found.definition_rank != Rank.HEADING
 
 
 def _confirmed(search: Search, hits: list[Hit]) -> list[Hit | Unread]:
@@ -88,7 +94,10 @@ def _likeliest(hits: list[Hit]) -> list[Hit]:
 def _hints(call: Call, search: Search, occurrences: list[Hit]) -> list[hints.Hint]:
     request, rows = search.request, order.arrange(occurrences)
     name = definitions.bare(request.query.defined_name)
-    if other := _defined_otherwise(search, (rows.other_case + rows.hits)[:CONFIRMED_FILES]):
+    candidates = rows.other_case + rows.hits
+    if name != request.query.defined_name:  # the outer name is the likelier mistake
+        candidates = sorted(definitions.with_late_guesses(search, candidates), key=definitions.promise)
+    if other := _defined_otherwise(search, candidates[:CONFIRMED_FILES]):
         spelling, hit = other
         command = call.command(drop=("cursor",), args=[spelling, *call.args[1:]])
         tried = request.with_query(request.query._replace(patterns=(definitions.bare(spelling),)))
@@ -109,7 +118,7 @@ def _defined_otherwise(search: Search, hits: list[Hit]) -> tuple[str, Hit] | Non
         spellings = (
             re.findall(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", code.data.decode(errors="replace")) if code else []
         )
-        for spelling in dict.fromkeys(spellings):
+        for spelling in sorted(dict.fromkeys(spellings), key=lambda each: each != name):
             if code and (found := code.definitions(spelling)) and found[0].kind != "heading":
                 return found[0].name, hit
     return None
