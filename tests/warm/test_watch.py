@@ -178,6 +178,13 @@ def test_a_watcher_of_another_installation_is_not_asked_but_can_be_stopped(proje
     assert not processes_of(project.root)
 
 
+def test_stop_ends_the_watchers_of_every_installation(project, watched, tmp_path):
+    shutil.copytree(PROJECT / "src/rf", tmp_path / "other/rf")
+    assert run("watch", env={"PYTHONPATH": str(tmp_path / "other")}).returncode == 0
+    run("watch", "--stop")
+    assert not processes_of(project.root)
+
+
 @pytest.mark.parametrize("limit", ["watches.quota = lambda: 40", "tree.INDEX_BYTES = 500"])
 def test_past_its_watches_or_its_memory_a_watcher_reads_the_rest(project, limit):
     code = f"import sys; from rf.warm import tree, watcher, watches; {limit}; watcher.main(sys.argv[1], True)"
@@ -263,6 +270,12 @@ def test_a_warm_call_keeps_its_deadline(project, slow):
     envelope = call(*SLOW, "--timeout", "0.3", "--stats")
     assert envelope["meta"]["stats"]["warm"] and not envelope["meta"]["complete"]
     assert was_warm()
+
+
+@pytest.mark.parametrize("as_json", [True, False])
+def test_a_quiet_call_that_runs_out_of_time_is_not_run_again_cold(project, slow, as_json):
+    words = ["content", "-q", r"\w+\(2", "slow", "--timeout", "0.001"]
+    assert warm(words, project.root, as_json)[2] == 3
 
 
 def test_calls_at_one_time_each_get_their_own_answer(project, watched):

@@ -92,7 +92,10 @@ class Answerer:
         if not _is_repeatable(words, host):
             return None
         stdout, stderr, code = totality.respond(words, host)
-        return None if code in OWN_FAULTS else (bytes(streamed) + stdout, stderr, code)
+        is_incomplete = (
+            stderr.startswith("rf: INCOMPLETE") or b'"code":"INCOMPLETE"' in stdout
+        )  # it shares an exit code
+        return None if code in OWN_FAULTS and not is_incomplete else (bytes(streamed) + stdout, stderr, code)
 
     def _workspace(self, request: Request) -> WarmWorkspace:
         if request.environment.get("RF_START_METHOD"):

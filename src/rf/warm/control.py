@@ -88,11 +88,14 @@ def start(root: str, variables: Mapping[str, str]) -> Json:
 
 
 def stop(folder: str, variables: Mapping[str, str]) -> Json | None:
-    """Ends the watcher that serves the folder, of whichever version, and returns its last status."""
-    status = ask(folder, variables, "stop")
-    if status:
+    """Ends the watcher that serves the folder, and any beside it of other installations. Returns its last status."""
+    first = status = ask(folder, variables, "stop")
+    ended = set()
+    while status and status["pid"] not in ended:
         _end(status)
-    return status
+        ended.add(status["pid"])
+        status = ask(status["folder"], variables, "stop", upwards=False)
+    return first
 
 
 def _end(status: Json) -> None:
