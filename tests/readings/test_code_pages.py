@@ -105,3 +105,8 @@ def test_a_literal_is_found_in_a_rarer_code_page(tree, page, line, word):
 def test_iso_2022_jp_may_begin_anywhere_in_a_file(tree):
     tree.write({"a.txt": iconv("plain filler line\n" * 4000 + "これは日本語です\n", "ISO-2022-JP")})
     assert texts(call("content", "日本語")) == call("show", "a.txt:4001-")["data"][0]["lines"] == ["これは日本語です"]
+
+
+def test_a_short_western_line_that_holds_the_word_is_read_as_western(tree):
+    tree.write({"a.txt": iconv("größer naïve\n", "CP1252")})
+    assert texts(call("content", "größer")) == ["größer naïve"]

@@ -79,6 +79,12 @@ def to_show(data: bytes) -> str | None:
     return best(sample) if sample and encodings.is_text(data) and not _is_damaged_utf8(sample) else None
 
 
+def adds_little(sample: bytes, known: frozenset[str]) -> bool:
+    """Whether, read as Western text, it has no more than a letter or two besides these, too few for the detector."""
+    others = [char for char in encodings.decoder(DEFAULT).decode(sample) if not char.isascii() and char not in known]
+    return len(others) < FEW_BYTES and all(map(str.isalpha, others))
+
+
 def scores(sample: bytes, names: Sequence[str] = NAMES) -> dict[str, float]:
     """The detector's confidence in each that it finds possible, the best first."""
     import chardet

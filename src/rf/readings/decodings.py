@@ -95,6 +95,12 @@ def choose_legacy(sample: Sample, sought: Sought, matching: list[str]) -> str | 
     """A literal that matches is evidence enough. A class of letters matches any bytes in some code page."""
     if set(matching).isdisjoint(code_pages.NAMES):
         return matching[0]
+    if (
+        code_pages.DEFAULT in matching
+        and sought.foreign
+        and code_pages.adds_little(sample.legacy_lines, sought.foreign)
+    ):
+        return code_pages.DEFAULT
     kept = matching if sought.spelled else [code_pages.DEFAULT, *_likely(sample, matching)]
     names = [name for name in code_pages.NAMES if name in kept and name in matching]
     return code_pages.best(sample.legacy_lines, names) if names else None
