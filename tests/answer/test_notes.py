@@ -78,3 +78,8 @@ def test_history_is_grouped_by_commit_and_offers_the_symbol(tree):
     command = f"show --rev {added[:12]} a.py:2"
     assert f"rf {command}\n" in shown
     assert run(*command.split()).stdout.endswith(b"a.py\n1:def f():\n2:    needle()\n")
+
+
+def test_asking_for_the_missed_files_says_when_there_are_none(tree):
+    tree.write({"a": "needle\n"})
+    assert run("content", "needle", "--missed").stdout == b"1 file matches; plain rg misses none.\n"

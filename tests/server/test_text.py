@@ -90,6 +90,8 @@ def test_a_follow_up_is_the_arguments_to_change_and_finds_the_file(tree, tool, g
     ("tool", "given", "other", "shown"),
     [
         ("def", {"name": "used", "glob": "*.py"}, "content", "used()"),
+        ("syntax", {"pattern": "defined($A)", "lang": "python"}, "content", "def defined"),
+        ("syntax", {"pattern": "defined($A)"}, "content", "def defined"),
         ("show", {"targets": "src"}, "outline", "def defined"),
         ("content", {"pattern": "removed", "history": True}, "show", "1:removed"),
     ],
@@ -100,7 +102,7 @@ def test_a_follow_up_in_another_tool_names_it_and_all_its_arguments(tree, tool, 
     text = text_of(tool, **given)
     name, follow_up = re.search(r"the tool (\w+) with (\{.*\})", text).groups()
     assert name == other and not re.search(FLAG, text), text
-    assert shown in text_of(other, **json.loads(follow_up))
+    assert shown in text_of(other, **json.loads(follow_up)) and json.loads(follow_up)["cwd"] == str(tree.root)
 
 
 def test_the_notes_name_arguments(tree):

@@ -41,6 +41,6 @@ def start_of(call: Call, request: Request) -> Place:
         return Place()
     if place := read(request.id, request.paging.cursor):
         return place
-    remedy = "Run next_command as it stands, or start again."
+    remedy = "Ask for the next page just as the last answer said, or start again."
     restart = call.command(drop=("cursor",))
     raise Failure("INVALID_INPUT", "The cursor is damaged, or from another request.", remedy, restart)

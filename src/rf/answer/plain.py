@@ -99,6 +99,8 @@ def _how_to_read_history(rows: list[Json], view: View) -> list[str]:
             target = f"{'./' if row['file'].startswith('-') else ''}{row['file']}{member}:{match['line']}"
             commit = row["hidden_by"][-1]["commit"][:12]
             if view.as_tool:
-                return ["To read one: " + tool_calls.of_tool("show", {"targets": [target], "rev": commit})]
+                return [
+                    "To read one: " + tool_calls.of_tool("show", {"targets": [target], "rev": commit}, view.tool_cwd)
+                ]
             return ["To read one: " + shell.join(["rf", "show", "--rev", commit, target])]
     return []

@@ -110,7 +110,8 @@ class Answer:
         place, next_command = self._next(after, has_more)
         warnings, left_out = self._warnings_with(filled), _left_out(rows_left, lines_left, self.request.detail)
         if self.progress.timed_out:
-            message = "Time ran out, so rows may be missing and counts too low; next_command has no limit."
+            way_on = "" if self.call.as_tool else "; next_command has no limit"
+            message = f"Time ran out, so rows may be missing and counts too low{way_on}."
             warnings.append(envelope.warning("TIMEOUT", message, count=1))
         elif not left_out and after.lines_owed:
             left_out = "earlier pages left out lines"

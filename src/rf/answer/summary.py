@@ -40,7 +40,7 @@ class Summary:
             else ""
         )
         if self.request.run.explain:
-            return View(None, frozenset(), masks, call.as_tool)
+            return View(None, frozenset(), masks, call.as_tool, tool_cwd=call.tool_cwd)
         incomplete = unread.why_incomplete(warnings, not self.rows.hits)
         verdict, *clauses = self.clauses
         if not self.rows.in_project or self.request.detail in notes.VERDICTS:
@@ -51,12 +51,15 @@ class Summary:
         is_news = bool(
             incomplete or clauses or not self.shown or (self.missed and self.request.detail not in notes.VERDICTS)
         )
-        return View(notes.sentence(verdict, incomplete, clauses), self.quiet, masks, call.as_tool, is_news)
+        summary = notes.sentence(verdict, incomplete, clauses)
+        return View(summary, self.quiet, masks, call.as_tool, is_news, tool_cwd=call.tool_cwd)
 
     def _clauses(self) -> list[str]:
         clauses = [notes.files_that_match(self.request, len(self.shown))]
         if self.missed and self.rows.in_project and self.request.detail not in notes.VERDICTS:
             clauses[0] += f"; plain rg misses {len(self.missed)}"
+        elif self.request.rows.missed_only and self.shown and not self.rows.recovered:
+            clauses.append("plain rg misses none")
         if self.other_case and self.rows.in_project:
             clauses.append(f"{len(self.other_case)} more with {self.call.spell('ignore-case')}")
         if self.folded:

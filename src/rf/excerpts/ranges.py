@@ -184,7 +184,7 @@ class _Resolver:
         why = f" It was not parsed: {code.code.skipped}." if code.code.skipped else ""
         is_near = symbols and _likeness(name, symbols[0]) >= 0.6 and not symbols[0].masked
         correction = self._instead(f"{self.file}:{symbols[0].name}") if is_near else None
-        remedy = "rf outline lists its symbols." + _offered(symbols)
+        remedy = "For all its symbols, use rf outline." + _offered(symbols)
         raise Failure("PATH_NOT_FOUND", f"{quoted(self.file)} has no symbol {quoted(name)}.{why}", remedy, correction)
 
 

@@ -2,7 +2,6 @@
 
 import re
 
-from rf.contract.verbs import VERBS
 from rf.hints import hints
 from rf.matchers.languages import LANGUAGES, suffix_of
 from rf.matchers.syntax import grammars_of
@@ -64,8 +63,7 @@ def for_names(call: Call, search: Search, rows: order.Rows, unread: set[str]) ->
     hits.sort(key=lambda hit: (not order.is_own(hit), suffix_of(hit.name) not in grammars))
     occur = "occurs" if len(names) == 1 else "occur"
     message = f"The pattern matches nothing, but {series([quoted(name) for name in names])} {occur} in "
-    content = Call(VERBS["content"], call.given, call.args, call.host)
-    command = content.command(drop=("lang", "cursor"), add=("-s",), args=[regex, *call.args[1:]])
+    command = call.as_verb("content").command(drop=("cursor",), add=("-s",), args=[regex, *call.args[1:]])
     return [
         hints.verified(
             "PATTERN_HINT", f"{message}{counted(len(hits), 'file')}.", command, _for_text(search, regex), hits

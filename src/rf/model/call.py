@@ -68,6 +68,11 @@ class Call:
         """Whether the plain view is an MCP tool's whole result: no pipe reads it, and nobody can type a command."""
         return bool(self.environment.get(tool_calls.VARIABLE))
 
+    @property
+    def tool_cwd(self) -> str:
+        """What a call of another tool must be given as `cwd`: nothing at the server's root."""
+        return "" if self.environment.folder == self.environment.get("RF_ROOT") else self.environment.folder
+
     def values(self, name: str) -> list[Any]:
         return [each.value for each in self.given if each.flag.name == name]
 
@@ -103,7 +108,7 @@ class Call:
         if self.as_tool:
             new = tool_calls.arguments(self.verb, flags, args)
             if self.verb is not self.asked:
-                return tool_calls.of_tool(self.verb.name, new)
+                return tool_calls.of_tool(self.verb.name, new, self.tool_cwd)
             return tool_calls.repeated(tool_calls.arguments(self.verb, _flag_words(self.given), self.args), new)
         if self.json:
             flags.append("--json")
@@ -141,6 +146,7 @@ class View(NamedTuple):
     masks: str = "Credentials are masked; --reveal shows them."
     as_tool: bool = False
     is_news: bool = True  # whether the summary says more than the rows do
+    tool_cwd: str = ""
 
 
 class Result(NamedTuple):

@@ -55,8 +55,8 @@ def repeated(old: Arguments, new: Arguments) -> str:
     return f"this call with {_json(changes)}" if changes else "this call again"
 
 
-def of_tool(name: str, given: Arguments) -> str:
-    return f"the tool {name} with {_json(given)}"
+def of_tool(name: str, given: Arguments, cwd: str) -> str:
+    return f"the tool {name} with {_json(given | {'cwd': cwd} if cwd else given)}"
 
 
 def reworded(prose: str, verb: Verb) -> str:

@@ -85,7 +85,7 @@ def not_found(call: Call, path: str) -> Failure:
         correction = call.command(args=before + after, add=("-g", path))
         return Failure("PATH_NOT_FOUND", message, "Give a glob with -g.", correction)
     near = None if root_of(call.environment) else nearest_path(call.environment, path)
-    if not near and at == 1 and "/" not in path and call.verb.name == "content":
+    if not near and at == 1 and "/" not in path and call.verb.name == "content" and not call.as_tool:
         remedy += " Quote a pattern that has spaces."
     return Failure("PATH_NOT_FOUND", message, remedy, near and call.command(args=[*before, near, *after]))
 

@@ -66,7 +66,7 @@ def _unknown(tool: Tool, name: str) -> Failure:
     if "reveal" in meant and "reveal" not in known:
         remedy = "Drop it. Only the user can allow it, by starting the server with --allow-reveal."
     else:
-        remedy = f"Use {near}." if near else f"Drop it. The arguments are: {', '.join(listed) or 'none'}."
+        remedy = f"Use {near}." if near else f"Drop it. The listed arguments are: {', '.join(listed) or 'none'}."
     return Failure("UNKNOWN_FLAG", f"The tool {tool.name} has no argument {quoted(name)}.", remedy)
 
 

@@ -97,7 +97,7 @@ def _tool(verb: Verb, settings: Settings) -> Tool:
     for name, row in rows.items():
         if isinstance(row, Arg) or verb.name not in LISTED_FLAGS or row.name in LISTED_FLAGS[verb.name]:
             properties[name] = _as_listed(accepted[name], in_full=row not in said)
-    description = verb.summary + (f" Other arguments as in {first.name}." if said else "")
+    description = verb.summary + (f" Shared arguments as in {first.name}." if said else "")
     schema = _object(properties, required if settings.root else ["cwd", *required])
     return Tool(verb.name, description, schema, accepted, verb)
 
