@@ -58,6 +58,7 @@ WRITINGS = [
     lambda text: bytes(1_100_000) + text.encode(),
     lambda text: gzip.compress(text.encode() * 20),
     lambda text: zipped(text.encode()),
+    lambda text: b"#!/bin/sh\n" + zipped(text.encode()),
     lambda text: b"\x1b$B$3\x1b(B" + text.encode("ascii", "ignore"),
     lambda text: b"%PDF-1.4\n" + text.encode(),
     lambda text: b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 5\n",

@@ -488,6 +488,19 @@ def test_minified_code_has_no_labels(before):
     assert (label(code, "hit"), code.outline(), code.skipped) == (Label(None, None), [], "minified")
 
 
+def test_binary_bytes_are_not_parsed():
+    code = read("a.py", bytes(range(256)) * 8 + b"\n\ndef name():\n    pass\n")
+    assert (code.outline(), code.skipped) == ([], "binary")
+
+
+def test_a_long_run_of_comments_is_parsed_as_one():
+    comments = "    # it's a note\n\n" * 300
+    code = read("a.py", f'def f():\n    x = """\n{comments}    # """\n{comments}    return hit\n')
+    assert (label(code, "hit").symbol.name, label(code, "hit").role) == ("f", None)
+    last = code.data.rindex(b"note")
+    assert code.label(last, last + 4).role == "comment" and len(code._whole.comments) == 1
+
+
 def test_a_huge_file_is_labelled_by_slices_but_not_outlined(monkeypatch):
     monkeypatch.setattr(code_module, "PARSE_BYTES", 100)
     code = read("a.py", "def f():\n    hit\n\n" * 20)

@@ -331,6 +331,13 @@ def test_siblings_on_one_line_are_not_nested_in_an_outline(tree):
     assert [len(line) - len(line.lstrip()) for line in lines] == [0, 1, 1]
 
 
+@pytest.mark.parametrize("words", [["def", "f"], ["outline", "a.py"], ["content", "-W", "pass"]])
+def test_a_large_file_is_parsed_in_a_worker_which_the_time_limit_can_stop(tree, words):
+    tree.write({"a.py": "def f():\n    pass\n" + "# filler\n" * 40_000})
+    envelope = call(*words, "--stats")
+    assert envelope["meta"]["stats"]["workers"] > 0 and envelope["data"][0]["symbols"][0]["name"] == "f"
+
+
 def test_the_top_folder_of_a_commit_is_no_file(tree):
     tree.init().commit("Add", {".env": "A=secret\n"})
     assert error("show", "--rev", "HEAD", ".")["code"] == "PATH_NOT_FOUND"

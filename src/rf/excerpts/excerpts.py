@@ -1,7 +1,6 @@
 """The second pass: counts and lines, for the files on a page alone."""
 
 import contextlib
-import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
@@ -18,7 +17,7 @@ from rf.model.request import NO_LIMIT, Request
 from rf.search.passes import Content
 from rf.search.pipeline import Search
 from rf.search.reader import Reader, shown_blocks
-from rf.search.texts import PARSE_EFFORT
+from rf.search.texts import PARSE_EFFORT, QUICK_PARSE_BYTES, is_larger
 from rf.symbols.languages import language_of
 from rf.symbols.symbol import Budget
 from rf.workers.pool import Job, Task, TaskContext
@@ -58,12 +57,8 @@ def read(
 
 
 def is_heavy(request: Request, hit: Hit) -> bool:
-    if hit.source.path is None or hit.read_as.container:
-        return True
-    try:
-        return os.stat(request.environment.path(hit.source.path)).st_size > BULKY_BYTES
-    except OSError:
-        return False
+    is_parsed = request.lines.bodies or request.detail in ("definitions", "outline")
+    return is_larger(request, hit, QUICK_PARSE_BYTES if is_parsed else BULKY_BYTES)
 
 
 class Excerpter:

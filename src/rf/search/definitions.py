@@ -104,7 +104,8 @@ def with_best_confirmed(search: "Search", hits: list[Hit]) -> list[Hit]:
 
 def confirmed(search: "Search", hits: list[Hit]) -> list[Hit | Unread]:
     """Those of the hits that define the name, and those of the project's that can't be parsed."""
-    return search.run_job(Confirmer, search.request, [Task(hit) for hit in hits])
+    tasks = [Task(hit, heavy=texts.is_larger(search.request, hit, texts.QUICK_PARSE_BYTES)) for hit in hits]
+    return search.run_job(Confirmer, search.request, tasks)
 
 
 class Confirmer:

@@ -4,7 +4,7 @@ import contextlib
 import os
 from typing import TYPE_CHECKING
 
-from rf.contract.limits import MIB, SYNTAX_BYTES
+from rf.contract.limits import KIB, MIB, SYNTAX_BYTES
 from rf.model.failure import TooLarge, Unreadable
 from rf.model.findings import Hit
 from rf.model.request import Request
@@ -17,7 +17,18 @@ if TYPE_CHECKING:
     from rf.symbols.code import Code
 
 LABELLED_BYTES = MIB  # a larger file is generated, and reading it again would outlast the search
+QUICK_PARSE_BYTES = 256 * KIB  # a parse can't be interrupted, so a larger one is for a worker, which can be killed
 PARSE_EFFORT = 30  # parsing a file's slices takes as long as ruling this many files out
+
+
+def is_larger(request: Request, hit: Hit, size: int) -> bool:
+    """Or may be, being packed or in history."""
+    if hit.source.path is None or hit.read_as.container:
+        return True
+    try:
+        return os.stat(request.environment.path(hit.source.path)).st_size > size
+    except OSError:
+        return False
 
 
 def whole(request: Request, hit: Hit, member: str | None = None, most: int = SYNTAX_BYTES) -> bytes | None:

@@ -18,6 +18,8 @@ PARSE_BYTES = 2 * MIB  # at once; a syntax tree takes 20 times the memory of its
 REMEMBERED_BYTES = 128 * KIB
 MINIFIED_LINE_BYTES = 500  # on average
 CROWDED_LINE_BYTES = 16 * KIB  # a node's position costs a scan of its line
+MOST_CONTROLS = 100  # control characters at the start of a file; the parser takes seconds to get over such bytes
+_NOT_CONTROL = b"\t\n\f\r\x1b" + bytes(range(32, 256))
 _CPP_SIGNS = (b"\nnamespace ", b"\nclass ", b"\ntemplate", b"public:", b"std::", b") const")
 _CPP_SIGNS_BYTES = 64 * KIB
 
@@ -58,7 +60,7 @@ class Code:
     def __init__(self, data: bytes, language: Language, budget: Budget | None = None) -> None:
         self.data = data
         self.budget = budget
-        self.skipped: str | None = None  # why something went unparsed: "minified", "too large" or "budget"
+        self.skipped: str | None = None  # why something went unparsed: "binary", "minified", "too large" or "budget"
         self._declared = language
         self._lines = Lines(data)
         self._parsed: list[tuple[Span, Structure | None]] = []
@@ -140,6 +142,8 @@ class Code:
         sample = min(len(self.data), 16 * KIB)
         if len(self.data) > FILE_BYTES:
             self.skipped = "too large"
+        elif len(self.data[:sample].translate(None, _NOT_CONTROL)) > MOST_CONTROLS:
+            self.skipped = "binary"
         elif self._language.name != "markdown" and sample > 2 * KIB and self._has_long_lines(sample):
             self.skipped = "minified"
         return self.skipped is None

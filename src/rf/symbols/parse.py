@@ -19,6 +19,10 @@ _RUST_ITEM_MACRO = (
     r"(?:pub|fn|async fn|unsafe (?:fn|impl)|impl|struct|enum|trait|type|use|mod|const|static|\w+(?=! *[\w{]))\b)"
 )
 _BEFORE_GENERIC_CALL = r"(?P<gap>(?<=[\w\])}>])(?<!=>)(?:\s|//[^\n]*|/\*.*?\*/)++(?<=[ \t]))(?=<[A-Z])"
+LONG_COMMENT_LINES = 200
+# A line with three quotes may end a string, in which it only looks like a comment.
+_REST_OF_COMMENT = r"""(?:[^\n'"]++|(?!"{3}|'{3})['"])*+(?=\n|\Z)"""
+_LONG_COMMENT = rf"(?m)^([ \t]*+#){_REST_OF_COMMENT}(?:\s++#{_REST_OF_COMMENT}){{{LONG_COMMENT_LINES},}}+"
 _searches: dict[str, tuple[dict[str, str], str]] = {}
 
 
@@ -83,6 +87,9 @@ class Source:
         elif language.name == "rust" and "!" in self.text:
             # To the parser, the items in `cfg_net! { ... }` are only tokens. In an extern block they are items.
             self.text = re.sub(_RUST_ITEM_MACRO, lambda found: found[1] + "extern{".ljust(len(found[2])), self.text)
+        elif language.name == "python" and self.text.count("#") > LONG_COMMENT_LINES:
+            # At each line of a comment, the parser looks ahead over all the rest.
+            self.text = re.sub(_LONG_COMMENT, lambda found: found[1].ljust(len(found[0])), self.text)
         elif language.name == "typescript" and re.search(r"\n[ \t]+<[A-Z]", self.text):
             # Where members have no semicolons, the parser takes `<T>(a: T): T` to go on with the line above.
             self.text = re.sub(f"{_BEFORE_GENERIC_CALL}|{language.texts}", _with_semicolon, self.text, flags=re.DOTALL)
