@@ -18,6 +18,10 @@ CALLS = {
     "content-page": ["content", "filler", "--limit", "2"],
     "content-hint": ["content", "dbDsn", "src"],
     "content-error": ["content", "connect("],
+    "content-bodies": ["content", "-W", "items", "src"],
+    "def": ["def", "Cart.total"],
+    "outline": ["outline", "src/cart.py"],
+    "show": ["show", "src/cart.py:Cart.total"],
     "syntax": ["syntax", "connect($$$A)", "--lang", "python"],
     "files": ["files", "*.yml"],
     "why": ["why", "local.yml", "-e", "DB_DSN"],
@@ -40,6 +44,9 @@ def project(tree):
     tree.commit("Drop the flag", {"old.py": "", "src/db.py": 'url = env["DB_DSN"]\ndb = connect(\n    url,\n)\n'})
     tree.write(
         {".env": "DB_DSN=postgres://app:hunter2@db\nDEBUG=1\n", "local.yml": "dsn: ${DB_DSN}\n", ".ci.yml": "db_dsn\n"}
+    )
+    tree.write(
+        {"src/cart.py": 'class Cart:\n    """A basket."""\n\n    def total(self):\n        return sum(self.items)\n'}
     )
     tree.write({"build/db.py": "connect(DB_DSN)\n", "notes.txt": "DB_DSN\r\n".encode("utf-16-le")})
     tree.write({"app.log.gz": gzip.compress(b"no DB_DSN\n", mtime=0), "db.bin": b"\0\x01DB_DSN\x02"})
@@ -64,7 +71,7 @@ def test_answers_are_the_same_bytes_in_any_folder_with_any_number_of_workers(pro
     check(PROJECT / "tests/golden" / f"{name}.json", envelope)
     check(PROJECT / "tests/golden" / f"{name}.txt", output())
     elsewhere = shutil.copytree(project.root, project.root.parent / "an other" / "place")
-    for workers in [[]] if name in ("why", "doctor") else [["-j1"], ["-j5"]]:
+    for workers in [[]] if name in ("why", "doctor", "show") else [["-j1"], ["-j5"]]:
         assert output("--json", *workers, cwd=elsewhere) == envelope
     answer, contract = json.loads(envelope), call("capabilities")["data"][0]
     jsonschema.validate(answer, contract["envelope_schema"])

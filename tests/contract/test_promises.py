@@ -8,6 +8,8 @@ import jsonschema
 import pytest
 from support import call, filters, run, texts
 
+from rf.server import tools as mcp_tools
+
 RELEASES = sorted((Path(__file__).parent / "released").iterdir())
 PROSE = {"help", "meaning", "summary", "examples", "description", "rg"}
 
@@ -43,9 +45,11 @@ def test_every_verb_flag_key_and_code_still_exists(release):
 
 def test_every_mcp_argument_still_exists_and_none_became_required(release):
     tools = {tool["name"]: tool["inputSchema"] for tool in call("mcp", "--allow-reveal", "--probe")["data"]}
+    offered = mcp_tools.offered(mcp_tools.Settings(allow_reveal=True, probe=True))
     for tool in json.loads((release / "tools.json").read_text()):
         old, new = tool["inputSchema"], tools[tool["name"]]
         assert set(old["properties"]) <= set(new["properties"])
+        assert list(lost(tool.get("accepted", {}), offered[tool["name"]].accepted)) == []  # those that aren't listed
         assert set(new.get("required", ())) <= set(old.get("required", ()))
 
 
