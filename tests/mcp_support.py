@@ -11,8 +11,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 from support import RF, host
 
-from rf.server import arguments, tools
-from rf.totality import respond
+from rf.app.mcp import arguments, tools
+from rf.app.totality import respond
 
 STYLES = {"auto": "2026-07-28", "legacy": "2025-11-25"}
 needs_proc = pytest.mark.skipif(not Path("/proc/self/cwd").exists(), reason="finds processes through /proc")

@@ -1,8 +1,8 @@
 """Writes docs/reference.md from the tables that rf runs on."""
 
-from rf.cli import help
-from rf.contract import codes, flags, limits, schemas
-from rf.contract.verbs import VERBS
+from rf.app.cli import help
+from rf.core import codes, flags, limits, schemas
+from rf.verbs.table import VERBS
 
 
 def table(columns, rows):

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rf import totality
+from rf.app import totality
 from rf.conformance.selfcheck.filters import READINGS
 
 
@@ -64,7 +64,7 @@ def sets(clue, key, value):
 
 def limits(clue, name, value):
     def plant():
-        for module in ("rf.contract.limits", "rf.search.order", "rf.answer.page", "rf.answer.envelope"):
+        for module in ("rf.core.limits", "rf.search.order", "rf.output.page", "rf.output.envelope"):
             if hasattr(sys.modules.get(module), name):
                 setattr(sys.modules[module], name, value)
 

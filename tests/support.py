@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 
 import rf
-from rf.cli.process import environment
-from rf.model.call import Host
+from rf.app.cli.process import environment
+from rf.core.call import Host
 
 PROJECT = Path(__file__).parent.parent
 RF = str(Path(sys.executable).parent / "rf")

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 from support import PROJECT, call, run
 
-from rf.contract.filters import FILTERS
+from rf.core.filters import FILTERS
 
 GUIDE = PROJECT / "docs/agent-guide.md"
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]

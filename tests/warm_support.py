@@ -8,10 +8,10 @@ from pathlib import Path
 
 import pytest
 
-from rf.cli.process import environment
-from rf.model.call import Host
-from rf.totality import respond
-from rf.warm import client, control
+from rf.app.cli.process import environment
+from rf.app.totality import respond
+from rf.app.watcher import client, control
+from rf.core.call import Host
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="a watcher needs inotify")
 
@@ -49,7 +49,7 @@ def processes_of(folder):
     for entry in Path("/proc").glob("[0-9]*"):
         with contextlib.suppress(OSError):
             words = (entry / "cmdline").read_bytes().split(b"\0")
-            if os.fsencode(folder) in words and any(word.startswith(b"rf.warm.") for word in words):
+            if os.fsencode(folder) in words and any(word.startswith(b"rf.app.watcher.") for word in words):
                 found.append(int(entry.name))
     return found
 

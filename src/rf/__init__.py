@@ -15,14 +15,14 @@ def call(argv: Sequence[str], cwd: str | PathLike[str] | None = None) -> dict[st
     """The envelope of `rf ARGV --json`, run in `cwd`. A failure is an envelope too: this never raises or prints."""
     import json
 
-    from rf.cli.process import environment
-    from rf.model.call import Host
-    from rf.warm import client
+    from rf.app.cli.process import environment
+    from rf.app.watcher import client
+    from rf.core.call import Host
 
     host = Host(environment(cwd))
     answer = client.for_host(argv, host)
     if answer is None:
-        from rf.totality import respond
+        from rf.app.totality import respond
 
         answer = respond(argv, host)
     envelope: dict[str, Any] = json.loads(answer[0])

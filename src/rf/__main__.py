@@ -57,16 +57,16 @@ def _end_with(parent: int) -> None:
 
 
 def _cold(argv: list[str]) -> tuple[bytes, str, int]:
-    from rf import totality
-    from rf.cli import stdio
+    from rf.app import totality
+    from rf.app.cli import stdio
 
     with stdio.Terminal() as terminal:
         return totality.respond(argv, terminal.host)
 
 
 def _answer(argv: list[str]) -> int:
-    from rf.cli import stdio
-    from rf.warm import client
+    from rf.app.cli import stdio
+    from rf.app.watcher import client
 
     stdout, stderr, exit_code = client.for_process(argv) or _cold(argv)
     try:

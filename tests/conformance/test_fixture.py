@@ -12,7 +12,7 @@ import pytest
 from remote_client import running_fixture, two_ports
 from support import call, error, run
 
-from rf.contract.schemas import OUTPUTS
+from rf.core.schemas import OUTPUTS
 
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 CALL_TOOL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "echo"}}

@@ -12,8 +12,8 @@ import pytest
 from support import PROJECT, RF, call, error, run
 
 from rf.conformance.report import checks, lock, store
-from rf.contract.schemas import OUTPUTS
-from rf.model.failure import Failure
+from rf.core.failure import Failure
+from rf.core.schemas import OUTPUTS
 
 START = {"action": "start"}
 # As rf 0.1.0 took them. Reports are kept, so every later release must judge these as it did.

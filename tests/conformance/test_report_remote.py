@@ -11,8 +11,8 @@ import pytest
 from remote_client import RemoteClient, running_fixture, two_ports
 from support import call, run
 
+from rf.conformance import remote
 from rf.conformance.report import checks, health, shapes, store
-from rf.plugin import remote
 
 HTTP, SSE = "mcp.streamable-http.", "mcp.sse."
 RULES = """url.relative url.fragment url.userinfo url.non-loopback-http

@@ -11,11 +11,11 @@ import pytest
 from support import RF, call, error, run
 
 import rf
-from rf.cli.process import environment
+from rf.app.cli.process import environment
 from rf.conformance.selfcheck import lab, runner
-from rf.contract.codes import ERRORS, EXITS, WARNINGS
-from rf.contract.filters import FILTERS
-from rf.contract.verbs import VERBS
+from rf.core.codes import ERRORS, EXITS, WARNINGS
+from rf.core.filters import FILTERS
+from rf.verbs.table import VERBS
 
 
 def program(folder, name, script):

@@ -8,8 +8,8 @@ import pytest
 from support import run
 
 from rf.conformance.selfcheck.fixtures import zipped
-from rf.contract import codes
-from rf.contract.filters import FILTERS
+from rf.core import codes
+from rf.core.filters import FILTERS
 
 # For each code: the call, and the variables, that bring it about.
 CAUSES = {

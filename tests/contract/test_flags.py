@@ -9,10 +9,10 @@ import sys
 import pytest
 from support import host
 
-from rf.contract import flags, habits
-from rf.contract.verbs import VERBS
-from rf.model.call import Call
-from rf.totality import respond
+from rf.app.totality import respond
+from rf.core import flags, habits
+from rf.core.call import Call
+from rf.verbs.table import VERBS
 
 SEARCH_VERBS = ("content", "def", "outline", "show", "syntax", "files")
 # For each flag of a search: a call, and the words that must change what it prints.

@@ -8,7 +8,7 @@ import jsonschema
 import pytest
 from support import call, filters, run, texts
 
-from rf.server import tools as mcp_tools
+from rf.app.mcp import tools as mcp_tools
 
 RELEASES = sorted((Path(__file__).parent / "released").iterdir())
 PROSE = {"help", "meaning", "summary", "examples", "description", "rg"}

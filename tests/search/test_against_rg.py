@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from support import FUZZ, call, filters, paths_in, rg, shell, warnings
 
 import rf
-from rf.workers import pool as workers
-from rf.workspace.filter import file_types
+from rf.files.walk.filter import file_types
+from rf.search.workers import pool as workers
 
 pytestmark = pytest.mark.usefixtures("ripgrep")
 FLAG_OF = {

@@ -14,9 +14,9 @@ from pathlib import Path
 import pytest
 from support import call, filters, processes_in, run, texts, warnings
 
-from rf.excerpts import excerpts
-from rf.readings import streams
+from rf.files.formats import streams
 from rf.search import scanner
+from rf.search.excerpts import excerpts
 
 MIB = 1 << 20
 

@@ -16,11 +16,12 @@ from hypothesis import assume, given, reject, settings
 from hypothesis import strategies as st
 from support import FUZZ, call, error, filters, paths_in, rg, shell, texts, warnings
 
-from rf.matchers import pcre_syntax
-from rf.matchers.choose import matcher_for
-from rf.matchers.regex.tree import PatternError
-from rf.model.findings import EXACT
-from rf.model.request import Query
+from rf.core.findings import EXACT
+from rf.core.request import Query
+from rf.match import pcre_syntax
+from rf.match.regex import engine_named
+from rf.match.regex.tree import PatternError
+from rf.search.matchers import matcher_for
 
 pytestmark = pytest.mark.usefixtures("ripgrep")
 contents = st.lists(strategies.lines_of_text, min_size=4, max_size=4)
@@ -96,7 +97,7 @@ def test_pcre_lines_are_rgs(tree, pattern, flags, texts):
 @given(pcre_patterns, st.lists(pcre_texts, min_size=8, max_size=8))
 def test_a_line_that_a_pcre_pattern_matches_holds_one_of_its_needles(pattern, texts):
     try:
-        finder = matcher_for(Query((pattern,), pcre=True)).finders("")[EXACT]
+        finder = matcher_for(Query((pattern,), pcre=True), engine_named()).finders("")[EXACT]
     except PatternError:
         assume(False)
     for line in "".join(texts).split("\n"):

@@ -10,7 +10,7 @@ import zipfile
 import pytest
 from support import call, error, filters, follow, paths_in, processes_in, run, shell, texts, warnings
 
-from rf.matchers.languages import LANGUAGES, suffixes
+from rf.symbols.patterns.grammars import LANGUAGES, suffixes
 
 SOURCES = {
     "a.py": "import os\n# get(no)\né = get(\n    url,\n    get(1),\n)\ndef f(x):\n    return x\n",

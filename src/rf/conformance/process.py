@@ -13,7 +13,7 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from rf.contract.limits import KIB, MIB
+from rf.core.limits import KIB, MIB
 
 MAX_OUTPUT = 64 * MIB
 TICK = 0.02  # seconds between looks at the clock

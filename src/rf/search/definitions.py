@@ -5,18 +5,19 @@ import os
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from rf.contract.limits import CONFIRMED_FILES, PARSE_BYTES, READ_BYTES, SYNTAX_BYTES
-from rf.matchers.regex import Regex, engine
-from rf.matchers.regex.tree import Text
-from rf.model.findings import Hit, Unread
-from rf.model.request import Request
-from rf.readings.table import FIRST_BYTES
+from rf.core.findings import Hit, Unread
+from rf.core.limits import CONFIRMED_FILES, PARSE_BYTES, READ_BYTES, SYNTAX_BYTES
+from rf.core.request import Request
+from rf.core.task import Task
+from rf.files.formats.table import FIRST_BYTES
+from rf.match.regex import Engine, Regex, engine_for
+from rf.match.regex.tree import Text
 from rf.search import texts
 from rf.search.file_kinds import SOURCE, is_vendored
+from rf.search.workers.pool import TaskContext
 from rf.symbols import guesses
 from rf.symbols.languages import LIKELY, language_of
 from rf.symbols.symbol import Budget, Symbol
-from rf.workers.pool import Task, TaskContext
 
 if TYPE_CHECKING:
     from rf.search.pipeline import Search
@@ -48,7 +49,8 @@ def with_guess(request: Request, hit: Hit, head: bytes | None = None) -> Hit:
         return hit
     name, data = bare(request.query.defined_name), _text(request, hit, head)
     # The engine finds a word ten times as fast as bytes.find does.
-    places = [each.span()[0] for each in _finder(name, engine().NAME).finditer(data, 0, len(data))]
+    finder = _finder(name, engine_for(request.environment))
+    places = [each.span()[0] for each in finder.finditer(data, 0, len(data))]
     found = guesses.candidates(data, language, name, places)
     return hit._replace(guess=found[0][0]) if found else hit
 
@@ -79,8 +81,8 @@ def _text(request: Request, hit: Hit, head: bytes | None) -> bytes:
 
 
 @lru_cache(maxsize=16)
-def _finder(name: str, engine_name: str) -> Regex:
-    return engine().compile_tree(Text(name))
+def _finder(name: str, engine: Engine) -> Regex:
+    return engine.compile_tree(Text(name))
 
 
 def promise(hit: Hit) -> tuple[object, ...]:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rf.contract.limits import MIB, TEXT_CHARS
-from rf.model.findings import Span
-from rf.model.lines import Shown
-from rf.readings import code_pages, encodings
-from rf.secrets.masks import Mask
+from rf.core.findings import Span
+from rf.core.limits import MIB, TEXT_CHARS
+from rf.core.lines import Shown
+from rf.files.formats import code_pages, encodings
+from rf.files.masks.masks import Mask
 
 MASKED = "[masked]"
 STRETCH = 16 * 1024  # of a long line, the stretch with the match and one on either side are looked at

@@ -2,14 +2,15 @@
 
 import os
 
-from rf.matchers.pattern import compile_query
-from rf.model.environment import printed
-from rf.model.findings import Hit, ReadAs
-from rf.model.request import Query, Request
+from rf.core.environment import printed
+from rf.core.findings import Hit, ReadAs
+from rf.core.request import Query, Request
+from rf.files.sources.file import File
+from rf.files.walk.own_output import HEAD_BYTES, is_saved_answer
+from rf.files.walk.walker import Folder
+from rf.match.pattern import compile_query
+from rf.match.regex import engine_for
 from rf.search.walking import Context, Near, Scan
-from rf.sources.file import File
-from rf.workspace.own_output import HEAD_BYTES, is_saved_answer
-from rf.workspace.walk import Folder
 
 
 class NameScanner(Scan):
@@ -17,13 +18,14 @@ class NameScanner(Scan):
 
     def __init__(self, request: Request, hint_literals: tuple[str, ...] = ()) -> None:
         super().__init__(request)
-        pattern = compile_query(request.query)
+        engine = engine_for(request.environment)
+        pattern = compile_query(request.query, engine)
         self.passes = pattern.prefilter().passes
         self.forms = [(finder, ReadAs(variant.filters, variant)) for variant, finder in pattern.forms.items()]
         self.on_path = request.query.kind == "path"
         self.cuts = [len(printed(path).rstrip("/")) for path in request.scope.paths]
         literals = Query(hint_literals, case="insensitive", multiline=True)
-        self.is_near = compile_query(literals).exact.regex.is_match if hint_literals else None
+        self.is_near = compile_query(literals, engine).exact.regex.is_match if hint_literals else None
 
     def _read_as(self, folder: Folder, name: str) -> ReadAs | None:
         if self.on_path:

@@ -5,9 +5,9 @@ import os
 from collections import Counter
 from typing import NamedTuple
 
-from rf.contract.limits import FOLDERS_COUNTED, OWN_ROWS_FIRST
-from rf.model.environment import Environment, printed
-from rf.model.findings import Hit
+from rf.core.environment import Environment, printed
+from rf.core.findings import Hit
+from rf.core.limits import FOLDERS_COUNTED, OWN_ROWS_FIRST
 from rf.search.file_kinds import GENERATED, SOURCE, is_vendored
 
 # A tool that rewrites text would ruin such a file.

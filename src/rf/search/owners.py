@@ -4,15 +4,15 @@ import os
 from collections import defaultdict
 from functools import cache
 
-from rf.git import checkout
-from rf.model.environment import prefix_of, slashed
-from rf.model.findings import Hit, Owner, Rule
-from rf.model.progress import Progress, TimeUp
-from rf.model.request import Request, Scope
+from rf.core.environment import prefix_of, slashed
+from rf.core.findings import Hit, Owner, Rule
+from rf.core.progress import Progress, TimeUp
+from rf.core.request import Request, Scope
+from rf.files.git import checkout
+from rf.files.walk.filter import PathFilter
+from rf.files.walk.locate import Locator
+from rf.files.walk.third_party import lies_in_tool_folder
 from rf.search import file_kinds
-from rf.workspace.filter import PathFilter
-from rf.workspace.locate import Locator
-from rf.workspace.third_party import lies_in_tool_folder
 
 
 def with_owners(request: Request, hits: list[Hit], progress: Progress) -> list[Hit]:
@@ -48,7 +48,7 @@ def _tracked(request: Request, hits: list[Hit], progress: Progress) -> set[str]:
     names: set[str] = set()
     for top, folders in by_top.items():
         if asked := checkout.may_track(top + "/", sorted(folders)):
-            from rf.git.repository import Repository
+            from rf.files.git.repository import Repository
 
             progress.allow(1)
             try:

@@ -5,17 +5,17 @@ from contextlib import contextmanager
 from functools import lru_cache
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from rf.contract.filters import FILTERS
-from rf.contract.limits import LINE_BYTES, MIB
-from rf.matchers.encoded import EncodedNeedles
-from rf.matchers.matcher import Finder, Matcher
-from rf.model.failure import Damaged, NotDecoded, Unreadable
-from rf.model.findings import EXACT, Nodes, ReadAs, Span, Variant
-from rf.model.request import Nul
-from rf.readings import streams, utf16_runs
-from rf.readings.decodings import Decoding
-from rf.readings.shapes import Part
-from rf.readings.streams import EDGE, PIECE_OVERLAP, Block, line_bounds
+from rf.core.failure import Damaged, NotDecoded, Unreadable
+from rf.core.filters import FILTERS
+from rf.core.findings import EXACT, Nodes, ReadAs, Span, Variant
+from rf.core.limits import LINE_BYTES, MIB
+from rf.core.request import Nul
+from rf.files.formats import streams, utf16_runs
+from rf.files.formats.decodings import Decoding
+from rf.files.formats.shapes import Part
+from rf.files.formats.streams import EDGE, PIECE_OVERLAP, Block, line_bounds
+from rf.match.encoded import EncodedNeedles
+from rf.match.matcher import Finder, Matcher
 
 if TYPE_CHECKING:
     from rf.search.reader import Reader
@@ -75,7 +75,7 @@ def rank(read_as: ReadAs) -> tuple[bool, bool, int, list[int]]:
 
 @lru_cache(maxsize=16)
 def encoded_needles(matcher: Matcher) -> EncodedNeedles:
-    return EncodedNeedles(matcher.needles)
+    return EncodedNeedles(matcher.needles, matcher.engine)
 
 
 def read_blocks(matcher: Matcher, part: Part, how: ReadAs, check: Callable[[], None]) -> Iterator[Block]:

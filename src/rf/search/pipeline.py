@@ -5,22 +5,23 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from rf.contract.limits import BULKY_BYTES
-from rf.matchers.regex import choose_engine
-from rf.matchers.regex.tree import PatternError
-from rf.model.call import Host
-from rf.model.environment import printed
-from rf.model.failure import Failure
-from rf.model.findings import Findings, Hit, Unread
-from rf.model.progress import Progress
-from rf.model.request import STDIN, Request
+from rf.core.call import Host
+from rf.core.environment import printed
+from rf.core.failure import Failure
+from rf.core.findings import Findings, Hit, Unread
+from rf.core.limits import BULKY_BYTES
+from rf.core.progress import Progress
+from rf.core.request import STDIN, Request
+from rf.core.task import Task
+from rf.files.disk import resolved_operand
+from rf.files.walk.walker import VcsFolder, Visit
+from rf.match.regex import engine_for
+from rf.match.regex.tree import PatternError
 from rf.search.owners import with_owners
 from rf.search.passes import LARGE
 from rf.search.walking import Deferred, Found, Near
-from rf.system.disk import resolved_operand
-from rf.workers.pool import Job, Plan, Task
-from rf.workspace.walk import VcsFolder, Visit
-from rf.workspace.workspace import Workspace
+from rf.search.workers.pool import Job, Plan
+from rf.search.workspace import Workspace
 
 T = TypeVar("T")
 
@@ -32,6 +33,7 @@ class Search:
         self.request = request
         self.workspace = workspace
         self.progress = progress
+        self.engine = engine_for(request.environment)
         self._near: list[Near] = []
         self._literals_put_off: tuple[str, ...] = ()
         self.paths_in_history: set[str] = set()
@@ -133,7 +135,7 @@ def searching(request: Request, host: Host) -> Iterator[Search]:
     progress = Progress(request.run.timeout, host.progress)
     with ExitStack() as stack:
         if STDIN in request.scope.paths and host.read_stdin:
-            from rf.sources.stdin import spooled
+            from rf.files.sources.stdin import spooled
 
             stdin = stack.enter_context(spooled(host.read_stdin, progress))
             request = request._replace(run=request.run._replace(stdin=stdin))
@@ -141,12 +143,7 @@ def searching(request: Request, host: Host) -> Iterator[Search]:
 
 
 def plan_of(job: Callable[..., Job[T]], request: Request, *more: object) -> Plan[T]:
-    return Plan(_build, (job, request, *more), heavy=request.query.may_stall)
-
-
-def _build(job: Callable[..., Job[T]], request: Request, *more: object) -> Job[T]:
-    choose_engine(request.environment.get("RF_ENGINE"))
-    return job(request, *more)
+    return Plan(job, (request, *more), heavy=request.query.may_stall)
 
 
 def _is_default_row(found: Found) -> bool:

@@ -5,18 +5,18 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import IO
 
-from rf.contract.limits import BULKY_BYTES, READ_BYTES
-from rf.matchers.choose import matcher_for
-from rf.matchers.encoded import OVERLAP
-from rf.matchers.matcher import Finder, Matcher
-from rf.model.failure import Damaged, NotDecoded, TooLarge, Unreadable
-from rf.model.findings import PLAIN, Nodes, ReadAs
-from rf.model.request import Limits, Query
-from rf.readings import code_pages, compressed, encodings, streams, table, unopened
-from rf.readings.decodings import DECODINGS, Decoding, Sought
-from rf.readings.sample import Sample
-from rf.readings.shapes import Part, in_memory
-from rf.readings.streams import Block
+from rf.core.failure import Damaged, NotDecoded, TooLarge, Unreadable
+from rf.core.findings import PLAIN, Nodes, ReadAs
+from rf.core.limits import BULKY_BYTES, READ_BYTES
+from rf.core.request import Request
+from rf.files.formats import code_pages, compressed, encodings, streams, table, unopened
+from rf.files.formats.decodings import DECODINGS, Decoding, Sought
+from rf.files.formats.sample import Sample
+from rf.files.formats.shapes import Part, in_memory
+from rf.files.formats.streams import Block
+from rf.match.encoded import OVERLAP
+from rf.match.matcher import Finder, Matcher
+from rf.search.matchers import matcher_of
 from rf.search.passes import (
     DAMAGED,
     DEFERRED,
@@ -54,10 +54,10 @@ def shown_blocks(
 
 
 class Reader:
-    def __init__(self, query: Query, limits: Limits, hint_literals: tuple[str, ...] = ()) -> None:
-        self.query = query
-        self.limits = limits
-        self.matcher = matcher = matcher_for(query)
+    def __init__(self, request: Request, hint_literals: tuple[str, ...] = ()) -> None:
+        self.query = query = request.query
+        self.limits = request.limits
+        self.matcher = matcher = matcher_of(request)
         self.prefilter = matcher.prefilter(hint_literals)
         self.decodes = "encoding" not in query.skip
         encoded = encoded_needles(matcher)
@@ -226,7 +226,7 @@ class Reader:
     def _look_into_tar(self, content: Content, part: Part, head: bytes, outcome: Outcome) -> None:
         if not table.is_tar(head) or outcome.read_as or outcome.unread or "binary" in self.query.skip:
             return
-        from rf.readings import tar  # most searches meet none, and tarfile is slow to import
+        from rf.files.formats import tar  # most searches meet none, and tarfile is slow to import
 
         if label := tar.unopened_member(part, content.check):
             raise NotDecoded(label)

@@ -3,19 +3,19 @@
 import os
 from io import BytesIO
 
-from rf.contract.limits import BULKY_BYTES, READ_BYTES
-from rf.model.failure import Unreadable
-from rf.model.findings import EXACT, PLAIN, Hit, ReadAs, Unread
-from rf.model.request import Nul, Request
-from rf.readings import compressed, encodings, table, unopened
+from rf.core.failure import Unreadable
+from rf.core.findings import EXACT, PLAIN, Hit, ReadAs, Unread
+from rf.core.limits import BULKY_BYTES, READ_BYTES
+from rf.core.request import Nul, Request
+from rf.files.disk import READ
+from rf.files.formats import compressed, encodings, table, unopened
+from rf.files.sources.file import File
+from rf.files.walk.own_output import is_saved_answer
+from rf.files.walk.walker import Folder, Visit
 from rf.search.definitions import with_guess
 from rf.search.passes import DEFERRED, NOT_DECODED, THIRD_PARTY, UNREADABLE, Content, Outcome
 from rf.search.reader import Reader
 from rf.search.walking import Context, Deferred, Near, Scan
-from rf.sources.file import File
-from rf.system.disk import READ
-from rf.workspace.own_output import is_saved_answer
-from rf.workspace.walk import Folder, Visit
 
 NOT_CHECKED_OUT = "NOT_CHECKED_OUT"
 PIECE_BYTES = 120 * 1024  # stays in the processor's cache, and under the size at which malloc maps fresh pages
@@ -29,7 +29,7 @@ class Scanner(Scan):
     def __init__(self, request: Request, hint_literals: tuple[str, ...] = ()) -> None:
         super().__init__(request)
         self.query = query = request.query
-        self.reader = Reader(query, request.limits, hint_literals)
+        self.reader = Reader(request, hint_literals)
         self.matcher = self.reader.matcher
         self.keeps_near = bool(hint_literals)
         self.takes_any_name = self.matcher.refusal("") is None

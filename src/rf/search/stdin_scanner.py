@@ -2,22 +2,22 @@
 
 import os
 
-from rf.contract.limits import MIB, STDIN_BYTES
-from rf.model.failure import Unreadable
-from rf.model.findings import Hit, Unread
-from rf.model.request import STDIN, Nul, Request, Spooled
+from rf.core.failure import Unreadable
+from rf.core.findings import Hit, Unread
+from rf.core.limits import MIB, STDIN_BYTES
+from rf.core.request import STDIN, Nul, Request, Spooled
+from rf.core.task import Task
+from rf.files.sources.stdin import Stdin
 from rf.search.passes import UNREADABLE, Content
 from rf.search.reader import Reader
 from rf.search.unmatched import lacks_match
 from rf.search.walking import Context
-from rf.sources.stdin import Stdin
-from rf.workers.pool import Task
 
 
 class StdinScanner:
     def __init__(self, request: Request) -> None:
         self.request = request
-        self.reader = Reader(request.query, request.limits._replace(bulky=True))
+        self.reader = Reader(request._replace(limits=request.limits._replace(bulky=True)))
 
     def step(self, task: Task, context: Context) -> None:
         spooled: Spooled = task.work

@@ -4,12 +4,12 @@ import contextlib
 import os
 from typing import TYPE_CHECKING
 
-from rf.contract.limits import KIB, MIB, SYNTAX_BYTES
-from rf.model.failure import TooLarge, Unreadable
-from rf.model.findings import Hit
-from rf.model.request import Request
-from rf.readings import text
-from rf.readings.shapes import Read
+from rf.core.failure import TooLarge, Unreadable
+from rf.core.findings import Hit
+from rf.core.limits import KIB, MIB, SYNTAX_BYTES
+from rf.core.request import Request
+from rf.files.formats import text
+from rf.files.formats.shapes import Read
 from rf.symbols.languages import language_of
 from rf.symbols.symbol import Budget
 

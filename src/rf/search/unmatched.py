@@ -4,17 +4,17 @@ import os
 from collections.abc import Callable
 from typing import IO
 
-from rf.contract.limits import BULKY_BYTES, READ_BYTES
-from rf.matchers.choose import matcher_for
-from rf.matchers.matcher import Matcher
-from rf.model.failure import TooLarge, Unreadable
-from rf.model.findings import EXACT, Hit, ReadAs, Unread
-from rf.model.request import Nul, Request
-from rf.readings import table
+from rf.core.failure import TooLarge, Unreadable
+from rf.core.findings import EXACT, Hit, ReadAs, Unread
+from rf.core.limits import BULKY_BYTES, READ_BYTES
+from rf.core.request import Nul, Request
+from rf.files.formats import table
+from rf.files.sources.file import File
+from rf.files.walk.walker import Folder, Visit
+from rf.match.matcher import Matcher
+from rf.search.matchers import matcher_of
 from rf.search.passes import LARGE, UNREADABLE, find_in, read_blocks
 from rf.search.walking import Context, Scan
-from rf.sources.file import File
-from rf.workspace.walk import Folder, Visit
 
 
 def lacks_match(matcher: Matcher, file: IO[bytes], name: str, nul: Nul, check: Callable[[], None]) -> bool:
@@ -35,7 +35,7 @@ def lacks_match(matcher: Matcher, file: IO[bytes], name: str, nul: Nul, check: C
 class UnmatchedScanner(Scan):
     def __init__(self, request: Request) -> None:
         super().__init__(request)
-        self.matcher = matcher_for(request.query)
+        self.matcher = matcher_of(request)
 
     def wants(self, folder: Folder, name: str) -> bool:
         return self.matcher.refusal(name) is None

@@ -3,11 +3,12 @@
 import os
 from typing import NamedTuple, TypeAlias
 
-from rf.model.findings import Hit, Unread
-from rf.model.request import Request
-from rf.system.disk import HAS_FOLDER_HANDLES, open_path
-from rf.workers.pool import Task, TaskContext
-from rf.workspace.walk import Folder, Known, VcsFolder, Visit, Walker
+from rf.core.findings import Hit, Unread
+from rf.core.request import Request
+from rf.core.task import Task
+from rf.files.disk import HAS_FOLDER_HANDLES, open_path
+from rf.files.walk.walker import Folder, Known, VcsFolder, Visit, Walker
+from rf.search.workers.pool import TaskContext
 
 
 class Near(NamedTuple):

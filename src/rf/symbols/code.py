@@ -3,8 +3,8 @@
 import re
 from functools import cached_property, lru_cache
 
-from rf.contract import limits
-from rf.contract.limits import KIB, MIB
+from rf.core import limits
+from rf.core.limits import KIB, MIB
 from rf.symbols import markdown
 from rf.symbols.guesses import guess_all, line_role
 from rf.symbols.languages import LANGUAGES, Language

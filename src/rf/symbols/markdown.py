@@ -2,7 +2,7 @@
 
 import re
 
-from rf.contract.limits import TEXT_CHARS
+from rf.core.limits import TEXT_CHARS
 from rf.symbols.structure import Entry, Lines, Structure
 from rf.symbols.symbol import Rank, Symbol
 

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from typing import NamedTuple
 
-from rf.contract.limits import TEXT_CHARS
+from rf.core.limits import TEXT_CHARS
 from rf.symbols.languages import Language
 from rf.symbols.parse import Definition, Parsed
 from rf.symbols.slices import Span, span_at

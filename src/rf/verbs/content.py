@@ -3,27 +3,28 @@
 from collections.abc import Iterator
 from functools import partial
 
-from rf.answer import commands
-from rf.answer.envelope import warning
-from rf.answer.plain import is_piped
-from rf.answer.respond import respond
-from rf.cli import dashed
-from rf.hints import hints
-from rf.hints.repairs import DROPPED, repairs, spelling_literals
-from rf.matchers.choose import matcher_for
-from rf.matchers.pattern import Pattern, compile_query
-from rf.matchers.regex.tree import PatternError
-from rf.model.call import Call, Result
-from rf.model.failure import Failure, quoted
-from rf.model.findings import Span
-from rf.model.request import STDIN, Query
-from rf.model.wording import counted
-from rf.request import build, patterns
-from rf.request.paths import check_paths
+from rf.app.cli import dashed
+from rf.core.call import Call, Result
+from rf.core.failure import Failure, quoted
+from rf.core.findings import Span
+from rf.core.request import STDIN, Query
+from rf.core.wording import counted
+from rf.match.pattern import Pattern, compile_query
+from rf.match.regex import Engine, engine_for
+from rf.match.regex.tree import PatternError
+from rf.output import commands
+from rf.output.envelope import warning
+from rf.output.plain import is_piped
+from rf.output.respond import respond
 from rf.search import order
 from rf.search.definitions import with_best_confirmed
+from rf.search.hints import hints
+from rf.search.hints.repairs import DROPPED, repairs, spelling_literals
+from rf.search.matchers import matcher_for
 from rf.search.pipeline import Search, searching
 from rf.symbols.guesses import name_in
+from rf.verbs.request import build, patterns
+from rf.verbs.request.paths import check_paths
 
 
 def run(call: Call) -> Result:
@@ -39,11 +40,11 @@ def run(call: Call) -> Result:
         remedy = "Add --no-heading, without --json: a page shows each line under its own number."
         raise Failure("INVALID_INPUT", "With -U, --replace can join lines, which only a pipe can show.", remedy)
     request = build.finish(call, request, query)
-    query = request.query
+    query, engine = request.query, engine_for(call.environment)
     gets_hints = not query.negated and request.lines.max_lines > 0
     # With -f, a hint would print what the file holds.
     plain = query._replace(pcre=False)  # most patterns for -P mean the same without it
-    repairable = gets_hints and not call.has("file") and _is_plain(plain)
+    repairable = gets_hints and not call.has("file") and _is_plain(plain, engine)
     mended, spelled = (repairs(plain), spelling_literals(plain)) if repairable else ([], ())
     with searching(request, call.host) as search:
         findings = search.run(tuple(dict.fromkeys([*(each for one in mended for each in one.literals), *spelled])))
@@ -65,13 +66,13 @@ def run(call: Call) -> Result:
             warnings.append(warning("STDIN_IGNORED", message, count=1, command=call.command(args=[*typed, STDIN])))
         write = partial(commands.rg, pattern_words)
         result = respond(call, search, findings, rows, write, hints=found_hints, warnings=warnings)
-    return result._replace(marks=partial(_marks, compile_query(query))) if _is_plain(query) else result
+    return result._replace(marks=partial(_marks, compile_query(query, engine))) if _is_plain(query, engine) else result
 
 
-def _is_plain(query: Query) -> bool:
+def _is_plain(query: Query, engine: Engine) -> bool:
     """Whether it is one quick regex, which this process can parse and run."""
     try:
-        return not query.may_stall and isinstance(matcher_for(query), Pattern)
+        return not query.may_stall and isinstance(matcher_for(query, engine), Pattern)
     except PatternError:
         return False
 

@@ -4,22 +4,22 @@ import os
 import re
 from functools import partial
 
-from rf.answer import commands
-from rf.answer.respond import respond, without_ast_grep
-from rf.contract.limits import CONFIRMED_FILES, PARSE_BYTES
-from rf.excerpts import excerpts
-from rf.excerpts.outlines import Outliner
-from rf.hints import hints
-from rf.model.call import Call, Result
-from rf.model.failure import Failure, quoted
-from rf.model.findings import Hit, Unread
-from rf.model.wording import counted
-from rf.request import build
+from rf.core.call import Call, Result
+from rf.core.failure import Failure, quoted
+from rf.core.findings import Hit, Unread
+from rf.core.limits import CONFIRMED_FILES, PARSE_BYTES
+from rf.core.wording import counted
+from rf.output import commands
+from rf.output.respond import respond, without_ast_grep
 from rf.search import definitions, order, texts
+from rf.search.excerpts import excerpts
+from rf.search.excerpts.outlines import Outliner
+from rf.search.hints import hints
 from rf.search.pipeline import Search, searching
 from rf.symbols import guesses, has_parser
 from rf.symbols.languages import language_of
 from rf.symbols.symbol import Budget, Rank
+from rf.verbs.request import build
 
 NAME = r"[^\s.:()*|\\]+(?:(?:\.|::)[^\s.:()*|\\]+)*"
 

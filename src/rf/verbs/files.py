@@ -2,24 +2,25 @@
 
 from functools import partial
 
-from rf.answer import commands
-from rf.answer.envelope import valid
-from rf.answer.respond import respond
-from rf.hints import hints, name_repairs
-from rf.hints.hints import Hint
-from rf.hints.name_repairs import NameRepair
-from rf.hints.repairs import DROPPED
-from rf.matchers.names import Name, for_utf8, name_query
-from rf.matchers.pattern import escape
-from rf.model.call import Call, Result
-from rf.model.environment import printed
-from rf.model.failure import Failure
-from rf.model.request import Query, Scope
-from rf.model.wording import counted
-from rf.request import build
-from rf.request.paths import with_home
+from rf.core.call import Call, Result
+from rf.core.environment import printed
+from rf.core.failure import Failure
+from rf.core.request import Query, Scope
+from rf.core.wording import counted
+from rf.match.names import Name, for_utf8, name_query
+from rf.match.pattern import escape
+from rf.match.regex import Engine, engine_for
+from rf.output import commands
+from rf.output.envelope import valid
+from rf.output.respond import respond
 from rf.search import order
+from rf.search.hints import hints, name_repairs
+from rf.search.hints.hints import Hint
+from rf.search.hints.name_repairs import NameRepair
+from rf.search.hints.repairs import DROPPED
 from rf.search.pipeline import Search, searching
+from rf.verbs.request import build
+from rf.verbs.request.paths import with_home
 
 
 def run(call: Call) -> Result:
@@ -30,7 +31,7 @@ def run(call: Call) -> Result:
         text = with_home(call.environment, text)
     request = build.from_flags(call, paths)
     name, typed = Name.read(text), request.query
-    request = build.finish(call, request, _query(typed, text))
+    request = build.finish(call, request, _query(typed, text, engine_for(call.environment)))
     request = request._replace(rows=request.rows._replace(shape="file"))
     repairs = name_repairs.repairs(request, text)
     with searching(request, call.host) as search:
@@ -46,11 +47,11 @@ def run(call: Call) -> Result:
         return respond(call, search, findings, rows, write, hints=found_hints)
 
 
-def _query(typed: Query, text: str) -> Query:
+def _query(typed: Query, text: str, engine: Engine) -> Query:
     if typed.case == "smart":  # settled here, since the regex has letters that the caller didn't type
         typed = typed._replace(case="default" if any(char.isupper() for char in text) else "insensitive")
     name = Name.read(text)
-    return name_query(typed, name.regex(r"\A", r"\A", r"\z"), name.piece)
+    return name_query(typed, name.regex(r"\A", r"\A", r"\z"), name.piece, engine)
 
 
 def _for_name(call: Call, search: Search, rows: order.Rows, typed: Query, repairs: list[NameRepair]) -> list[Hint]:
@@ -60,7 +61,7 @@ def _for_name(call: Call, search: Search, rows: order.Rows, typed: Query, repair
         tasks = hints.near_files(search) if name_repairs.hint_literals(repair) else None
         scope = search.request.scope._replace(paths=repair.paths or search.request.scope.paths)
         try:
-            request = search.request._replace(query=_query(typed, repair.name), scope=scope)
+            request = search.request._replace(query=_query(typed, repair.name, search.engine), scope=scope)
         except Failure:
             continue
         hits = hints.added_by(search, rows, request, tasks)

@@ -3,25 +3,28 @@
 import os
 from functools import partial
 
-from rf.answer.respond import respond, without_ast_grep
-from rf.excerpts import excerpts
-from rf.excerpts.outlines import Outliner
-from rf.matchers.names import name_query
-from rf.matchers.pattern import escape
-from rf.model.call import Call, Result
-from rf.model.findings import Unread
-from rf.request import build
+from rf.core.call import Call, Result
+from rf.core.findings import Unread
+from rf.match.names import name_query
+from rf.match.pattern import escape
+from rf.match.regex import engine_for
+from rf.output.respond import respond, without_ast_grep
 from rf.search import order
+from rf.search.excerpts import excerpts
+from rf.search.excerpts.outlines import Outliner
 from rf.search.pipeline import searching
 from rf.symbols import has_parser
 from rf.symbols.languages import LANGUAGES, language_of
+from rf.verbs.request import build
 
 
 def run(call: Call) -> Result:
     request = build.from_flags(call, call.args)
     request = request._replace(rows=request.rows._replace(shape="outline"))
     extensions = "|".join(escape(each) for language in LANGUAGES for each in language.extensions.split())
-    query = name_query(request.query._replace(case="sensitive"), rf".\.(?i:{extensions})\z", "")
+    query = name_query(
+        request.query._replace(case="sensitive"), rf".\.(?i:{extensions})\z", "", engine_for(call.environment)
+    )
     with searching(build.finish(call, request, query), call.host) as search:
         if not has_parser():
             return without_ast_grep(call, search)

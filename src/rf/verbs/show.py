@@ -1,14 +1,14 @@
 """`rf show`: the text of files, ranges and symbols."""
 
-from rf.answer.respond import respond
-from rf.excerpts import ranges
-from rf.excerpts.excerpts import Order
-from rf.model.call import Call, Result
-from rf.model.findings import Findings
-from rf.model.lines import Excerpt
-from rf.request import build, targets
+from rf.core.call import Call, Result
+from rf.core.findings import Findings
+from rf.core.lines import Excerpt
+from rf.output.respond import respond
 from rf.search import order
+from rf.search.excerpts import ranges
+from rf.search.excerpts.excerpts import Order
 from rf.search.pipeline import searching
+from rf.verbs.request import build, targets
 
 
 def run(call: Call) -> Result:

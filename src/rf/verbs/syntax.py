@@ -5,18 +5,18 @@ import os
 import re
 from functools import partial
 
-from rf.answer import commands
-from rf.answer.envelope import valid
-from rf.answer.respond import respond, without_ast_grep
-from rf.hints import hints
-from rf.matchers.languages import LANGUAGES, NAMES, suffix_of
-from rf.model.call import Call, Result
-from rf.model.failure import Failure, closest, quoted
-from rf.model.findings import Findings, Hit
-from rf.model.request import Query
-from rf.request import build
+from rf.core.call import Call, Result
+from rf.core.failure import Failure, closest, quoted
+from rf.core.findings import Findings, Hit
+from rf.core.request import Query
+from rf.output import commands
+from rf.output.envelope import valid
+from rf.output.respond import respond, without_ast_grep
 from rf.search import order
+from rf.search.hints import hints
 from rf.search.pipeline import Search, searching
+from rf.symbols.patterns.grammars import LANGUAGES, NAMES, suffix_of
+from rf.verbs.request import build
 
 REMEDY = "Give one complete expression or statement, with $A for a node and $$$A for several. For text, use rf content."
 TAKE_ANY_TEXT = ("html", "markdown", "yaml")
@@ -28,7 +28,7 @@ def run(call: Call) -> Result:
     query = request.query._replace(kind="syntax", patterns=(pattern,), language=_language(call))
     with searching(build.finish(call, request, query), call.host) as search:
         try:
-            from rf.hints import syntax_hints
+            from rf.search.hints import syntax_hints
         except ImportError:
             return without_ast_grep(call, search)
         _check_pattern(query)
@@ -65,7 +65,7 @@ def _language(call: Call) -> str:
 
 
 def _check_pattern(query: Query) -> None:
-    from rf.matchers.syntax_pattern import parses_of
+    from rf.symbols.patterns.pattern import parses_of
 
     (pattern,) = query.patterns
     if valid(pattern) != pattern:
@@ -76,7 +76,7 @@ def _check_pattern(query: Query) -> None:
 
 def _check_absence(query: Query) -> None:
     """Finding nothing proves nothing, unless ast-grep would have matched the code that the pattern describes."""
-    from rf.matchers.syntax_pattern import has_metavariable, parses_of
+    from rf.symbols.patterns.pattern import has_metavariable, parses_of
 
     (pattern,), languages = query.patterns, _languages(query)
     if not query.language and not has_metavariable(pattern):
@@ -96,8 +96,8 @@ def _bad_pattern(query: Query, cause: str | None) -> Failure:
 
 def _search(search: Search) -> Findings:
     """If no file matches, `a=$B` may have meant an argument and not an assignment."""
-    from rf.matchers.syntax import parses_for
-    from rf.matchers.syntax_pattern import identifiers
+    from rf.symbols.patterns.matcher import parses_for
+    from rf.symbols.patterns.pattern import identifiers
 
     request = search.request
     fallback = request.query._replace(fallback=True)
@@ -116,7 +116,7 @@ def _search(search: Search) -> Findings:
 
 def _ast_grep_runs(query: Query, hits: list[Hit]) -> list[list[str]]:
     """ast-grep's words for each way in which the pattern was read, in each language of these files."""
-    from rf.matchers.syntax import grammars_of, parses_for
+    from rf.symbols.patterns.matcher import grammars_of, parses_for
 
     grammars = grammars_of(query)
     in_use = {language for hit in hits for language in grammars.get(suffix_of(hit.name), ())}

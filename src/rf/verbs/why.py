@@ -4,29 +4,29 @@ import os
 import stat
 from functools import partial
 
-from rf.answer import commands, rows, unread
-from rf.answer.envelope import warning
-from rf.answer.style import Style, safe
-from rf.contract.limits import VCS_FOLDERS, WARNING_FILES
-from rf.git.checkout import top_of
-from rf.git.repository import Repository
-from rf.matchers.names import name_query
-from rf.matchers.pattern import escape
-from rf.model.call import Call, Json, Result
-from rf.model.environment import Environment, printed, slashed
-from rf.model.failure import Failure, quoted
-from rf.model.findings import NOT_HIDDEN, PLAIN, Findings, Hit
-from rf.model.progress import TimeUp
-from rf.model.request import Limits, Query, Request, Scope
-from rf.model.wording import reasons, series
-from rf.request import build, patterns
-from rf.request.paths import check_inside_root, check_path, not_found, with_home
+from rf.core.call import Call, Json, Result
+from rf.core.environment import Environment, printed, slashed
+from rf.core.failure import Failure, quoted
+from rf.core.findings import NOT_HIDDEN, PLAIN, Findings, Hit
+from rf.core.limits import VCS_FOLDERS, WARNING_FILES
+from rf.core.progress import TimeUp
+from rf.core.request import Limits, Query, Request, Scope
+from rf.core.wording import reasons, series
+from rf.files.disk import as_listed, is_within, resolved_but_name
+from rf.files.git.checkout import top_of
+from rf.files.git.repository import Repository
+from rf.files.sources.file import File
+from rf.files.walk.filter import PathFilter
+from rf.files.walk.locate import Locator
+from rf.files.walk.walker import Folder, Visit
+from rf.match.names import name_query
+from rf.match.pattern import escape
+from rf.output import commands, rows, unread
+from rf.output.envelope import warning
+from rf.output.style import Style, safe
 from rf.search.pipeline import Search, searching
-from rf.sources.file import File
-from rf.system.disk import as_listed, is_within, resolved_but_name
-from rf.workspace.filter import PathFilter
-from rf.workspace.locate import Locator
-from rf.workspace.walk import Folder, Visit
+from rf.verbs.request import build, patterns
+from rf.verbs.request.paths import check_inside_root, check_path, not_found, with_home
 
 
 def run(call: Call) -> Result:
@@ -80,7 +80,7 @@ def _resolve(call: Call, search: Search) -> str:
     else:
         return name
     check_path(call, ".")
-    query = name_query(Query(case="sensitive"), rf"(?:\A|/){escape(printed(name))}\z", name)
+    query = name_query(Query(case="sensitive"), rf"(?:\A|/){escape(printed(name))}\z", name, search.engine)
     hits = search.findings(search.scan(search.request.with_query(query))).hits
     paths = sorted(hit.name for hit in [hit for hit in hits if not hit.hidden_by.ignored_folder] or hits)
     if not paths and search.progress.timed_out:

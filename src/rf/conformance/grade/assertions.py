@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rf.conformance.grade.inputs import read_text
 from rf.conformance.grade.patterns import Pattern
-from rf.matchers.regex.tree import PatternError
-from rf.model.call import Json
-from rf.model.failure import Failure, closest, quoted
+from rf.core.call import Json
+from rf.core.failure import Failure, closest, quoted
+from rf.match.regex.tree import PatternError
 
 if TYPE_CHECKING:
     from rf.conformance.grade.schema import Schema

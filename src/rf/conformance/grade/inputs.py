@@ -1,8 +1,8 @@
 """The grader's two files, as text."""
 
-from rf.contract.limits import MIB
-from rf.model.failure import Failure, quoted
-from rf.system.text_files import decode
+from rf.core.failure import Failure, quoted
+from rf.core.limits import MIB
+from rf.files.text_files import decode
 
 MAX_BYTES = 64 * MIB
 

@@ -10,11 +10,11 @@ from rf.conformance.grade.assertions import Assertion
 from rf.conformance.grade.patterns import cited, encoded, excerpt
 from rf.conformance.grade.rules import Verdict
 from rf.conformance.grade.transcript import Transcript
-from rf.contract.limits import MIB
-from rf.model.call import Json
-from rf.model.environment import Environment
-from rf.model.failure import Failure, quoted
-from rf.system import programs
+from rf.core.call import Json
+from rf.core.environment import Environment
+from rf.core.failure import Failure, quoted
+from rf.core.limits import MIB
+from rf.files import programs
 
 TIMEOUT_SECONDS = 120
 REPLY_BYTES = 4 * MIB

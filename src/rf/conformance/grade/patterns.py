@@ -7,8 +7,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from rf.conformance.grade.transcript import Line
-from rf.matchers.regex import Regex, engine, tree
-from rf.matchers.regex.parse import parse
+from rf.match.regex import Regex, engine_named, tree
+from rf.match.regex.parse import parse
 
 QUOTE_CHARS = 160
 LEAD_CHARS = 40
@@ -39,7 +39,7 @@ def encoded(text: str) -> bytes:
 
 
 def compiled(source: str, flags: str = "u") -> Regex:
-    return engine().compile_tree(parse(source, flags, within_line=False).tree)
+    return engine_named().compile_tree(parse(source, flags, within_line=False).tree)
 
 
 class Pattern:
@@ -48,7 +48,7 @@ class Pattern:
     def __init__(self, source: str) -> None:
         self.source = source
         parsed = parse(source, "um", within_line=False).tree
-        self._regex = engine().compile_tree(parsed)
+        self._regex = engine_named().compile_tree(parsed)
         self._spans_lines = any(isinstance(part, tree.Text) and "\n" in part.text for part in tree.leaves(parsed))
 
     def find(self, lines: Sequence[Line]) -> Evidence | None:

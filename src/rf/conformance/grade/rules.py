@@ -7,7 +7,7 @@ from rf.conformance.grade import embedded
 from rf.conformance.grade.assertions import Assertion, unusable_schema
 from rf.conformance.grade.patterns import Evidence, Pattern, cited, excerpt
 from rf.conformance.grade.transcript import Line, Transcript
-from rf.model.failure import quoted
+from rf.core.failure import quoted
 
 if TYPE_CHECKING:
     from rf.conformance.grade.schema import Schema

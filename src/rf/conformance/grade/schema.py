@@ -15,10 +15,10 @@ from referencing.exceptions import Unresolvable
 from referencing.jsonschema import specification_with
 
 from rf.conformance.grade.patterns import compiled, encoded, excerpt
-from rf.contract.schemas import DIALECT
-from rf.matchers.regex.tree import PatternError
-from rf.model.call import Json
-from rf.model.failure import quoted
+from rf.core.call import Json
+from rf.core.failure import quoted
+from rf.core.schemas import DIALECT
+from rf.match.regex.tree import PatternError
 
 DRAFTS = [getattr(jsonschema, f"Draft{name}Validator") for name in ("202012", "201909", "7", "6", "4")]
 # Named one by one, since jsonschema checks other formats only where optional packages happen to be installed.

@@ -5,14 +5,14 @@ import posixpath
 import re
 from collections.abc import Callable
 
+from rf.conformance.planted import MARKERS, NAME, NESTED_SKILL, PAGE_MARKS, SERVER_ENV, SPEC_VERSION, TOOLS
 from rf.conformance.report.remote_checks import REMOTE_CHECKS
 from rf.conformance.report.shapes import KINDS, SCHEMA_VERSION, gave_evidence, key_of, tally
 from rf.conformance.report.verdicts import Check, Key, Verdict, verdict
-from rf.contract import TOOL_VERSION
-from rf.model.call import Json
-from rf.model.failure import quoted
-from rf.model.wording import series
-from rf.plugin.planted import MARKERS, NAME, NESTED_SKILL, PAGE_MARKS, SERVER_ENV, SPEC_VERSION, TOOLS
+from rf.core import TOOL_VERSION
+from rf.core.call import Json
+from rf.core.failure import quoted
+from rf.core.wording import series
 
 NOTES = (
     "The checks of Streamable HTTP and SSE need rf conformance serve, and the plugin of rf plugin export --fixture.",

@@ -5,7 +5,7 @@ import http.client
 import json
 import threading
 
-from rf.plugin import remote
+from rf.conformance import remote
 
 LIMIT_SECONDS = 2
 MAX_BODY_BYTES = 1024

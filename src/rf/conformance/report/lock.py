@@ -14,7 +14,7 @@ import uuid
 from collections.abc import Callable
 from typing import BinaryIO
 
-from rf.model.failure import Failure, quoted
+from rf.core.failure import Failure, quoted
 
 STALE_SECONDS = 10
 WAIT_SECONDS = 15

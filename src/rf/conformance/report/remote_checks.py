@@ -4,12 +4,12 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import parse_qsl
 
+from rf.conformance import planted, remote
+from rf.conformance.remote import HEADER, HTTP, SSE
 from rf.conformance.report.shapes import HEALTH_KEY, HTTP_KIND, echoed
 from rf.conformance.report.verdicts import Check, Key, Verdict, verdict
-from rf.model.call import Json
-from rf.model.failure import quoted
-from rf.plugin import planted, remote
-from rf.plugin.remote import HEADER, HTTP, SSE
+from rf.core.call import Json
+from rf.core.failure import quoted
 
 TRANSPORTS = {HTTP: "Streamable HTTP", SSE: "SSE"}
 NO_HEADER = Verdict("not_verified", f"The client didn't send {HEADER} to the first origin, so it had none to forward.")

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from rf.contract.schemas import BOOLEAN, INTEGER, OBJECT, STRING, Schema, array, nullable, record
-from rf.model.call import Json
-from rf.model.failure import closest, quoted
-from rf.plugin.remote import MAX_PORT, MIN_PORT
+from rf.conformance.remote import MAX_PORT, MIN_PORT
+from rf.core.call import Json
+from rf.core.failure import closest, quoted
+from rf.core.schemas import BOOLEAN, INTEGER, OBJECT, STRING, Schema, array, nullable, record
 
 SCHEMA_VERSION = 1
 STATUSES = ("pass", "fail", "not_verified")

@@ -8,13 +8,13 @@ from typing import Any
 
 import orjson
 
+from rf.conformance.remote import DEFAULT_PORT
 from rf.conformance.report import checks, health, lock, shapes
-from rf.contract.limits import MIB
-from rf.model import shell
-from rf.model.call import Json
-from rf.model.failure import Failure, quoted
-from rf.plugin.remote import DEFAULT_PORT
-from rf.system.text_files import text_of
+from rf.core import shell
+from rf.core.call import Json
+from rf.core.failure import Failure, quoted
+from rf.core.limits import MIB
+from rf.files.text_files import text_of
 
 MAX_REPORT_BYTES = 16 * MIB
 

@@ -8,7 +8,7 @@ from rf.conformance.process import Finished
 from rf.conformance.score import strict_json
 from rf.conformance.score.discovery import Command
 from rf.conformance.score.target import Target
-from rf.model import shell
+from rf.core import shell
 
 SENTINEL = "SENTINEL-SECRET-do-not-print-7Q2"
 CLAIMS = ("created ", "updated ", "deleted ", "removed ", "successfully")

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 from rf.conformance import process
-from rf.model.environment import Environment
-from rf.system import programs
+from rf.core.environment import Environment
+from rf.files import programs
 
 
 class Target(NamedTuple):

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 import rf
-from rf.model.environment import Environment
-from rf.system import programs
+from rf.core.environment import Environment
+from rf.files import programs
 
 # What an installation needs in order to start, or is set up with. All else of the user's is left out.
 INHERITED = (

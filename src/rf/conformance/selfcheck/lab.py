@@ -16,10 +16,10 @@ from rf.conformance.process import Finished
 from rf.conformance.selfcheck import fixtures, installation
 from rf.conformance.selfcheck.fixtures import Search
 from rf.conformance.selfcheck.verdicts import Broken, NotApplicable, demand, shown
-from rf.model import shell
-from rf.model.call import Json
-from rf.model.environment import Environment
-from rf.system import programs
+from rf.core import shell
+from rf.core.call import Json
+from rf.core.environment import Environment
+from rf.files import programs
 
 T = TypeVar("T")
 RUN_SECONDS = 30

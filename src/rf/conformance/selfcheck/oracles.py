@@ -8,8 +8,8 @@ from rf.conformance.selfcheck import fixtures, history
 from rf.conformance.selfcheck.fixtures import DSN, FILTERED, SYNTAX, call
 from rf.conformance.selfcheck.lab import Lab, files, incomplete
 from rf.conformance.selfcheck.verdicts import Checks, NotApplicable, demand, expect
-from rf.model import shell
-from rf.model.call import Json
+from rf.core import shell
+from rf.core.call import Json
 
 CHECKS = Checks()
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from rf.conformance.selfcheck import determinism, envelopes, exits, filters, gaps, oracles, paging, rows, verbs
 from rf.conformance.selfcheck.lab import Lab
 from rf.conformance.selfcheck.verdicts import Broken, NotApplicable
-from rf.model.environment import Environment
-from rf.workers.pool import cores
+from rf.core.environment import Environment
+from rf.search.workers.pool import cores
 
 _TOPICS = (verbs, envelopes, rows, gaps, exits, determinism, filters, paging, oracles)
 CHECKS = {name: probe for topic in _TOPICS for name, probe in topic.CHECKS.items()}

@@ -9,11 +9,11 @@ from rf.conformance.selfcheck import oracles
 from rf.conformance.selfcheck.fixtures import DSN, SYNTAX, Search, call
 from rf.conformance.selfcheck.lab import Lab, files, succeeded
 from rf.conformance.selfcheck.verdicts import Broken, Checks, NotApplicable, demand, expect, shown
-from rf.contract.codes import EXITS
-from rf.contract.filters import FILTERS
-from rf.model.call import Json
-from rf.model.failure import Failure
-from rf.warm import control
+from rf.core.call import Json
+from rf.core.codes import EXITS
+from rf.core.failure import Failure
+from rf.core.filters import FILTERS
+from rf.files.mounts import check_watchable
 
 CHECKS = Checks()
 START = b'{"action": "start"}'
@@ -125,7 +125,7 @@ def _watch(lab: Lab) -> Json:
         return succeeded(lab.execute([*lab.rf, *words, "--json"], "watched", b"", **env))
 
     try:
-        control.check(str(lab.tree("watched")))
+        check_watchable(str(lab.tree("watched")))
     except Failure:
         raise NotApplicable("a watcher needs Linux, a local file system and the warm extra") from None
     (lab.tree("watched") / "a.txt").write_text("nothing yet\n")

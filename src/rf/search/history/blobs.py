@@ -2,12 +2,13 @@
 
 from typing import IO, NamedTuple
 
-from rf.git.repository import Repository
-from rf.model.findings import ReadAs
-from rf.model.request import Request
+from rf.core.findings import ReadAs
+from rf.core.request import Request
+from rf.core.task import Task
+from rf.files.git.repository import Repository
 from rf.search.passes import LARGE, Content
 from rf.search.reader import Reader
-from rf.workers.pool import Task, TaskContext
+from rf.search.workers.pool import TaskContext
 
 ERROR = "GIT_HISTORY_ERROR"
 
@@ -29,7 +30,7 @@ class Verdict(NamedTuple):
 class BlobScanner:
     def __init__(self, request: Request, repository: Repository) -> None:
         self.repository = repository
-        self.reader = Reader(request.query, request.limits)
+        self.reader = Reader(request)
 
     def step(self, task: Task, context: TaskContext[Verdict]) -> None:
         keys: list[BlobKey] = task.work

@@ -7,13 +7,14 @@ from collections.abc import Callable
 from itertools import takewhile
 from typing import NamedTuple
 
-from rf.contract.limits import BULKY_BYTES
-from rf.git.repository import Change, Repository
-from rf.matchers.choose import matcher_for
-from rf.model.findings import Variant
-from rf.model.request import Request
-from rf.readings.streams import line_bounds
-from rf.workers.pool import Task, TaskContext
+from rf.core.findings import Variant
+from rf.core.limits import BULKY_BYTES
+from rf.core.request import Request
+from rf.core.task import Task
+from rf.files.formats.streams import line_bounds
+from rf.files.git.repository import Change, Repository
+from rf.search.matchers import matcher_of
+from rf.search.workers.pool import TaskContext
 
 RENAMES_COMPARED = 50  # of more new files than this, only those with the old file's name are compared with it
 
@@ -38,7 +39,7 @@ class Text(NamedTuple):
 class MoveFinder:
     def __init__(self, request: Request, repository: Repository, variants: list[Variant]) -> None:
         self.repository = repository
-        finders = matcher_for(request.query).finders("")
+        finders = matcher_of(request).finders("")
         self.finders = [finders[variant] for variant in variants if variant in finders]
 
     def step(self, task: Task, context: TaskContext[Move]) -> None:

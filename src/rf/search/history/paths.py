@@ -4,13 +4,13 @@ import os
 from functools import cache
 from typing import NamedTuple
 
-from rf.contract.limits import VCS_FOLDERS
-from rf.model.environment import prefix_of, printed
-from rf.model.findings import NOT_HIDDEN
-from rf.model.request import Request
-from rf.workspace.filter import PathFilter
-from rf.workspace.ignore import InForce
-from rf.workspace.locate import Locator
+from rf.core.environment import prefix_of, printed
+from rf.core.findings import NOT_HIDDEN
+from rf.core.limits import VCS_FOLDERS
+from rf.core.request import Request
+from rf.files.walk.filter import PathFilter
+from rf.files.walk.ignore import InForce
+from rf.files.walk.locate import Locator
 
 
 class Root(NamedTuple):

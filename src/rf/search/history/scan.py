@@ -5,27 +5,27 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import IO, NamedTuple
 
-from rf.contract.limits import TEXT_CHARS
-from rf.git import repository as git
-from rf.git.locate import Location, leaves, locate, submodules, way_to
-from rf.git.timeline import Timeline
-from rf.model.environment import printed, slashed
-from rf.model.findings import NOT_HIDDEN, Hit, ReadAs, Unread
-from rf.model.progress import TimeUp
-from rf.model.request import Limits
-from rf.model.source import Version
-from rf.readings.table import SUFFIXES
+from rf.core.environment import printed, slashed
+from rf.core.findings import NOT_HIDDEN, Hit, ReadAs, Unread
+from rf.core.limits import TEXT_CHARS
+from rf.core.progress import TimeUp
+from rf.core.request import Limits
+from rf.core.source import Version
+from rf.core.task import Task
+from rf.files import programs
+from rf.files.disk import is_within, resolved_operand
+from rf.files.formats.table import SUFFIXES
+from rf.files.git import repository as git
+from rf.files.git.locate import Location, leaves, locate, submodules, way_to
+from rf.files.git.timeline import Timeline
+from rf.files.masks.masks import for_commit_subject
+from rf.files.sources.blob import Blob
 from rf.search.display import Line, show
 from rf.search.history.blobs import ERROR, BlobKey, BlobScanner, Verdict
 from rf.search.history.moves import MoveFinder, Removal
 from rf.search.history.paths import HistoryPaths, Place, Root
 from rf.search.passes import DEFERRED, LARGE
 from rf.search.pipeline import Search
-from rf.secrets.masks import for_commit_subject
-from rf.sources.blob import Blob
-from rf.system import programs
-from rf.system.disk import is_within, resolved_operand
-from rf.workers.pool import Task
 
 BLOBS_PER_TASK = 1500
 REMOVALS_PER_TASK = 100

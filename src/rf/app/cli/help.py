@@ -1,0 +1,56 @@
+"""--help, drawn from the tables."""
+
+import textwrap
+
+import click
+
+from rf.core import flags
+from rf.core.shapes import Flag, Verb
+from rf.verbs.table import VERBS
+
+
+def text(verb: Verb) -> str:
+    page = click.HelpFormatter(width=100)
+    page.write(f"Usage: {verb.usage if verb.name else 'rf VERB'} [FLAGS]\n\n{verb.summary}\n")
+    below = [each for each in VERBS.values() if each.name.startswith(f"{verb.name} ".lstrip())]
+    described_flags = [flag for flag in verb.flags if flag.help]
+    habits = [flag for flag in described_flags if flag.role == "habit"]
+    sections = {
+        "Verbs": [(each.name, each.summary) for each in below],
+        "Arguments": [(arg.usage.strip("[]"), arg.help) for arg in verb.args],
+        "Flags": [_entry(flag) for flag in described_flags if flag not in habits],
+        "Flags from grep and rg": [_entry(flag) for flag in habits],
+        "Flags of every verb": [_entry(flag) for flag in flags.GLOBAL],
+    }
+    for title, entries in sections.items():
+        if entries:
+            with page.section(title):
+                page.write_dl(entries, col_max=34)
+    if names := by_name_alone(verb.flags):
+        with page.section("Also taken, as rg takes them"):
+            page.write(
+                textwrap.fill(" ".join(names), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False)
+                + "\n"
+            )
+    # Not wrapped, so that each can be copied whole.
+    examples = verb.examples or [each.examples[0] for each in below[:4]]
+    for title, lines in (("Examples", examples), ("Related commands", verb.related or ["rf robot-docs guide"])):
+        page.write(f"\n{title}:\n" + "".join(f"  {line}\n" for line in lines))
+    return page.getvalue()
+
+
+def by_name_alone(rows: tuple[Flag, ...]) -> list[str]:
+    return ["/".join(flag.spellings) for flag in sorted(rows, key=lambda flag: flag.name) if not flag.help]
+
+
+def spelled(flag: Flag) -> str:
+    return f"{', '.join(flag.spellings)} {flag.value}".rstrip()
+
+
+def described(flag: Flag) -> str:
+    choices = f" One of: {', '.join(flag.choices)}." if len(flag.choices) > 1 else ""
+    return flag.help + choices + (" Repeatable." if flag.repeat else "")
+
+
+def _entry(flag: Flag) -> tuple[str, str]:
+    return spelled(flag), described(flag)

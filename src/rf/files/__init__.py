@@ -1,0 +1,1 @@
+"""What lies on disk and in git: the walk, ignore rules, formats and masks."""

@@ -1,0 +1,111 @@
+"""Replays a history, to learn the last commit in which each path matched and the one that ended that."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from rf.files.git.repository import Commit
+
+
+class Ending(NamedTuple):
+    commit: int
+    removed_in: int | None
+
+
+class Timeline:
+    """Commits are numbered from the oldest, by committer date, a parent always before its child."""
+
+    def __init__(self, newest_first: list[Commit]) -> None:
+        times: dict[str, int] = {}
+        oldest_first = newest_first[::-1]
+        for commit in oldest_first:
+            times[commit.id] = max([commit.time, *(times.get(parent, 0) for parent in commit.parents)])
+        self.commits = sorted(oldest_first, key=lambda commit: times[commit.id])
+        numbers = {commit.id: number for number, commit in enumerate(self.commits)}
+        self.parents = [[numbers[parent] for parent in commit.parents if parent in numbers] for commit in self.commits]
+        self._merged: dict[tuple[int, int], set[int]] = {}
+
+    def tree_pairs(self) -> Iterator[tuple[str, str]]:
+        """For each commit in turn, its first parent's tree and its own."""
+        trees = [commit.tree for commit in self.commits]
+        empty = hashlib.new("sha1" if len(trees[0]) == 40 else "sha256", b"tree 0\0").hexdigest()
+        for parents, tree in zip(self.parents, trees, strict=True):
+            yield trees[parents[0]] if parents else empty, tree
+
+    def tree_pair(self, commit: int, parent: int) -> tuple[str, str]:
+        """That parent's tree, or the first parent's if it isn't one, and the commit's own."""
+        parents = self.parents[commit]
+        return self.commits[parent if parent in parents else parents[0]].tree, self.commits[commit].tree
+
+    def endings(self, changes: dict[int, dict[int, bool]]) -> dict[int, Ending]:
+        """`changes` says, by commit, which paths begin or cease to match relative to its first parent."""
+        children = Counter(parent for parents in self.parents for parent in parents)
+        holds: dict[int, int] = {}  # by commit, a bit for each path that matches there; kept while a child needs it
+        last: dict[int, Ending] = {}
+        removals: dict[int, list[int]] = {}
+        tips = []
+
+        def ended(path: int, ending: Ending) -> None:
+            if path not in last or ending.commit > last[path].commit:
+                last[path] = ending
+
+        for number, parents in enumerate(self.parents):
+            held = holds[parents[0]] if parents else 0
+            for path, matches in changes.get(number, {}).items():
+                held = held | 1 << path if matches else held & ~(1 << path)
+            lost_by_all = -1 if parents else 0
+            for parent in parents:
+                lost = holds[parent] & ~held
+                lost_by_all &= lost
+                for path in _bits(lost):
+                    ended(path, Ending(parent, number))
+                children[parent] -= 1
+                if not children[parent]:
+                    del holds[parent]
+            for path in _bits(lost_by_all):
+                removals.setdefault(path, []).append(number)
+            holds[number] = held
+            if not children[number]:
+                tips.append(number)
+        unseen = -1
+        for tip in reversed(tips):
+            for path in _bits(holds[tip] & unseen):
+                ended(path, Ending(tip, None))
+            unseen &= ~holds[tip]
+        return {path: self._credited(ending, removals.get(path, [])) for path, ending in last.items()}
+
+    def _credited(self, ending: Ending, removals: list[int]) -> Ending:
+        """A merge that only brings in a removal from a branch isn't the commit that made it."""
+        if ending.removed_in is None or ending.removed_in in removals:
+            return ending
+        brought = self._brought_in(ending.removed_in, ending.commit)
+        return ending._replace(removed_in=max(brought.intersection(removals), default=ending.removed_in))
+
+    def _brought_in(self, merge: int, parent: int) -> set[int]:
+        """The commits that `merge` reaches and its `parent` doesn't."""
+        if (merge, parent) not in self._merged:
+            fresh, known, pending = {merge}, {parent}, [-merge, -parent]
+            brought = self._merged[merge, parent] = set()
+            while fresh:
+                number = -heappop(pending)
+                fresh.discard(number)
+                if number not in known:
+                    brought.add(number)
+                for older in self.parents[number]:
+                    if older not in fresh and older not in known:
+                        heappush(pending, -older)
+                    if number in known:
+                        known.add(older)
+                        fresh.discard(older)
+                    elif older not in known:
+                        fresh.add(older)
+        return self._merged[merge, parent]
+
+
+def _bits(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest

@@ -1,0 +1,70 @@
+"""Which file systems report every change, and where others are mounted."""
+
+import os
+import re
+import select
+import sys
+from importlib.util import find_spec
+from typing import NamedTuple
+
+from rf.core.failure import Failure, quoted
+from rf.files.disk import is_within
+
+# On a network or FUSE file system, a file can change without this kernel's knowing.
+LOCAL = frozenset("ext2 ext3 ext4 xfs btrfs bcachefs f2fs zfs jfs nilfs2 tmpfs ramfs rootfs overlay".split())
+TABLE = "/proc/self/mountinfo"
+INSTALL = "In rf's own environment, run pip install 'rf-search[warm]'; or in a clone of rf, pip install '.[warm]'."
+COLD = "Search without it: the answers are the same."
+
+
+class Mount(NamedTuple):
+    id: int
+    point: str
+    type: str
+
+
+def around(root: str) -> list[Mount]:
+    """The mounts above, at and below a resolved folder."""
+    with open(TABLE, "rb") as table:
+        rows = [line.split(b" ") for line in table]
+    mounts = [Mount(int(row[0]), _unescaped(row[4]), os.fsdecode(row[row.index(b"-", 6) + 1])) for row in rows]
+    return [mount for mount in mounts if is_within(root, mount.point) or is_within(mount.point, root)]
+
+
+def _unescaped(point: bytes) -> str:
+    return os.fsdecode(re.sub(rb"\\([0-7]{3})", lambda octal: bytes([int(octal[1], 8)]), point))
+
+
+def type_of(root: str) -> str:
+    """The file system that a resolved folder lies on."""
+    above = [mount for mount in around(root) if is_within(root, mount.point)]
+    return max(reversed(above), key=lambda mount: len(mount.point)).type if above else "unknown"
+
+
+class Mounts:
+    def __init__(self, root: str) -> None:
+        self.root = root
+        self.table = open(TABLE, "rb")
+        self.changes = select.poll()
+        self.changes.register(self.table, select.POLLPRI)
+        self.mounts = around(root)
+
+    def changed(self) -> bool:
+        """Since the last time that this was asked."""
+        if not self.changes.poll(0):
+            return False
+        before, self.mounts = self.mounts, around(self.root)
+        return before != self.mounts
+
+    def unwatchable(self) -> set[str]:
+        return {mount.point for mount in self.mounts if mount.type not in LOCAL}
+
+
+def check_watchable(root: str) -> None:
+    """Fails unless this resolved folder can be watched."""
+    if sys.platform != "linux":
+        raise Failure("ENVIRONMENT", "rf watch needs Linux.", COLD)
+    if not all(map(find_spec, ("numpy", "inotify_simple"))):
+        raise Failure("ENVIRONMENT", "rf watch needs the extra [warm], which is not installed.", INSTALL)
+    if (kind := type_of(root)) not in LOCAL:
+        raise Failure("ENVIRONMENT", f"{quoted(root)} is on {kind}, which may not report every change.", COLD)

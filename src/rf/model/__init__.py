@@ -1,1 +1,0 @@
-"""The types that the packages share. Nothing here does I/O."""

@@ -1,0 +1,319 @@
+"""One page of a search: reads the rows that it may need, and fits them to the budget."""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import chain, islice
+
+from rf.core.call import Result
+from rf.core.failure import Failure
+from rf.core.findings import Hit
+from rf.core.limits import DEFINITIONS_BYTES, DEPENDENCY_ROWS, MOST_PARSED_PAGES, PAGE_BYTES, PAGE_ROWS, PARSE_BYTES
+from rf.core.lines import Entry, Excerpt
+from rf.core.request import NO_LIMIT
+from rf.output import cursor, layout
+from rf.output.cursor import Place
+from rf.output.layout import Row, Slot
+from rf.output.result import HISTORY_COMMANDS, Answer, Filled
+from rf.search.excerpts.excerpts import Order
+from rf.search.excerpts.labels import Labeller
+from rf.search.excerpts.masking import Masks
+from rf.symbols.symbol import Budget
+
+Read = Callable[[list[Order]], list[Excerpt | None]]  # None where time ran out
+
+ROWS_AT_ONCE = 50  # are read before it is checked whether the page is full
+FIRST_ENTRIES = 4000  # are read, of all rows together, before it is known how many can be shown
+LEAST_DEPTH = 16  # entries of a row to choose the most telling from
+LEAST_ENTRY_BYTES = 4
+SECONDS_FOR_LINES = 1.0  # so that an answer that timed out still has some
+SYMBOL_KEYS = ',"symbol":"","symbols":[{"name":"","kind":"type","line":1,"end_line":2}]'
+
+
+class Changed(Exception):
+    """Files no longer match. Its argument is the set of their names."""
+
+
+class Page:
+    def __init__(self, answer: Answer, read: Read) -> None:
+        self.answer, self.read_orders = answer, read
+        self.request, self.progress = answer.request, answer.progress
+        self.paging, self.detail = self.request.paging, self.request.detail
+        self.ceiling = self.paging.ceiling or NO_LIMIT
+        self.budget = self.ceiling if self.paging.everything else min(self.paging.max_bytes, self.ceiling)
+        self.pages_everything = self.paging.everything and self.paging.ceiling is not None
+        self.start = cursor.start_of(answer.call, self.request)
+        self.candidates = answer.shown_from(self.start.row)  # each with its place among all the rows
+        if self.start.snapshot not in (None, answer.snapshot):
+            if not self.progress.timed_out:
+                message, restart = "The matching files have changed since the cursor was made.", ("cursor",)
+                raise Failure(
+                    "CONFLICT", message, "Start again from the first page.", answer.call.command(drop=restart)
+                )
+            self.candidates = []  # part of the rows can't tell where the cursor points
+        self.hits = [hit for _, hit in self.candidates[: self._most_rows()]]
+        # Whole bodies, and the lines of a file, are of no use in pieces taken here and there.
+        self.in_order = self.pages_everything or bool(
+            self.paging.every_line or self.start.entry or self.request.lines.bodies or self.detail != "matches"
+        )
+        pages = MOST_PARSED_PAGES if self.paging.everything else min(MOST_PARSED_PAGES, self.budget // PAGE_BYTES)
+        self.parse_budget = Budget(PARSE_BYTES * max(1, pages))
+        self.labeller = Labeller(self.request, Masks(self.request), self.parse_budget)
+        self.bodies = NO_LIMIT if self.paging.everything else 1  # of the definitions that come first
+        self.vetted = {hit.name for hit in islice((h for h in self.hits if h.source.version), HISTORY_COMMANDS)}
+
+    def _most_rows(self) -> int | None:
+        if self.paging.limit:
+            return self.paging.limit
+        return PAGE_ROWS if self.answer.call.json and not self.paging.everything else None
+
+    def _takes_everything(self) -> bool:
+        return self.paging.everything or self.answer.piped
+
+    def result(self) -> Result:
+        """Raises Changed."""
+        self.progress.allow(SECONDS_FOR_LINES)
+        if self._takes_everything() and not self.pages_everything:
+            rows = self._read_everything()
+            slots = layout.every_slot(rows)
+            self._label(rows, slots)
+            return self._drawn(rows, slots)
+        if not self.in_order:
+            rows = self._read_for_rounds()
+            return self._fitted(rows, self._slots_in_rounds(rows))
+        rows = self._read_in_order()
+        result = self._fitted(rows, layout.in_order(rows))
+        return self._with_more_bodies(result) if self.detail == "definitions" and not self.start.snapshot else result
+
+    def _order(self, at: int, keep: int) -> Order:
+        hit = self.hits[at]
+        return Order(
+            hit,
+            keep=0 if self.detail in ("file", "count") else keep,
+            skip=self.start.entry if at == 0 else 0,
+            vet=hit.name in self.vetted,
+            by_role=not self.in_order and not self.paging.everything,
+            bodies=self._bodies_of(at),
+        )
+
+    def _bodies_of(self, at: int) -> int:
+        if self.detail != "definitions":
+            return 0
+        return self.bodies if self.paging.everything or self.candidates[at][0] == 0 else 0
+
+    def _read(self, orders: list[Order]) -> list[Row]:
+        needed = [order for order in orders if self.detail != "file" or order.vet]
+        excerpts = dict(zip(map(id, needed), self.read_orders(needed), strict=True))
+        if gone := {o.hit.name for o in needed if (each := excerpts[id(o)]) and not each.lines and not each.cut_short}:
+            raise Changed(gone)
+        # If time ran out before the lines were read, the one that the scan met is still known to be there.
+        unread = Excerpt(1, 0 if self.detail in ("file", "count") else 1, [], cut_short=True)
+        found = (excerpts.get(id(order)) for order in orders)
+        return [
+            Row(o.hit, each if each and each.lines else unread, o.skip) for o, each in zip(orders, found, strict=True)
+        ]
+
+    def _read_deeper(self, rows: list[Row], depths: dict[int, int]) -> None:
+        """A row stays as it is if time runs out."""
+        for at, row in zip(depths, self._read([self._order(at, depth) for at, depth in depths.items()]), strict=True):
+            if not row.excerpt.cut_short:
+                rows[at] = row
+
+    def _read_everything(self) -> list[Row]:
+        # First a part, so that the counts are at hand even if time runs out for millions of lines.
+        rows = self._read([self._order(at, FIRST_ENTRIES) for at in range(len(self.hits))])
+        self._read_deeper(rows, {at: NO_LIMIT for at, row in enumerate(rows) if row.unread and row.excerpt.entries})
+        return rows
+
+    def _read_in_order(self) -> list[Row]:
+        rows: list[Row] = []
+        size = 0
+        while len(rows) < len(self.hits) and (size <= self.budget or self._keeps_limit()):
+            batch = ROWS_AT_ONCE if self.detail in ("file", "count") else len(rows) // 2 + 1
+            numbers = range(len(rows), min(len(self.hits), len(rows) + batch))
+            rows += self._read([self._order(at, self.budget // LEAST_ENTRY_BYTES + 1) for at in numbers])
+            size += sum(_least_bytes(rows[at], rows[at].excerpt.entries) for at in numbers)
+        return rows
+
+    def _keeps_limit(self) -> bool:
+        """--limit gives its rows whatever their size, except where a row goes on over pages."""
+        return bool(self.paging.limit) and (not self.in_order or self.detail in ("file", "count"))
+
+    def _read_for_rounds(self) -> list[Row]:
+        rows: list[Row] = []
+        depth, size = max(LEAST_DEPTH, FIRST_ENTRIES // max(1, len(self.hits))), 0
+        # On a page of many rows most have one line, so the workers that read them can do most of the labelling.
+        crowded = self.request.has_labels and len(self.hits) > ROWS_AT_ONCE * 3 // 2
+        while len(rows) < len(self.hits) and (size <= self.budget or self._keeps_limit()):
+            orders = [
+                self._order(at, depth if self.hits[at].definition_rank is None else FIRST_ENTRIES)._replace(
+                    label_first=crowded and not self.labeller.is_spent
+                )
+                for at in range(len(rows), min(len(self.hits), len(rows) + self._rows_to_read(len(rows), size)))
+            ]
+            for row in self._read(orders):
+                rows.append(row)
+                size += _least_row_bytes(row, self.answer.call.json)
+                self.parse_budget.left -= row.excerpt.parsed
+        if size > self.budget and not self._keeps_limit():
+            return rows
+        while not self.progress.timed_out:
+            size = sum(_least_bytes(row, row.excerpt.entries[:depth]) for row in rows)
+            depth *= 4
+            short = {at: depth for at, row in enumerate(rows) if row.unread and len(row.excerpt.entries) < depth}
+            if size > self.budget or not any(row.unread for row in rows) or depth > 4 * self.budget:
+                break
+            self._read_deeper(rows, short)
+        return rows
+
+    def _rows_to_read(self, read: int, size: int) -> int:
+        """About as many more as will fill the page, going by the `size` of those that were `read`."""
+        if not read or self._keeps_limit():
+            return ROWS_AT_ONCE
+        return min(4 * ROWS_AT_ONCE, (self.budget - size) * read // max(1, size) + 4)
+
+    def _label(self, rows: list[Row], slots: list[Slot]) -> None:
+        """Under -W the entries came with their labels."""
+        if not self.request.has_labels or self.request.lines.bodies:
+            return
+        for at, index in slots:
+            entries = rows[at].excerpt.entries
+            if (
+                index is not None
+                and not entries[index].labelled
+                and (entries[index].role or not self.labeller.is_spent)
+            ):
+                entries[index] = self.labeller.labelled(rows[at].hit, entries[index]._replace(role=None))
+
+    def _slots_in_rounds(self, rows: list[Row]) -> list[Slot]:
+        """The project's lines come before any row of another folder."""
+        own = next((at for at, row in enumerate(rows) if row.hit.owner != "project"), len(rows))
+        if self.paging.limit or self.request.rows.sort:
+            own = len(rows)
+        slots = list(layout.in_rounds(rows, range(own)))
+        if any(row.unread for row in rows[:own]):
+            return slots
+        capped = self._capped_from(own)
+        end = min(len(rows), capped + DEPENDENCY_ROWS)
+        whole = layout.in_rounds(rows, range(own, min(capped, end)))
+        return [*chain(slots, whole, layout.in_rounds(rows, range(capped, end), most=1))]
+
+    def _capped_from(self, own: int) -> int:
+        """Where the rows begin of which the first page takes only a few, with one line each."""
+        hits = [hit for _, hit in self.candidates]
+        if not self.answer.call.json:
+            own = next((at for at, hit in enumerate(hits) if hit.is_third_party), len(hits))
+        asked = self.request.rows.missed_only or self.paging.limit or self.paging.everything
+        is_uncapped = self.start.row or asked or self.request.rows.sort
+        return len(hits) if is_uncapped or len(hits) - own <= DEPENDENCY_ROWS else own
+
+    def _fitted(self, rows: list[Row], slots: list[Slot]) -> Result:
+        if self.detail in ("file", "count"):
+            own = sum(hit.owner == "project" for _, hit in self.candidates)
+            slots = slots[: self._capped_from(own) + DEPENDENCY_ROWS]
+        labelled = 0
+
+        @cache
+        def drawn(count: int) -> Result:
+            nonlocal labelled
+            self._label(rows, slots[labelled:count])
+            labelled = max(labelled, count)
+            return self._drawn(rows, slots[:count])
+
+        @cache
+        def size(count: int) -> int:
+            return self.answer.size_of(drawn(count))
+
+        weights = _weights(rows, slots, self.answer.call.json)
+        # A page with all on it has no notes on what is left out, so it may fit where a shorter one doesn't.
+        if sum(weights) <= self.budget and size(len(slots)) <= self.budget:
+            return drawn(len(slots))
+        least = len(rows) if self._keeps_limit() else min(1, len(slots))
+        if self.paging.ceiling and (sum(weights[:least]) > self.ceiling or size(least) > self.ceiling):
+            least, self.budget = min(1, len(slots)), self.ceiling
+        count = layout.most_that_fit(weights, least, self.budget, size)
+        if count == 1 and size(1) > self.budget and slots[0].entry is not None:
+            return self._with_less_context(rows, slots[0].entry)
+        return drawn(count)
+
+    def _with_less_context(self, rows: list[Row], index: int) -> Result:
+        """For a page on which not one match fits with all its context."""
+        entries = rows[0].excerpt.entries
+        entry, match = entries[index], entries[index].match
+        if match is None:
+            return self._drawn(rows, [Slot(0, index)])
+
+        def drawn(reach: int) -> Result:
+            kept = match._replace(before=match.before[max(0, len(match.before) - reach) :], after=match.after[:reach])
+            entries[index] = entry._replace(match=kept)
+            return self._drawn(rows, [Slot(0, index)], len(match.before + match.after) - len(kept.before + kept.after))
+
+        weights = [layout.least_bytes(entry)] * max(len(match.before), len(match.after))
+        return drawn(layout.most_that_fit(weights, 0, self.budget, lambda reach: self.answer.size_of(drawn(reach))))
+
+    def _with_more_bodies(self, result: Result) -> Result:
+        """Further definitions have their bodies while the whole answer stays small."""
+        budget = min(self.budget, DEFINITIONS_BYTES)
+        if not result.meta or result.meta["pagination"]["has_more"] or self.answer.size_of(result) > budget:
+            return result
+        orders = [self._order(at, NO_LIMIT) for at in range(len(self.hits))]
+        rows = self._read(orders)
+        for at, order in enumerate(orders):
+            for bodies in range(order.bodies + 1, rows[at].excerpt.lines + 1):
+                (rows[at],) = self._read([order._replace(bodies=bodies)])
+                longer = self._drawn(rows, layout.in_order(rows))
+                if self.answer.size_of(longer) > budget:
+                    return result
+                result = longer
+        return result
+
+    def _drawn(self, rows: list[Row], slots: list[Slot], context_left: int = 0) -> Result:
+        chosen: dict[int, list[int]] = {}
+        for at, index in slots:
+            chosen.setdefault(at, []).extend([] if index is None else [index])
+        filled = [
+            Filled(*rows[at], entries=[rows[at].excerpt.entries[index] for index in sorted(chosen[at])])
+            for at in sorted(chosen)
+        ]
+        return self.answer.result(filled, self._after(filled), len(self.candidates) - len(filled), context_left)
+
+    def _after(self, filled: list[Filled]) -> Place:
+        """Where the next page begins. Its row is past the last if none is left."""
+        count, snapshot = len(filled), self.answer.snapshot
+        if self.in_order and filled and filled[-1].left:
+            entry = filled[-1].skipped + len(filled[-1].entries)
+            return Place(self.candidates[count - 1][0], entry, snapshot=snapshot)
+        row = self.candidates[count][0] if count < len(self.candidates) else len(self.answer.hits)
+        return Place(row, 0, self.start.lines_owed or any(each.left for each in filled), snapshot)
+
+
+def _least_bytes(row: Row, entries: list[Entry]) -> int:
+    return len(row.hit.name) + 1 + sum(map(layout.least_bytes, entries))
+
+
+def _least_row_bytes(row: Row, as_json: bool) -> int:
+    """With its most telling entry alone."""
+    slot = next(layout.in_rounds([row], range(1), most=1))
+    return _weights([row], [slot], as_json)[0]
+
+
+def _weights(rows: list[Row], slots: list[Slot], as_json: bool) -> list[int]:
+    """What each slot adds to the page at the least."""
+    weights: list[int] = []
+    seen: set[int] = set()
+    for at, index in slots:
+        entry = None if index is None else rows[at].excerpt.entries[index]
+        weight = layout.least_bytes(entry) if entry else 0
+        if as_json and entry and entry.match:
+            weight += len('{"line":,"column":,"text":""}')
+        if at not in seen:
+            seen.add(at)
+            if entry and entry.labelled and entry.symbol and entry.symbol.end_line > entry.symbol.line:
+                name = len(entry.symbol.name)
+                weight += 2 * name + len(SYMBOL_KEYS) if as_json else name + len("@  1-2")
+            weight += _heading_bytes(rows[at].hit, as_json)
+        weights.append(weight)
+    return weights
+
+
+def _heading_bytes(hit: Hit, as_json: bool) -> int:
+    return len(hit.name) + (len('{"file":"","surfaced_by":"crlf","hidden_by":[]},') if as_json else 1)

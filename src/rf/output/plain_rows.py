@@ -1,0 +1,172 @@
+"""The rows of the plain view, grouped as rg groups them."""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from rf.core.call import Json
+from rf.core.wording import reasons
+from rf.output.style import Style, as_text, safe
+
+
+def listing(rows: list[Json], style: Style) -> str:
+    """The rows that rg lists, then those that it misses, then those from history under their commits."""
+    between = "\n" if any(key in row for row in rows for key in ("matches", "symbols", "lines")) else ""
+    groups: dict[str, list[Json]] = {"": []}
+    for row in rows:
+        groups.setdefault(_group(row), []).append(row)
+    return "\n".join(
+        as_text([style.paint("note", title)] if title else []) + between.join(_row(row, style) for row in each)
+        for title, each in groups.items()
+        if each
+    )
+
+
+def _group(row: Json) -> str:
+    if not row["hidden_by"]:
+        return ""
+    last = row["hidden_by"][-1]
+    if last["filter"] != "history":
+        return "Missed by plain rg:"
+    (reason,) = reasons([last | {"moved_to": None}])
+    return f"{reason[0].upper()}{reason[1:]}:"
+
+
+def _row(row: Json, style: Style) -> str:
+    name = f"{row['file']}!{row['member']}" if "member" in row else row["file"]
+    heading = style.paint("path", name) + (
+        f":{row.get('occurrences', row['count'])}" if "count" in row and "matches" not in row else ""
+    )
+    if remarks := _remarks(row):
+        heading += "  " + style.paint("note", f"({'; '.join(remarks)})")
+    if "matches" in row:
+        lines = _matches(row, style)
+    elif "lines" in row:
+        lines = _numbered(row["lines"], row["line"], ":", style)
+    else:
+        lines = _symbols(row.get("symbols", []), style)
+    return as_text([heading, *lines])
+
+
+def _remarks(row: Json) -> list[str]:
+    remarks = reasons([step for step in row["hidden_by"] if step["filter"] != "history"])
+    remarks += [f"moved to {step['moved_to']}" for step in row["hidden_by"] if step.get("moved_to")]
+    if row.get("continued"):
+        remarks.append("continued")
+    elif matches := row.get("matches"):
+        shown = len(matches) if "end_line" in matches[0] else len({(m.get("member"), m["line"]) for m in matches})
+        if shown < row["count"]:
+            remarks.append(f"{shown} of {row['count']} lines shown")
+    if "unparsed" in row:
+        remarks.append(f"not parsed: {row['unparsed']}")
+    if row.get("clipped"):
+        remarks.append("long lines are clipped")
+    return remarks
+
+
+def _numbered(texts: list[str], first: int, mark: str, style: Style) -> Iterator[str]:
+    return (f"{style.paint('number', str(number))}{mark}{safe(text)}" for number, text in enumerate(texts, first))
+
+
+def _body_line(symbol: Json) -> int:
+    return int(symbol["body_line" if "body_line" in symbol else "line"])
+
+
+def _header(symbol: Json, defines: bool) -> str:
+    cut = " (cut)" if symbol.get("cut") else ""
+    return f"@ {'def ' if defines else ''}{symbol['name']} {symbol['line']}-{symbol['end_line']}{cut}"
+
+
+def _holds(outer: Json, inner: Json) -> bool:
+    """Symbols that share their lines may be siblings."""
+    if (outer["line"], outer["end_line"]) == (inner["line"], inner["end_line"]):
+        return bool(inner["name"].startswith(outer["name"] + "."))
+    return bool(outer["line"] <= inner["line"] <= inner["end_line"] <= outer["end_line"])
+
+
+def _symbols(symbols: list[Json], style: Style) -> Iterator[str]:
+    """A definition with its body, or else one line a symbol, indented below the one that holds it."""
+    around: list[Json] = []
+    for symbol in symbols:
+        if "body" in symbol:
+            yield style.paint("symbol", _header(symbol, defines=True))
+            yield from _numbered(symbol["body"], _body_line(symbol), ":", style)
+            continue
+        while around and not _holds(around[-1], symbol):
+            around.pop()
+        owner, _, name = symbol["name"].rpartition(".")
+        before_name = symbol["signature"].partition(f"{name}(")[0].partition(f"{name}<")[0]  # Go has a receiver there
+        is_plain = around or symbol["kind"] == "heading" or owner.rpartition(".")[2] in before_name
+        lines = f"{symbol['line']}-{symbol['end_line']}" if symbol["end_line"] > symbol["line"] else str(symbol["line"])
+        text = symbol["signature"] if is_plain else f"{owner}: {symbol['signature']}"
+        yield f"{' ' * len(around)}{style.paint('number', lines)} {safe(text)}"
+        around.append(symbol)
+
+
+def _matches(row: Json, style: Style) -> Iterator[str]:
+    by_member = [(member, list(each)) for member, each in groupby(row["matches"], lambda each: each.get("member"))]
+    for member, matches in by_member or [(None, [])]:
+        if member is not None:
+            yield style.paint("path", f"!{member}")
+        yield from _text_lines(
+            matches, [each for each in row.get("symbols", ()) if each.get("member") == member], style
+        )
+
+
+def _text_lines(matches: list[Json], symbols: list[Json], style: Style) -> Iterator[str]:
+    """Each line once, be it a match, context or part of a body."""
+    others: dict[int, str] = {}
+    by_line: dict[int, list[Json]] = {}
+    for match in matches:
+        by_line.setdefault(match["line"], []).append(match)
+        others.update(enumerate(match.get("before", ()), match["line"] - len(match.get("before", ()))))
+        others.update(enumerate(match.get("after", ()), match["line"] + 1))
+    has_context, headers = bool(others), _headers(matches, symbols)
+    for symbol in symbols:
+        others.update(enumerate(symbol.get("body", ()), _body_line(symbol)))
+    last = None
+    for number in sorted(by_line.keys() | others.keys()):
+        if number in headers:
+            yield style.paint("symbol", headers[number])
+        elif has_context and last is not None and number > last + 1:
+            yield "--"
+        last = number
+        if number not in by_line:
+            yield style.numbered(str(number), "-") + safe(style.trimmed(others[number]))
+        for match in by_line.get(number, ()):
+            where = f"{number}..{match['end_line']}" if match.get("end_line", number) != number else str(number)
+            clipped = " [clipped]" if "clipped" in match else ""
+            yield style.numbered(where, ":") + style.marked(style.trimmed(match["text"])) + clipped
+
+
+def _headers(matches: list[Json], symbols: list[Json]) -> dict[int, str]:
+    """By the line that each stands above: one for each run of matches in a symbol."""
+    by_name: dict[str, list[Json]] = {}
+    for symbol in symbols:
+        by_name.setdefault(symbol["name"], []).append(symbol)
+
+    def symbol_of(match: Json) -> Json | None:
+        around = [
+            each
+            for each in by_name.get(match.get("symbol", ""), ())
+            if each["line"] <= match["line"] <= each["end_line"]
+        ]
+        symbol = min(around, key=lambda each: each["end_line"] - each["line"], default=None)
+        # Its one line says all that a header would.
+        is_one_line = symbol and symbol["line"] == symbol["end_line"] and "." not in symbol["name"]
+        return None if is_one_line else symbol
+
+    headers: dict[int, str] = {}
+    bodies = [each for each in symbols if "body" in each]
+    for symbol in bodies:
+        defines = any(each.get("role") == "definition" and each["symbol"] == symbol["name"] for each in matches)
+        headers.setdefault(_body_line(symbol), _header(symbol, defines))
+    inside, last = False, 0
+    for found, group in groupby(matches, symbol_of):
+        run = list(group)
+        first = max(last + 1, run[0]["line"] - len(run[0].get("before", ())))
+        if found and not bodies:
+            headers[min(first, run[0]["line"])] = _header(found, any(each.get("role") == "definition" for each in run))
+        elif inside and not found:
+            headers.setdefault(min(first, run[0]["line"]), "@")
+        inside, last = found is not None, run[-1]["line"]
+    return headers

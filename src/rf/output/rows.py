@@ -1,0 +1,116 @@
+"""Hits and their lines as the JSON of `data`."""
+
+import os
+from bisect import bisect_left, bisect_right
+from itertools import groupby
+
+from rf.core.call import Json
+from rf.core.findings import Hit
+from rf.core.lines import Entry, Excerpt, Match, ShownSymbol
+from rf.core.request import Request
+from rf.output.envelope import iso, valid
+
+
+def named(path: str) -> Json:
+    if path.isascii() or (name := valid(path)) == path:
+        return {"file": path}
+    from base64 import b64encode
+
+    return {"file": name, "file_base64": b64encode(os.fsencode(path)).decode()}
+
+
+def surfaced_by(hit: Hit) -> str:
+    return (hit.filters or ("default",))[-1]
+
+
+def hidden_by(hit: Hit) -> list[Json]:
+    return [{"filter": name, **_details(hit, name)} for name in hit.filters]
+
+
+def _details(hit: Hit, name: str) -> Json:
+    rule, past = hit.hidden_by.rule, hit.source.version
+    if name == "ignore" and rule:
+        return {"rule": rule.text, "source": rule.source, "line": rule.line}
+    if name == "hidden":
+        return {"rule": hit.hidden_by.dot}
+    if name == "encoding":
+        return {"encoding": hit.read_as.encoding}
+    if name == "history" and past:
+        told = {"commit": past.commit, "removed_in": past.removed_in, "date": iso(past.time), "subject": past.subject}
+        return told | {"moved_to": valid(past.moved_to)} if past.moved_to else told
+    return {}
+
+
+def row(hit: Hit, excerpt: Excerpt, entries: list[Entry], request: Request, continued: bool) -> Json:
+    result, detail = named(hit.name) | {"surfaced_by": surfaced_by(hit), "hidden_by": hidden_by(hit)}, request.detail
+    if hit.is_third_party:
+        result["third_party"] = True
+    if detail in ("count", "matches"):
+        result["count"] = excerpt.lines
+    if detail == "count" and request.lines.only:
+        result["occurrences"] = excerpt.occurrences
+    if detail == "matches":
+        result["matches"] = [_match(entry, entry.match) for entry in entries if entry.match]
+        if symbols := _enclosing(entries, request.lines.bodies):
+            result["symbols"] = symbols
+    elif detail in ("definitions", "outline"):
+        groups = groupby(entries, lambda entry: entry.symbol)
+        result["symbols"] = [
+            _symbol(each, list(lines)) | {"signature": each.signature} for each, lines in groups if each
+        ]
+        if excerpt.unparsed and detail == "outline":
+            result["unparsed"] = excerpt.unparsed
+    elif detail == "text":
+        if excerpt.member:
+            result["member"] = excerpt.member
+        result |= {"line": entries[0].line if entries else 1, "lines": [e.text.text for e in entries if e.text]}
+    marks = {
+        "continued": continued,
+        "cut": detail == "text" and len(entries) < excerpt.total,
+        "clipped": any(entry.text and entry.text.text_column for entry in entries),
+        "masked": any(entry.is_masked for entry in entries),
+    }
+    return result | {key: True for key, holds in marks.items() if holds}
+
+
+def _enclosing(entries: list[Entry], bodies: bool) -> list[Json]:
+    """The symbols that the entries are in."""
+    result = []
+    for member, group in groupby(entries, lambda entry: entry.member):
+        lines = list(group)
+        numbers = [entry.line for entry in lines]
+        for symbol in dict.fromkeys(entry.symbol for entry in lines if entry.symbol):
+            inside = lines[bisect_left(numbers, symbol.line) : bisect_right(numbers, symbol.end_line)] if bodies else []
+            result.append(_symbol(symbol, inside) | ({"member": member} if member else {}))
+    return result
+
+
+def _symbol(symbol: ShownSymbol, entries: list[Entry]) -> Json:
+    result: Json = {"name": symbol.name, "kind": symbol.kind, "line": symbol.line, "end_line": symbol.end_line}
+    if body := {entry.line: entry.text.text for entry in entries if entry.text}:
+        result["body"] = list(body.values())
+        if len(body) <= symbol.end_line - symbol.line:
+            result |= {"cut": True, "body_line": min(body)}
+    return result
+
+
+def member_of(entry: Entry) -> Json:
+    return {} if entry.member is None else {"member": entry.member}
+
+
+def _match(entry: Entry, match: Match) -> Json:
+    result: Json = {"line": match.line, "column": match.shown.column, "text": match.shown.text}
+    result |= member_of(entry)
+    if entry.symbol:
+        result["symbol"] = entry.symbol.name
+    if entry.role:
+        result["role"] = entry.role
+    if match.end_line is not None:
+        result["end_line"] = match.end_line
+    if match.shown.text_column is not None:
+        result |= {"clipped": True, "text_column": match.shown.text_column}
+    if match.before:
+        result["before"] = [each.text for each in match.before]
+    if match.after:
+        result["after"] = [each.text for each in match.after]
+    return result

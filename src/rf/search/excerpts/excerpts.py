@@ -1,0 +1,135 @@
+"""The second pass: counts and lines, for the files on a page alone."""
+
+import contextlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from rf.core.failure import TooLarge, Unreadable
+from rf.core.findings import Hit, Variant
+from rf.core.limits import BULKY_BYTES
+from rf.core.lines import Excerpt
+from rf.core.progress import TimeUp
+from rf.core.request import NO_LIMIT, Request
+from rf.core.task import Task
+from rf.match.matcher import Finder
+from rf.search.excerpts.collector import Collector, NodeCollector, OccurrenceCounter
+from rf.search.excerpts.labels import Labeller
+from rf.search.excerpts.masking import Masks
+from rf.search.passes import Content
+from rf.search.pipeline import Search
+from rf.search.reader import Reader, shown_blocks
+from rf.search.texts import PARSE_EFFORT, QUICK_PARSE_BYTES, is_larger
+from rf.search.workers.pool import Job, TaskContext
+from rf.symbols.languages import language_of
+from rf.symbols.symbol import Budget
+
+if TYPE_CHECKING:
+    from rf.match.replacing import Replacer
+
+FIRST_LABEL_BYTES = 8192
+EXCERPT_EFFORT, LABEL_EFFORT = 6, 20  # a row's lines take as long as ruling this many files out; and with a label
+
+
+class Order(NamedTuple):
+    hit: Hit
+    keep: int  # entries
+    skip: int = 0  # those that earlier pages had
+    vet: bool = False  # whether to find out if the file is printable
+    by_role: bool = False  # the row may be cut, and then keeps its lines by their roles
+    label_first: bool = False  # whether to label its most telling match now, and not in the process that pages
+    bodies: int = 0  # for definitions: how many have their body
+    number: int = 0  # among the orders given together
+
+
+Excerpts: TypeAlias = TaskContext[tuple[Order, Excerpt]]
+
+
+def read(
+    search: Search,
+    request: Request,
+    orders: list[Order],
+    job: Callable[[Request], Job[tuple[Order, Excerpt]]] | None = None,
+) -> list[Excerpt | None]:
+    """One for each order. If time runs out, some are cut short or None."""
+    tasks = [Task(order._replace(number=at), heavy=is_heavy(request, order.hit)) for at, order in enumerate(orders)]
+    found = search.run_job(job or Excerpter, request, reversed(tasks)) if tasks else []
+    by_number = {order.number: excerpt for order, excerpt in found}
+    return [by_number.get(at) for at in range(len(orders))]
+
+
+def is_heavy(request: Request, hit: Hit) -> bool:
+    is_parsed = request.lines.bodies or request.detail in ("definitions", "outline")
+    return is_larger(request, hit, QUICK_PARSE_BYTES if is_parsed else BULKY_BYTES)
+
+
+class Excerpter:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.reader = Reader(request)
+        self.masks = Masks(request)
+        self.replacers: dict[Variant, Replacer] = {}
+
+    def step(self, task: Task, context: Excerpts) -> None:
+        order: Order = task.work
+        hit, matcher, options = order.hit, self.reader.matcher, self.request.lines
+        # A body's lines are entries too, so how many matches a page skips is known only once all have their symbols.
+        may_be_code = bool(language_of(hit.name) or hit.read_as.container)
+        with_bodies = options.bodies and self.request.has_labels and may_be_code
+        context.effort += LABEL_EFFORT if order.label_first else EXCERPT_EFFORT
+        counts_occurrences = options.only and self.request.detail == "count"
+        collector = (NodeCollector if hit.nodes else OccurrenceCounter if counts_occurrences else Collector)(
+            options,
+            hit,
+            skip=0 if with_bodies else order.skip,
+            keep=NO_LIMIT if with_bodies else order.keep,
+            vet=order.vet,
+            guess_roles=order.by_role,
+            check=context.check,
+        )
+        try:
+            with contextlib.suppress(OSError, Unreadable, TooLarge), hit.source.open(self.request.environment) as file:
+                content = Content(file, hit.name, 0, True, self.request.query.nul, context.check)
+                for part, how in self.reader.matching_parts(content, hit.read_as):
+                    mask = self.masks.of(hit, part.member) if order.keep or order.vet else None
+                    finder = matcher.finders(part.member or hit.name)[how.variant]
+                    collector.begin(finder, how, part.member, mask)
+                    collector.replacer = self.replacer(how.variant, finder)
+                    for block in shown_blocks(matcher, finder, part, how, context.check):
+                        collector.take_in(block)
+            excerpt = self._with_bodies(order, collector.excerpt(), context) if with_bodies else None
+            if order.label_first and may_be_code:
+                excerpt = self._with_first_label(hit, collector.excerpt())
+        except TimeUp:
+            context.found.append((order, collector.excerpt()._replace(cut_short=True, printable=False)))
+            raise
+        context.found.append((order, excerpt or collector.excerpt()))
+
+    def _with_first_label(self, hit: Hit, excerpt: Excerpt) -> Excerpt:
+        """One that would cost more than a row's share of the budget is left to the page."""
+        entries, budget = excerpt.entries, Budget(FIRST_LABEL_BYTES)
+        if entries:
+            at = min(range(len(entries)), key=lambda index: entries[index].worth)
+            labeller = Labeller(self.request, self.masks, budget)
+            labelled, file = labeller.labelled(hit, entries[at]), labeller.file(hit, entries[at].member)
+            if file and not file.code.skipped:
+                entries[at] = labelled
+        return excerpt._replace(parsed=FIRST_LABEL_BYTES - budget.left)
+
+    def replacer(self, variant: Variant, finder: Finder) -> "Replacer | None":
+        template, query = self.request.lines.replace, self.request.query
+        if template is None or query.invert:
+            return None
+        from rf.match.replacing import Replacer
+
+        if variant not in self.replacers:
+            self.replacers[variant] = Replacer(template, query, variant, finder, self.reader.matcher.engine)
+        return self.replacers[variant]
+
+    def _with_bodies(self, order: Order, excerpt: Excerpt, context: Excerpts) -> Excerpt:
+        labeller, entries = Labeller(self.request, self.masks), []
+        context.effort += PARSE_EFFORT
+        for entry in excerpt.entries:
+            context.check()
+            entries.append(labeller.labelled(order.hit, entry))
+        entries = labeller.with_bodies(order.hit, entries)
+        return excerpt._replace(total=len(entries), entries=entries[order.skip : order.skip + order.keep])

@@ -1,0 +1,225 @@
+"""Runs a job's tasks: in this process while the work is small, then on a worker a core."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
+
+from rf.core.progress import Progress, TimeUp
+from rf.core.task import Task
+
+if TYPE_CHECKING:
+    from rf.search.workers.processes import Workers
+
+SMALL_WORK = 300  # files; up to here, starting workers costs more than it saves
+SMALL_SHARE = 200  # the same for workers that are already running, since each must compile the pattern
+SHORT_TURN, LONG_TURN = 0.002, 0.04  # seconds that a worker goes on before it hands back what is left
+GRACE = 0.25  # seconds past the deadline, before a worker that is stuck inside the engine is killed
+TICK = 0.2
+
+T = TypeVar("T")
+
+
+class TaskContext(Generic[T]):
+    """What a job has found, and the tasks that it has come upon."""
+
+    def __init__(self, deadline: float, parent: int | None = None) -> None:
+        self.deadline = deadline
+        self.parent = parent
+        self.found: list[T] = []
+        self.tasks: list[Task] = []
+        self.files = 0
+        self.effort = 0  # work beyond the reading of those files, counted in files
+
+    def check(self) -> None:
+        if self.parent is not None and os.getppid() != self.parent:
+            os._exit(1)
+        if time.monotonic() > self.deadline:
+            raise TimeUp
+
+
+class Job(Protocol[T]):
+    def step(self, task: Task, context: TaskContext[T]) -> None: ...
+
+
+class Plan(NamedTuple, Generic[T]):
+    """How each process builds its job, since compiled patterns can't be sent."""
+
+    build: Callable[..., Job[T]]
+    arguments: tuple[Any, ...]
+    heavy: bool = False  # building it may take long, and so may any task
+    # Once any worker has found something that `ends_at` accepts, all of them go on with this plan.
+    successor: "Plan[T] | None" = None
+    ends_at: Callable[[T], bool] = bool
+
+
+class Report(NamedTuple, Generic[T]):
+    found: list[T]
+    tasks: list[Task]
+    files: int
+    timed_out: bool
+
+
+def take_turn(job: Job[T], tasks: list[Task], context: TaskContext[T], seconds: float) -> Report[T]:
+    """Works depth first for about that long. Late tasks that turn up among the others are handed back."""
+    stop, late, timed_out = time.monotonic() + seconds, tasks[-1].late, False
+    later: list[Task] = []
+    try:
+        while tasks:
+            context.check()
+            job.step(tasks.pop(), context)
+            for task in context.tasks:
+                (tasks if late or not task.late else later).append(task)
+            context.tasks.clear()
+            if time.monotonic() >= stop:
+                break
+    except TimeUp:
+        timed_out = True
+    return Report(context.found, later + tasks, context.files, timed_out)
+
+
+def _reports_from_here(job: Job[T], tasks: list[Task], progress: Progress) -> Iterator[Report[T]]:
+    while tasks:
+        report = take_turn(job, tasks, TaskContext(progress.deadline), 0)
+        yield report
+        tasks = report.tasks
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Run(Generic[T]):
+    """The tasks that are left of one job, and what it has found."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.progress = progress
+        self.found: list[T] = []
+        self.early: list[Task] = []
+        self.late: list[Task] = []
+        self.in_time = True
+
+    @property
+    def queue(self) -> list[Task]:
+        return (self.early or self.late) if self.in_time else []
+
+    def accept(self, report: Report[T]) -> None:
+        self.found += report.found
+        for task in report.tasks:
+            (self.late if task.late else self.early).append(task)
+        self.progress.files += report.files
+        if report.timed_out:
+            self.progress.timed_out, self.in_time = True, False
+
+
+class WorkerPool:
+    """Its workers start when they are first needed, and last until `stop`."""
+
+    def __init__(self, size: int, start_method: str = "") -> None:
+        self.size = size
+        self.start_method = start_method
+        self._workers: Workers | None = None
+
+    def stop(self) -> None:
+        if self._workers:
+            self._workers.stop()
+            self._workers = None
+
+    def run(self, plan: Plan[T], tasks: Iterable[Task], progress: Progress) -> list[T]:
+        """All that the job finds, in no particular order, or as much as it found in time."""
+        run: _Run[T] = _Run(progress)
+        run.accept(Report([], list(tasks), 0, False))
+        if plan.heavy:
+            self._share(plan, run)
+            return run.found
+        job, work = plan.build(*plan.arguments), 0
+        while queue := run.queue:
+            if queue[-1].heavy or work + len(queue) > (SMALL_SHARE if self._workers else SMALL_WORK):
+                self._share(plan, run)
+                break
+            context: TaskContext[T] = TaskContext(progress.deadline)
+            run.accept(take_turn(job, [queue.pop()], context, 0))
+            work += max(1, context.files + context.effort)
+        return run.found
+
+    def stream(self, plan: Plan[T], tasks: list[Task], progress: Progress) -> Iterator[T]:
+        """What the job finds, in the order of the tasks, holding no more than one step's findings a worker.
+
+        A step that leaves a task behind is continued, by the process that took it, before the next task's turn.
+        """
+        if plan.heavy or len(tasks) > 1 or any(task.heavy for task in tasks):
+            reports = self._reports_in_order(plan, tasks, progress)
+        else:
+            reports = _reports_from_here(plan.build(*plan.arguments), tasks, progress)
+        for report in reports:
+            paused = time.monotonic()
+            yield from report.found
+            progress.deadline += time.monotonic() - paused  # a slow reader is no fault of the search
+            if report.timed_out:
+                progress.timed_out = True
+                self.stop()
+                return
+
+    def _reports_in_order(self, plan: Plan[T], tasks: list[Task], progress: Progress) -> Iterator[Report[T]]:
+        workers, waiting = self._started(plan, progress), deque(tasks)
+        idle = list(range(self.size))
+        turns: deque[int] = deque()
+        ready: dict[int, Report[T]] = {}
+        while waiting or turns:
+            while idle and waiting:
+                turns.append(idle.pop())
+                workers.send(turns[-1], ([waiting.popleft()], progress.deadline, 0))
+            while turns[0] not in ready:
+                left = progress.deadline + GRACE - time.monotonic()
+                if left < 0:
+                    yield Report([], [], 0, timed_out=True)
+                    return
+                ready.update(workers.receive(min(left, TICK)))
+            report = ready.pop(turns[0])
+            yield report
+            if report.tasks:
+                workers.send(turns[0], (report.tasks, progress.deadline, 0))
+            else:
+                idle.append(turns.popleft())
+
+    def _started(self, plan: Plan[T], progress: Progress) -> "Workers":
+        if self._workers is None:
+            from rf.search.workers.processes import start_workers
+
+            self._workers = start_workers(self.size, self.start_method)
+        progress.workers = self.size
+        for worker in range(self.size):
+            self._workers.send(worker, plan)
+        return self._workers
+
+    def _share(self, plan: Plan[T], run: _Run[T]) -> None:
+        workers, progress = self._started(plan, run.progress), run.progress
+        idle = list(range(self.size))
+        outdated: set[int] = set()
+        seen = 0
+        while True:
+            if plan.successor and any(map(plan.ends_at, run.found[seen:])):
+                plan, outdated = plan.successor, set(range(self.size))
+            seen = len(run.found)
+            while idle and (queue := run.queue):
+                if idle[-1] in outdated:
+                    outdated.remove(idle[-1])
+                    workers.send(idle[-1], plan)
+                share = 1 if queue[-1].heavy else max(1, min(32, len(queue) // (2 * self.size)))
+                batch = queue[-share:]
+                del queue[-share:]
+                turn = LONG_TURN if len(queue) >= self.size else SHORT_TURN
+                workers.send(idle.pop(), (batch, progress.deadline, turn))
+            if len(idle) == self.size:
+                return
+            left = progress.deadline + GRACE - time.monotonic()
+            if left < 0:
+                progress.timed_out = True
+                self.stop()
+                return
+            for worker, report in workers.receive(min(left, TICK)):
+                idle.append(worker)
+                run.accept(report)
+            if progress.report:
+                progress.report(progress.files)

@@ -1,0 +1,1 @@
+"""ast-grep patterns, for `rf syntax`."""

@@ -1,1 +1,0 @@
-"""Small wrappers around the operating system."""
