@@ -1,8 +1,10 @@
 """Writes docs/reference.md from the tables that rf runs on."""
 
+from support import VERBS
+
 from rf.app.cli import help
-from rf.core import codes, flags, limits, schemas
-from rf.verbs.table import VERBS
+from rf.app.verbs.capabilities import published_limits
+from rf.core import codes, flags
 
 
 def table(columns, rows):
@@ -17,7 +19,7 @@ def flag_table(rows):
 
 
 def verb_section(verb):
-    schema = schemas.OUTPUTS[verb.name]
+    schema = verb.row
     keys = ", ".join(f"`{key}`" + ("" if key in schema["required"] else " (optional)") for key in schema["properties"])
     yield f"## rf {verb.name}\n\n{verb.summary}"
     yield "```sh\n" + "\n".join([f"# {verb.usage}", *verb.examples]) + "\n```"
@@ -32,7 +34,7 @@ def page():
     warnings = [(f"`{code}`", "yes" if row.incomplete else "", row.meaning) for code, row in codes.WARNINGS.items()]
     published = [
         (f"`{name}`", f"{value:,}" if isinstance(value, int) else "; ".join(value), meaning)
-        for name, (value, meaning) in limits.PUBLISHED.items()
+        for name, (value, meaning) in published_limits(list(VERBS.values())).items()
     ]
     parts = [
         "# Reference",

@@ -10,10 +10,12 @@ from pathlib import Path
 
 import rf
 from rf.app.cli.process import environment
-from rf.core.call import Host
+from rf.app.registry import all_verbs
+from rf.core.session import Host
 
 PROJECT = Path(__file__).parent.parent
 RF = str(Path(sys.executable).parent / "rf")
+VERBS = {verb.name: verb for verb in all_verbs()}
 FUZZ = int(os.environ.get("RF_FUZZ", "1"))  # how many times the usual number of examples
 
 

@@ -11,7 +11,7 @@ import pytest
 from rf.app.cli.process import environment
 from rf.app.totality import respond
 from rf.app.watcher import client, control
-from rf.core.call import Host
+from rf.core.session import Host
 
 needs_linux = pytest.mark.skipif(sys.platform != "linux", reason="a watcher needs inotify")
 

@@ -13,11 +13,11 @@ __all__ = ["call"]
 
 def call(argv: Sequence[str], cwd: str | PathLike[str] | None = None) -> dict[str, Any]:
     """The envelope of `rf ARGV --json`, run in `cwd`. A failure is an envelope too: this never raises or prints."""
-    import json
+    import orjson
 
     from rf.app.cli.process import environment
     from rf.app.watcher import client
-    from rf.core.call import Host
+    from rf.core.session import Host
 
     host = Host(environment(cwd))
     answer = client.for_host(argv, host)
@@ -25,5 +25,5 @@ def call(argv: Sequence[str], cwd: str | PathLike[str] | None = None) -> dict[st
         from rf.app.totality import respond
 
         answer = respond(argv, host)
-    envelope: dict[str, Any] = json.loads(answer[0])
+    envelope: dict[str, Any] = orjson.loads(answer[0])
     return envelope

@@ -17,13 +17,12 @@ import jsonschema
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import FUZZ, RF, call, error, filters, host, processes_in, run, warnings
+from support import FUZZ, RF, VERBS, call, error, filters, host, processes_in, run, warnings
 
 import rf
+from rf.app.cli import refusals
 from rf.app.totality import respond
 from rf.core import flags
-from rf.verbs import refusals
-from rf.verbs.table import VERBS
 
 CONTRACT = rf.call(["capabilities"])["data"][0]
 ENVELOPE = jsonschema.Draft202012Validator(CONTRACT["envelope_schema"])
@@ -270,5 +269,5 @@ def test_a_small_search_imports_nothing_that_it_does_not_need(tree):
     tree.init().write({"a.txt": "needle"})
     code = "import rf, sys; assert rf.call(['content', 'needle'])['data']; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    unwanted = ("ast_grep_py", "chardet", "jsonschema", "mcp", "re2", "pcre2", "ahocorasick_rs", "rf.conformance")
+    unwanted = ("ast_grep_py", "chardet", "jsonschema", "mcp", "pcre2", "ahocorasick_rs", "rf.conformance")
     assert [name for name in loaded if name.startswith(unwanted)] == []

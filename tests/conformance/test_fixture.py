@@ -10,9 +10,7 @@ import httpx2
 import jsonschema
 import pytest
 from remote_client import running_fixture, two_ports
-from support import call, error, run
-
-from rf.core.schemas import OUTPUTS
+from support import VERBS, call, error, run
 
 LIST_TOOLS = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
 CALL_TOOL = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": "echo"}}
@@ -135,7 +133,7 @@ def test_under_json_it_serves_nothing_and_lists_what_the_export_configures(tree,
     call("plugin", "export", "out", "--fixture", *flags)
     servers = json.loads(Path("out/mcp.json").read_text())["mcpServers"]
     assert {row["name"]: {key: row[key] for key in ("type", "url", "headers")} for row in envelope["data"]} == servers
-    jsonschema.validate(envelope["data"][0], OUTPUTS["conformance serve"])
+    jsonschema.validate(envelope["data"][0], VERBS["conformance serve"].row)
     assert json.loads(run("conformance", "serve", "--json", *flags).stdout)["data"] == envelope["data"]
 
 

@@ -9,11 +9,10 @@ from pathlib import Path
 
 import jsonschema
 import pytest
-from support import PROJECT, RF, call, error, run
+from support import PROJECT, RF, VERBS, call, error, run
 
 from rf.conformance.report import checks, lock, store
 from rf.core.failure import Failure
-from rf.core.schemas import OUTPUTS
 
 START = {"action": "start"}
 # As rf 0.1.0 took them. Reports are kept, so every later release must judge these as it did.
@@ -105,7 +104,7 @@ def test_a_new_observation_replaces_the_last_of_its_kind_and_start_replaces_the_
     store.start("r.json")
     code, envelope = send(recording(MARKER | {"marker": "guessed"}))
     assert (code, [row["status"] for row in envelope["data"]]) == (0, ["fail"])
-    jsonschema.validate(envelope["data"][0], OUTPUTS["conformance record"])
+    jsonschema.validate(envelope["data"][0], VERBS["conformance record"].row)
     assert call("conformance", "summarize", "r.json")["meta"]["counts"]["fail"] == 1
     send(json.dumps(recording(MARKER), indent=1).replace("\n", "\r\n").encode("utf-16"))
     assert saved()["observations"] == [MARKER] and saved()["summary"]["pass"] == 1

@@ -8,14 +8,13 @@ import sys
 import time
 
 import pytest
-from support import RF, call, error, run
+from support import RF, VERBS, call, error, run
 
 import rf
 from rf.app.cli.process import environment
 from rf.conformance.selfcheck import lab, runner
 from rf.core.codes import ERRORS, EXITS, WARNINGS
 from rf.core.filters import FILTERS
-from rf.verbs.table import VERBS
 
 
 def program(folder, name, script):

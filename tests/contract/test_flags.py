@@ -7,12 +7,11 @@ import re
 import sys
 
 import pytest
-from support import host
+from support import VERBS, host
 
 from rf.app.totality import respond
 from rf.core import flags, habits
-from rf.core.call import Call
-from rf.verbs.table import VERBS
+from rf.verbs.verb import Call
 
 SEARCH_VERBS = ("content", "def", "outline", "show", "syntax", "files")
 # For each flag of a search: a call, and the words that must change what it prints.

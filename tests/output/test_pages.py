@@ -233,3 +233,12 @@ def test_a_cursor_that_is_damaged_or_from_another_request_is_refused(tree):
     for at in range(len(cursor)):
         damaged = cursor[:at] + ("0" if cursor[at] != "0" else "1") + cursor[at + 1 :]
         assert error("content", "needle", "--cursor", damaged)["code"] == "INVALID_INPUT"
+
+
+def test_a_cursor_goes_stale_when_only_the_reason_for_a_row_changes(tree):
+    tree.write({"a": "needle", "b": "needle", "c": "needle"})
+    words = ("content", "needle", "--sort", "path", "--limit", "1")
+    first = call(*words)
+    tree.write({".ignore": "c\n"})
+    assert [row["file"] for row in call(*words[:-2])["data"]] == ["a", "b", "c"]
+    assert error(*words, "--cursor", first["meta"]["pagination"]["cursor"])["code"] == "CONFLICT"

@@ -4,9 +4,7 @@ import os
 import pty
 
 import pytest
-from support import run, shell
-
-from rf.verbs.table import VERBS
+from support import VERBS, run, shell
 
 
 def on_a_terminal(*args, stream="stdout", **options):

@@ -1,10 +1,14 @@
 """rf's own rungrad manifest, generated from the tables that it runs on."""
 
+from dataclasses import replace
+
+from rf.app.cli.commands import ROOT
+from rf.app.registry import all_verbs
 from rf.conformance.score import MANIFEST_VERSION, SPEC_VERSION
 from rf.core import TOOL_VERSION, flags
-from rf.core.call import Json
-from rf.core.shapes import Flag, Verb
-from rf.verbs.table import ROOT, VERBS
+from rf.core.result import Json
+from rf.core.shapes import Flag
+from rf.verbs.verb import Verb
 
 # The format uses the type names of Go's pflag. A value with a unit, such as 30s or 50M, is a string.
 TYPES = {"switch": "bool", "count": "count", "integer": "int"}
@@ -12,7 +16,7 @@ TYPES = {"switch": "bool", "count": "count", "integer": "int"}
 
 def manifest() -> Json:
     commands: dict[tuple[str, ...], Json] = {(): _group((), ROOT.summary)}
-    for verb in VERBS.values():
+    for verb in all_verbs():
         name = tuple(verb.name.split())
         actions = verb.args[0].choices if verb.args else ()
         for path in [(*name, action) for action in actions] or [name]:
@@ -31,7 +35,7 @@ def manifest() -> Json:
 
 def _group(path: tuple[str, ...], summary: str) -> Json:
     """The root, or a word that does nothing until another follows."""
-    return _command(path, Verb(" ".join(path), "", summary)) | {"output_modes": []}
+    return _command(path, replace(ROOT, name=" ".join(path), summary=summary)) | {"output_modes": []}
 
 
 def _command(path: tuple[str, ...], verb: Verb) -> Json:

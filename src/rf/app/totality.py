@@ -2,45 +2,48 @@
 
 import os
 from collections.abc import Sequence
-from importlib import import_module
+from dataclasses import replace
 
-from rf.app.cli import dashed
-from rf.app.cli import parse as cli
+from rf.app.calls import call_of
+from rf.app.cli import dashed, help
+from rf.app.cli.commands import RF, ROOT
+from rf.app.cli.parse import parse
 from rf.core import TOOL_VERSION
-from rf.core.call import Call, Host, Json, Output, Result
 from rf.core.digests import fingerprint
 from rf.core.failure import Failure, as_failure
-from rf.match import regex
-from rf.output import envelope
+from rf.core.result import Json, Output, Result
+from rf.core.session import Host
+from rf.match.regex import engine_for
+from rf.output import envelope, piped, plain
+from rf.output.style import Style
 from rf.verbs.request import config, paths
+from rf.verbs.verb import Call
 
 
 def respond(argv: Sequence[str], host: Host) -> Output:
     """Lets nothing through but an interrupt."""
     words: list[str] = []
-    verb, call, rest = None, None, words
+    verb, call, rest = ROOT, None, words
     try:
         words = _words(argv, host)
         if words == ["__rungrad_manifest"]:  # rungrad's format, so no envelope
-            from rf.app.manifest import manifest
+            from rf.app.manifest import manifest  # a search loads nothing of the conformance kit
 
             return Output(envelope.dumps(manifest()) + b"\n", "", 0)
-        verb, rest = cli.find_verb(words)
-        call = cli.parse(verb, rest, host)
+        verb, rest = RF.find_verb(words)
+        call = parse(verb, rest, host)
         result = _run(call)
-        return _output(envelope.of_call(call, result), call.json, call, result)
+        return _output(envelope.build(call.session, _request_id(call), result), call.session.json, call, result)
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # a panic in a Rust library is no Exception
-        failure = as_failure(error)
-        result = envelope.failed(dashed.corrected(failure, verb, rest, host) if verb else failure)
+        result = envelope.failed(dashed.corrected(as_failure(error), verb, rest, host))
     if call:
-        return _output(envelope.of_call(call, result), call.json)
-    typed = [word for word in words if word != "--json"]
-    wants_json = host.json or "--json" in words[: words.index("--") if "--" in words else None]
-    return _output(
-        envelope.build((verb and verb.name) or None, fingerprint(typed), result, host.environment), wants_json
-    )
+        return _output(envelope.build(call.session, _request_id(call), result), call.session.json)
+    flag_words = words[: words.index("--")] if "--" in words else words
+    request_id = fingerprint([word for word in words if word != "--json"])
+    answer = envelope.build(call_of(verb, [], [], host).session, request_id, result)
+    return _output(answer, host.json or "--json" in flag_words)
 
 
 def _words(argv: Sequence[str], host: Host) -> list[str]:
@@ -55,23 +58,27 @@ def _words(argv: Sequence[str], host: Host) -> list[str]:
     return words
 
 
+def _request_id(call: Call) -> str:
+    asked = sorted((flag.name, text or "") for flag, _, text in call.given if flag.role == "question")
+    return call.request_id or fingerprint(call.verb.name, call.args, asked)
+
+
 def _run(call: Call) -> Result:
     if call.has("help"):
-        from rf.app.cli import help
-
         return Result([], call.verb.summary, {"help": help.text(call.verb)})
     if call.has("version"):
         return Result([], f"rf {TOOL_VERSION}")
     environment = call.environment
+    # A wrong folder or variable fails here, before any work is done.
     if environment.base:
         paths.check_folder(environment)
     envelope.fixed_time(environment)
-    regex.engine_for(environment)  # fails if RF_ENGINE names none
-    call.config = config.load(environment, call.value("config"))
+    engine_for(environment)
+    call.session = replace(call.session, config=config.load(environment, call.value("config")))
+    call.if_dashed = dashed.meant(call)
     if environment.get("RF_FAULT") in (call.verb.name, call.verb.name.split()[0]):
         raise RuntimeError("RF_FAULT names this verb")
-    result: Result = import_module(f"rf.{call.verb.module}").run(call)
-    return result
+    return call.verb.run(call)
 
 
 def _output(answer: Json, as_json: bool, call: Call | None = None, result: Result | None = None) -> Output:
@@ -79,23 +86,33 @@ def _output(answer: Json, as_json: bool, call: Call | None = None, result: Resul
     if as_json:
         cut = "".join(f"rf: {entry['msg']}\n" for entry in answer["warnings"] if entry["code"] == "TRUNCATED")
         return Output(envelope.dumps(answer) + b"\n", cut, code)
-    from rf.output import plain
-    from rf.output.style import Style
-
     if call is None or result is None:
         return Output(b"", plain.errors(answer), code)
     if call.has("help") or call.has("version"):
         return Output((answer["meta"].get("help") or result.headline + "\n").encode(), "", code)
     if call.has("quiet"):
         return Output(b"", plain.errors(answer) if code > 1 else "", code)
-    if plain.is_piped(call) and result.view:
-        from rf.output import piped
+    if call.session.piped and result.view:
+        listed, remarks = piped.paths(answer, result.view, _pipe_form(call))
+        return Output(listed if result.stdout is None else result.stdout, remarks, code)
+    stdout = plain.printed(answer, call.verb.plain, _style(call, result), result.view)
+    return Output(stdout, plain.errors(answer), code)
 
-        paths, remarks = piped.paths(answer, result.view, call)
-        return Output(paths if result.stdout is None else result.stdout, remarks, code)
-    when = call.value("color", "auto")
-    wanted = call.host.terminal and not call.environment.get("NO_COLOR") and call.environment.get("TERM") != "dumb"
-    numbering = [each.flag.sets for each in call.given if each.flag.field == "layout.numbers"]
-    color = when == "always" or (when == "auto" and wanted)
-    style = Style(color, result.marks, numbers=numbering[-1:] != [False], trim=call.has("trim"))
-    return Output(plain.printed(answer, style, result.view), plain.errors(answer), code)
+
+def _pipe_form(call: Call) -> piped.Form:
+    return piped.Form(
+        null=call.has("null"),
+        terminal=call.host.terminal,
+        paths=not call.has("no-filename"),
+        max_count=call.value("max-count"),
+    )
+
+
+def _style(call: Call, result: Result) -> Style:
+    when, environment = call.value("color", "auto"), call.environment
+    shows_color = call.host.terminal and not environment.get("NO_COLOR") and environment.get("TERM") != "dumb"
+    numbers = True
+    for each in call.given:  # the last of -n and -N decides
+        if each.flag.field == "layout.numbers":
+            numbers = bool(each.flag.sets)
+    return Style(when == "always" or (when == "auto" and shows_color), result.marks, numbers, call.has("trim"))

@@ -5,8 +5,9 @@ As in `planted`, the names and values never change: stored evidence is judged ag
 
 from typing import NamedTuple
 
-from rf.core.call import Json
 from rf.core.failure import Failure
+from rf.core.result import Json
+from rf.core.shapes import Flag
 
 NAME = "rf-fixture"  # of the plugin
 SKILL = "remote-conformance"
@@ -32,6 +33,7 @@ REDIRECTING = {HTTP: "rf-http-redirect", SSE: "rf-sse-redirect"}
 OTHER_ENDPOINT = "rf-sse-endpoint"
 WITH_ACCEPT = "rf-sse-accept"
 LEGACY_TYPE = "rf-legacy-type"
+PORT_FLAG = Flag("port", "", f"The fixture is on N and N+1; default {DEFAULT_PORT}.", "integer", "N")
 
 
 class Entry(NamedTuple):
@@ -41,6 +43,9 @@ class Entry(NamedTuple):
     url: str = "http://{address}/{name}"
     headers: dict[str, str] = {HEADER: HEADER_VALUE}  # noqa: RUF012
     type: str = ""  # where mcp.json doesn't call the transport by its name
+
+
+PORT_FLAG = Flag("port", "", f"The fixture is on N and N+1; default {DEFAULT_PORT}.", "integer", "N")
 
 
 class Fault(NamedTuple):

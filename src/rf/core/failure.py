@@ -1,13 +1,16 @@
 """The failures that rf expects: of a call, and of one file."""
 
+import difflib
 import os
 from collections.abc import Iterable
+
+from rf.core.follow_up import Command
 
 
 class Failure(Exception):
     """A failure with its error code, its cause, its remedy and, where there is one, the corrected command."""
 
-    def __init__(self, code: str, message: str, remediation: str, did_you_mean: str | None = None) -> None:
+    def __init__(self, code: str, message: str, remediation: str, did_you_mean: Command | None = None) -> None:
         super().__init__(code, message, remediation, did_you_mean)
         self.code = code
         self.message = message
@@ -49,8 +52,6 @@ def as_failure(error: BaseException) -> Failure:
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The known word that `word` is probably a typo for."""
-    import difflib
-
     near = difflib.get_close_matches(word[:200], sorted(known), n=1, cutoff=cutoff)
     return near[0] if near else None
 

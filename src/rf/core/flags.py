@@ -112,8 +112,9 @@ ROWS = (
     Flag("explain", "", "Print every warning, and the rg commands.", role="terminal", field="run.explain"),
     Flag("threads", "j", "Worker processes; 0 for one a core.", "integer", "N", "terminal", field="run.threads"),
 )
+REVEAL = Flag("reveal", "", "Don't mask credentials.", field="lines.reveal")
 READING = (
-    Flag("reveal", "", "Don't mask credentials.", field="lines.reveal"),
+    REVEAL,
     Flag(
         "max-filesize",
         "",
@@ -167,17 +168,3 @@ LAYOUT = (
     Flag("column", "", "In a pipe, columns too.", role="terminal", field="layout.columns"),
     Flag("trim", "", "", role="terminal", field="layout.trim"),
 )
-
-# The flags of `conformance score` that give a command of the target, and what that command must be.
-FIXTURES = {
-    "read": "A command of TARGET that only reads, split on whitespace.",
-    "mutate": "One that changes state.",
-    "destructive": "One that needs confirming. It is run: use a stub.",
-    "ambiguous": "One with an ambiguous name.",
-    "auth": "One that lacks its credential.",
-    "not-found": "One that names nothing.",
-    "api-error": "One whose backend fails.",
-    "forbidden": "One that is refused.",
-    "rate-limited": "One that is throttled.",
-    "secret": "One that uses a credential.",
-}

@@ -1,4 +1,4 @@
-"""The shape of a row in the tables of flags and verbs."""
+"""The shape of a row in the table of flags."""
 
 from typing import Literal, NamedTuple
 
@@ -34,36 +34,3 @@ class Flag(NamedTuple):
         """The shortest first."""
         long = (f"--{self.name}", *self.aliases)
         return (f"-{self.short}", *long) if self.short else long
-
-
-class Arg(NamedTuple):
-    name: str
-    help: str
-    required: bool = True
-    repeat: bool = False
-    choices: tuple[str, ...] = ()  # for a word that names the action, as in `plugin export`
-
-    @property
-    def usage(self) -> str:
-        word = "|".join(self.choices) or (
-            self.name.upper().removesuffix("S") + "..." if self.repeat else self.name.upper()
-        )
-        return word if self.required else f"[{word}]"
-
-
-class Verb(NamedTuple):
-    """`module` is its name in rf.verbs."""
-
-    name: str
-    module: str
-    summary: str
-    args: tuple[Arg, ...] = ()
-    flags: tuple[Flag, ...] = ()
-    examples: tuple[str, ...] = ()
-    related: tuple[str, ...] = ()
-    mutates: bool = False
-
-    @property
-    def usage(self) -> str:
-        required = [f"--{flag.name} {flag.value}" for flag in self.flags if flag.required]
-        return " ".join(["rf", self.name, *(arg.usage for arg in self.args), *required])

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from rf.core.call import Json
 from rf.core.failure import quoted
 from rf.core.filters import FILTERS
+from rf.core.result import Json
 
 DETAILS = 3  # rules, encodings or causes that one message names
 

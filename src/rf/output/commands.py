@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from rf.core import flags, shell
-from rf.core.call import Call
 from rf.core.findings import Hit, Variant
+from rf.core.follow_up import FollowUp
 from rf.core.limits import VCS_FOLDERS
 from rf.core.lines import Entry
 from rf.core.request import Query, Request, Scope
@@ -48,13 +48,10 @@ def needs_show(request: Request, hit: Hit) -> bool:
     return request.query.kind == "syntax" or not rg_can_read(hit.name, hit.read_as)
 
 
-def show(call: Call, hit: Hit, entry: Entry | None = None) -> str:
+def show(hit: Hit, entry: Entry | None = None) -> FollowUp:
     member = entry.member if entry else hit.read_as.member
     target = hit.name + ("" if member is None else f"!{member}") + (f":{entry.line}" if entry else "")
-    call = call.as_verb("show")
-    return call.command(
-        given=[each for each in call.given if each.flag.name in ("max-filesize", "config")], args=[target]
-    )
+    return FollowUp(verb="show", keep=("max-filesize", "config"), args=[target])
 
 
 class Commands:

@@ -4,10 +4,10 @@ import os
 import re
 from typing import NamedTuple
 
-from rf.core.call import Call
 from rf.core.digests import digest, fingerprint
 from rf.core.failure import Failure
 from rf.core.findings import Hit
+from rf.core.follow_up import RESTART, FollowUp
 from rf.core.request import Request
 from rf.output.rows import surfaced_by
 
@@ -35,12 +35,20 @@ def read(request_id: str, text: str) -> Place | None:
     return place if place and write(request_id, place) == text else None
 
 
-def start_of(call: Call, request: Request) -> Place:
+def conflict() -> Failure:
+    message = "The matching files have changed since the cursor was made."
+    return Failure("CONFLICT", message, "Start again from the first page.", RESTART)
+
+
+def next_page(place: str) -> FollowUp:
+    return FollowUp(drop=("cursor",), add=[("cursor", place)])
+
+
+def start_of(request: Request) -> Place:
     """Where the request's page begins."""
     if request.paging.cursor is None:
         return Place()
     if place := read(request.id, request.paging.cursor):
         return place
     remedy = "Ask for the next page just as the last answer said, or start again."
-    restart = call.command(drop=("cursor",))
-    raise Failure("INVALID_INPUT", "The cursor is damaged, or from another request.", remedy, restart)
+    raise Failure("INVALID_INPUT", "The cursor is damaged, or from another request.", remedy, RESTART)

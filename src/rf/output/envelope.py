@@ -1,18 +1,20 @@
 """The envelope that every answer comes in."""
 
-import json
 import time
 from collections.abc import Iterable
 from typing import Any
 
-from rf.core import CONTRACT_VERSION, TOOL_VERSION, tool_calls
-from rf.core.call import Call, Json, Result
+import orjson
+
+from rf.core import CONTRACT_VERSION, TOOL_VERSION
 from rf.core.codes import ERRORS, WARNINGS
-from rf.core.digests import digest, fingerprint
+from rf.core.digests import digest
 from rf.core.environment import Environment
 from rf.core.failure import Failure, quoted
+from rf.core.follow_up import Command, FollowUp, Wording
 from rf.core.limits import WARNING_FILES
-from rf.verbs.table import VERBS
+from rf.core.result import Json, Result
+from rf.core.session import Session
 
 LAST_SECOND = 253402300799  # of the year 9999
 
@@ -28,8 +30,19 @@ def valid(text: str) -> str:
 
 
 def dumps(value: Any, sort_keys: bool = False) -> bytes:
-    """Not with orjson, whose import would cost every call more than it could save on a page."""
-    return valid(json.dumps(value, ensure_ascii=False, separators=(",", ":"), sort_keys=sort_keys)).encode()
+    option = orjson.OPT_SORT_KEYS if sort_keys else 0
+    try:
+        return orjson.dumps(value, option=option)
+    except orjson.JSONEncodeError:
+        return orjson.dumps(_with_valid_text(value), option=option)
+
+
+def _with_valid_text(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {valid(key): _with_valid_text(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_with_valid_text, value))
+    return valid(value) if isinstance(value, str) else value
 
 
 def iso(seconds: float) -> str:
@@ -44,7 +57,7 @@ def fixed_time(environment: Environment) -> str | None:
 
 
 def warning(
-    code: str, msg: str, files: Iterable[str] = (), count: int | None = None, command: str | None = None
+    code: str, msg: str, files: Iterable[str] = (), count: int | None = None, command: Command | None = None
 ) -> Json:
     files = list(files)
     entry = {"code": code, "msg": msg, "count": len(files) if count is None else count, "files": files[:WARNING_FILES]}
@@ -59,75 +72,65 @@ def exit_code(envelope: Json) -> int:
     return int(envelope["errors"][0]["exit_code"]) if envelope["errors"] else 0
 
 
-def of_call(call: Call, result: Result) -> Json:
-    if call.config.missing:
-        missing = warning(
-            "CONFIG_MISSING", "The config file doesn't exist, so the defaults apply.", [call.config.missing]
-        )
-        result = result._replace(warnings=[*result.warnings, missing])
-    asked = sorted((flag.name, text or "") for flag, _, text in call.given if flag.role == "question")
-    envelope = build(
-        call.verb.name or None,
-        call.request_id or fingerprint(call.verb.name, call.args, asked),
-        result,
-        call.environment,
-    )
-    if call.has("stats"):
-        meta = envelope["meta"]
-        meta["ts_iso"] = meta["ts_iso"] or iso(time.time())
-        meta["stats"] = {"elapsed_ms": round(1000 * (time.monotonic() - call.started)), **(result.stats or {})}
-        meta["stats"]["warm"] = call.host.workspace is not None
-    return envelope
+def build(session: Session, request_id: str, result: Result) -> Json:
+    """Every follow-up of the result is drawn here."""
+    wording, warnings = session.wording, list(result.warnings)
+    if missing := session.config.missing:
+        warnings.append(warning("CONFIG_MISSING", "The config file doesn't exist, so the defaults apply.", [missing]))
+    warnings.sort(key=lambda entry: list(WARNINGS).index(entry["code"]))
+    errors = [_error(result.failure, wording)] if result.failure else []
+    correction = result.failure and result.failure.did_you_mean
+    return {
+        "ok": not errors,
+        "tool_version": TOOL_VERSION,
+        "meta": _meta(session, request_id, result),
+        "errors": errors,
+        "warnings": [_worded(entry, wording) for entry in warnings],
+        "commands": [_drawn(each, wording) for each in ([correction] if correction else result.commands)],
+        "data": result.data,
+    }
 
 
-def build(verb: str | None, request_id: str, result: Result, environment: Environment) -> Json:
-    if verb and environment.get(tool_calls.VARIABLE):
-        result = _for_a_tool(result, verb)
-    errors, commands = [], list(result.commands)
-    if failure := result.failure:
-        errors.append(
-            {
-                "code": failure.code,
-                "message": failure.message,
-                "remediation": failure.remediation,
-                "did_you_mean": failure.did_you_mean,
-                "exit_code": ERRORS[failure.code].exit_code,
-            }
-        )
-        commands = [failure.did_you_mean] if failure.did_you_mean else commands
+def _drawn(command: Command | None, wording: Wording) -> str | None:
+    return wording.draw(command) if isinstance(command, FollowUp) else command
+
+
+def _error(failure: Failure, wording: Wording) -> Json:
+    lists_paths = failure.code == "AMBIGUOUS_NAME"  # of which one may look like a flag
+    return {
+        "code": failure.code,
+        "message": failure.message if lists_paths else wording.reword(failure.message),
+        "remediation": wording.reword(failure.remediation),
+        "did_you_mean": _drawn(failure.did_you_mean, wording),
+        "exit_code": ERRORS[failure.code].exit_code,
+    }
+
+
+def _worded(entry: Json, wording: Wording) -> Json:
+    entry = entry | {"msg": wording.reword(entry["msg"])}
+    if "command" in entry:
+        entry["command"] = _drawn(entry["command"], wording)
+    return entry
+
+
+def _meta(session: Session, request_id: str, result: Result) -> Json:
     try:
-        ts_iso = fixed_time(environment)
+        ts_iso = fixed_time(session.host.environment)
     except Failure:  # this may be the envelope that reports it
         ts_iso = None
-    meta = {
-        "verb": verb,
+    meta: Json = {
+        "verb": session.verb or None,
         "contract_version": CONTRACT_VERSION,
         "request_id": request_id,
         "data_hash": digest(dumps(result.data, sort_keys=True)),
         "ts_iso": ts_iso,
         "headline": result.headline,
+        **(result.meta or {}),
     }
-    order = list(WARNINGS)
-    return {
-        "ok": not errors,
-        "tool_version": TOOL_VERSION,
-        "meta": meta | (result.meta or {}),
-        "errors": errors,
-        "warnings": sorted(result.warnings, key=lambda entry: order.index(entry["code"])),
-        "commands": commands,
-        "data": result.data,
-    }
-
-
-def _for_a_tool(result: Result, verb: str) -> Result:
-    """Warnings and errors are worded where they arise, often far from the call, and so name flags."""
-
-    def reworded(prose: str) -> str:
-        return tool_calls.reworded(prose, VERBS[verb])
-
-    if failure := result.failure:
-        lists_paths = failure.code == "AMBIGUOUS_NAME"
-        message = failure.message if lists_paths else reworded(failure.message)
-        failure = Failure(failure.code, message, reworded(failure.remediation), failure.did_you_mean)
-    warnings = [entry | {"msg": reworded(entry["msg"])} for entry in result.warnings]
-    return result._replace(failure=failure, warnings=warnings)
+    if pagination := meta.get("pagination"):
+        meta["pagination"] = pagination | {"next_command": _drawn(pagination["next_command"], session.wording)}
+    if session.stats:
+        elapsed_ms = round(1000 * (time.monotonic() - session.started))
+        meta["ts_iso"] = ts_iso or iso(time.time())
+        meta["stats"] = {"elapsed_ms": elapsed_ms, **(result.stats or {}), "warm": session.host.workspace is not None}
+    return meta

@@ -1,21 +1,17 @@
 """The warnings and the headline of a search."""
 
-from rf.core.call import Json
 from rf.core.filters import FILTERS
 from rf.core.findings import Hit
 from rf.core.request import Request
+from rf.core.result import Json
+from rf.core.session import Session
 from rf.core.wording import commonest, counted, rule_at, series
 from rf.output.envelope import warning
+from rf.output.kinds import kind_of
 from rf.output.unread import why_incomplete
 from rf.search.order import Rows
 from rf.symbols.languages import language_of
 
-# For the verbs whose rows aren't matches: what is said of none, of one and of several.
-VERDICTS = {
-    "definitions": ("no definition was found", "file defines it", "files define it"),
-    "outline": ("no file is in a language that has symbols", "file of code", "files of code"),
-    "text": ("nothing was read", "target", "targets"),
-}
 POINTERS = {
     "STDIN_IGNORED": "stdin was ignored, and the current folder searched",
     "PATTERN_HINT": "another pattern matches (see PATTERN_HINT)",
@@ -43,6 +39,16 @@ def missed(rows: Rows) -> list[Json]:
     return result
 
 
+def timed_out(session: Session) -> Json:
+    way_on = "" if session.as_tool else "; next_command has no limit"
+    return warning("TIMEOUT", f"Time ran out, so rows may be missing and counts too low{way_on}.", count=1)
+
+
+def truncated(left_out: str, count: int, has_next: bool) -> Json:
+    more = "; next_command gives more" if has_next else ""
+    return warning("TRUNCATED", f"{left_out[0].upper()}{left_out[1:]}{more}.", count=count)
+
+
 def headline(request: Request, rows: Rows, filters: set[str], warnings: list[Json], left_out: str) -> str:
     """`filters` are those of the recovered rows."""
     incomplete, codes = why_incomplete(warnings, not rows.hits), {entry["code"] for entry in warnings}
@@ -54,9 +60,8 @@ def headline(request: Request, rows: Rows, filters: set[str], warnings: list[Jso
 
 def verdict(request: Request, rows: Rows, filters: set[str], incomplete: bool) -> str:
     total, recovered = len(rows.hits), len(rows.recovered)
-    if request.detail in VERDICTS:
-        none, one, many = VERDICTS[request.detail]
-        return counted(total, one, many) if total else none
+    if verdicts := kind_of(request).verdicts:
+        return counted(total, verdicts.one, verdicts.many) if total else verdicts.none
     if not request.lines.max_lines:
         return "nothing was searched, as no line was asked for"
     if request.query.without_match:

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from functools import cache
 from itertools import chain, islice
 
-from rf.core.call import Result
-from rf.core.failure import Failure
 from rf.core.findings import Hit
 from rf.core.limits import DEFINITIONS_BYTES, DEPENDENCY_ROWS, MOST_PARSED_PAGES, PAGE_BYTES, PAGE_ROWS, PARSE_BYTES
 from rf.core.lines import Entry, Excerpt
 from rf.core.request import NO_LIMIT
+from rf.core.result import Result
 from rf.output import cursor, layout
 from rf.output.cursor import Place
 from rf.output.layout import Row, Slot
@@ -37,23 +36,20 @@ class Page:
     def __init__(self, answer: Answer, read: Read) -> None:
         self.answer, self.read_orders = answer, read
         self.request, self.progress = answer.request, answer.progress
-        self.paging, self.detail = self.request.paging, self.request.detail
+        self.paging, self.kind = self.request.paging, answer.kind
         self.ceiling = self.paging.ceiling or NO_LIMIT
         self.budget = self.ceiling if self.paging.everything else min(self.paging.max_bytes, self.ceiling)
         self.pages_everything = self.paging.everything and self.paging.ceiling is not None
-        self.start = cursor.start_of(answer.call, self.request)
+        self.start = cursor.start_of(self.request)
         self.candidates = answer.shown_from(self.start.row)  # each with its place among all the rows
         if self.start.snapshot not in (None, answer.snapshot):
             if not self.progress.timed_out:
-                message, restart = "The matching files have changed since the cursor was made.", ("cursor",)
-                raise Failure(
-                    "CONFLICT", message, "Start again from the first page.", answer.call.command(drop=restart)
-                )
+                raise cursor.conflict()
             self.candidates = []  # part of the rows can't tell where the cursor points
         self.hits = [hit for _, hit in self.candidates[: self._most_rows()]]
         # Whole bodies, and the lines of a file, are of no use in pieces taken here and there.
         self.in_order = self.pages_everything or bool(
-            self.paging.every_line or self.start.entry or self.request.lines.bodies or self.detail != "matches"
+            self.paging.every_line or self.start.entry or self.request.lines.bodies or self.kind.in_order
         )
         pages = MOST_PARSED_PAGES if self.paging.everything else min(MOST_PARSED_PAGES, self.budget // PAGE_BYTES)
         self.parse_budget = Budget(PARSE_BYTES * max(1, pages))
@@ -64,7 +60,7 @@ class Page:
     def _most_rows(self) -> int | None:
         if self.paging.limit:
             return self.paging.limit
-        return PAGE_ROWS if self.answer.call.json and not self.paging.everything else None
+        return PAGE_ROWS if self.answer.session.json and not self.paging.everything else None
 
     def _takes_everything(self) -> bool:
         return self.paging.everything or self.answer.piped
@@ -82,13 +78,13 @@ class Page:
             return self._fitted(rows, self._slots_in_rounds(rows))
         rows = self._read_in_order()
         result = self._fitted(rows, layout.in_order(rows))
-        return self._with_more_bodies(result) if self.detail == "definitions" and not self.start.snapshot else result
+        return self._with_more_bodies(result) if self.kind.has_bodies and not self.start.snapshot else result
 
     def _order(self, at: int, keep: int) -> Order:
         hit = self.hits[at]
         return Order(
             hit,
-            keep=0 if self.detail in ("file", "count") else keep,
+            keep=keep if self.kind.has_entries else 0,
             skip=self.start.entry if at == 0 else 0,
             vet=hit.name in self.vetted,
             by_role=not self.in_order and not self.paging.everything,
@@ -96,17 +92,17 @@ class Page:
         )
 
     def _bodies_of(self, at: int) -> int:
-        if self.detail != "definitions":
+        if not self.kind.has_bodies:
             return 0
         return self.bodies if self.paging.everything or self.candidates[at][0] == 0 else 0
 
     def _read(self, orders: list[Order]) -> list[Row]:
-        needed = [order for order in orders if self.detail != "file" or order.vet]
+        needed = [order for order in orders if self.kind.is_read or order.vet]
         excerpts = dict(zip(map(id, needed), self.read_orders(needed), strict=True))
         if gone := {o.hit.name for o in needed if (each := excerpts[id(o)]) and not each.lines and not each.cut_short}:
             raise Changed(gone)
         # If time ran out before the lines were read, the one that the scan met is still known to be there.
-        unread = Excerpt(1, 0 if self.detail in ("file", "count") else 1, [], cut_short=True)
+        unread = Excerpt(1, int(self.kind.has_entries), [], cut_short=True)
         found = (excerpts.get(id(order)) for order in orders)
         return [
             Row(o.hit, each if each and each.lines else unread, o.skip) for o, each in zip(orders, found, strict=True)
@@ -128,7 +124,7 @@ class Page:
         rows: list[Row] = []
         size = 0
         while len(rows) < len(self.hits) and (size <= self.budget or self._keeps_limit()):
-            batch = ROWS_AT_ONCE if self.detail in ("file", "count") else len(rows) // 2 + 1
+            batch = len(rows) // 2 + 1 if self.kind.has_entries else ROWS_AT_ONCE
             numbers = range(len(rows), min(len(self.hits), len(rows) + batch))
             rows += self._read([self._order(at, self.budget // LEAST_ENTRY_BYTES + 1) for at in numbers])
             size += sum(_least_bytes(rows[at], rows[at].excerpt.entries) for at in numbers)
@@ -136,7 +132,7 @@ class Page:
 
     def _keeps_limit(self) -> bool:
         """--limit gives its rows whatever their size, except where a row goes on over pages."""
-        return bool(self.paging.limit) and (not self.in_order or self.detail in ("file", "count"))
+        return bool(self.paging.limit) and not (self.in_order and self.kind.has_entries)
 
     def _read_for_rounds(self) -> list[Row]:
         rows: list[Row] = []
@@ -152,7 +148,7 @@ class Page:
             ]
             for row in self._read(orders):
                 rows.append(row)
-                size += _least_row_bytes(row, self.answer.call.json)
+                size += _least_row_bytes(row, self.answer.session.json)
                 self.parse_budget.left -= row.excerpt.parsed
         if size > self.budget and not self._keeps_limit():
             return rows
@@ -200,14 +196,14 @@ class Page:
     def _capped_from(self, own: int) -> int:
         """Where the rows begin of which the first page takes only a few, with one line each."""
         hits = [hit for _, hit in self.candidates]
-        if not self.answer.call.json:
+        if not self.answer.session.json:
             own = next((at for at, hit in enumerate(hits) if hit.is_third_party), len(hits))
         asked = self.request.rows.missed_only or self.paging.limit or self.paging.everything
         is_uncapped = self.start.row or asked or self.request.rows.sort
         return len(hits) if is_uncapped or len(hits) - own <= DEPENDENCY_ROWS else own
 
     def _fitted(self, rows: list[Row], slots: list[Slot]) -> Result:
-        if self.detail in ("file", "count"):
+        if not self.kind.has_entries:
             own = sum(hit.owner == "project" for _, hit in self.candidates)
             slots = slots[: self._capped_from(own) + DEPENDENCY_ROWS]
         labelled = 0
@@ -223,7 +219,7 @@ class Page:
         def size(count: int) -> int:
             return self.answer.size_of(drawn(count))
 
-        weights = _weights(rows, slots, self.answer.call.json)
+        weights = _weights(rows, slots, self.answer.session.json)
         # A page with all on it has no notes on what is left out, so it may fit where a shorter one doesn't.
         if sum(weights) <= self.budget and size(len(slots)) <= self.budget:
             return drawn(len(slots))

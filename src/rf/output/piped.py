@@ -2,15 +2,24 @@
 
 import os
 from base64 import b64decode
+from dataclasses import dataclass
 
-from rf.core.call import Call, Json, View
 from rf.core.request import NO_LIMIT
+from rf.core.result import Json, View
 from rf.output.plain import lead, notes
 from rf.output.style import Style, safe
 
 
-def paths(envelope: Json, view: View, call: Call) -> tuple[bytes, str]:
-    null, terminal = call.has("null"), call.host.terminal
+@dataclass(frozen=True)
+class Form:
+    null: bool
+    terminal: bool
+    paths: bool  # beside counts
+    max_count: int | None
+
+
+def paths(envelope: Json, view: View, form: Form) -> tuple[bytes, str]:
+    null, terminal = form.null, form.terminal
     lines, unsafe = [], []
     for row in envelope["data"]:
         path = b64decode(row["file_base64"]) if "file_base64" in row else row["file"].encode()
@@ -21,8 +30,8 @@ def paths(envelope: Json, view: View, call: Call) -> tuple[bytes, str]:
         if b"\n" in path and not null:  # a reader would take it for two paths, and act on the wrong files
             unsafe.append(path)
         elif "count" in row:
-            label = b"" if call.has("no-filename") else path + (b"\0" if null else b":")
-            count = row.get("occurrences", min(row["count"], call.value("max-count", NO_LIMIT)))
+            label = path + (b"\0" if null else b":") if form.paths else b""
+            count = row.get("occurrences", min(row["count"], NO_LIMIT if form.max_count is None else form.max_count))
             lines.append(b"%s%d\n" % (label, count))
         else:
             lines.append(path + (b"\0" if null else b"\n"))

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from rf.core.call import Host
 from rf.core.findings import Hit, Unread
 from rf.core.request import Request
+from rf.core.session import Host
 from rf.output.style import safe
 from rf.search.excerpts import printing
 from rf.search.excerpts.printer import between_files

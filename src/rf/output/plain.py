@@ -1,42 +1,33 @@
 """The plain view, drawn from an envelope."""
 
-from collections.abc import Iterator
-from importlib import import_module
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
-from rf.core import shell, tool_calls
-from rf.core.call import Call, Json, View
+from rf.core import shell
+from rf.core.follow_up import FollowUp
+from rf.core.result import Json, View
 from rf.output.envelope import valid
-from rf.output.plain_rows import listing
 from rf.output.style import Style, as_text, safe
-from rf.verbs.table import VERBS
 
 EXPLAINED = View()
-FOR_A_PIPE = ("files-with-matches", "files-without-match", "count", "no-heading", "vimgrep", "no-filename")
-SILENT_WITHOUT_NEWS = ("def", "outline", "show")
+DrawRows = Callable[[Json, Style], str]
 
 
-def is_piped(call: Call) -> bool:
-    """Whether stdout has bare paths, counts or lines for a program to read, and stderr all else."""
-    return any(each.flag.name in FOR_A_PIPE for each in call.given) and not call.json and not call.as_tool
+def printed(envelope: Json, draw_rows: DrawRows, style: Style, view: View | None = None) -> bytes:
+    return valid(plain(envelope, draw_rows, style, view)).encode()
 
 
-def printed(envelope: Json, style: Style, view: View | None = None) -> bytes:
-    return valid(plain(envelope, style, view)).encode()
-
-
-def plain(envelope: Json, style: Style, view: View | None = None) -> str:
-    """What goes to stdout: the verb's own view, then the notes. Nothing for a failure without rows."""
+def plain(envelope: Json, draw_rows: DrawRows, style: Style, view: View | None = None) -> str:
+    """What goes to stdout: the verb's rows, then the notes. Nothing for a failure without rows."""
     if envelope["data"] is None:
         return ""
     meta, view = envelope["meta"], view or EXPLAINED
+    rows, below = draw_rows(envelope, style), notes(envelope, style, view)
     if "pagination" not in meta:
-        own_view = import_module(f"rf.{VERBS[meta['verb']].module}").plain
-        return str(own_view(envelope, style)) + notes(envelope, style, view)
-    below = notes(envelope, style, view)
-    if view.is_news or meta["verb"] not in SILENT_WITHOUT_NEWS:
+        return rows + below
+    if not view.silent:
         below = safe(view.summary or meta["headline"]) + "\n" + below
-    return "\n".join(filter(None, [lead(envelope, style), listing(envelope["data"], style), below]))
+    return "\n".join(filter(None, [lead(envelope, style), rows, below]))
 
 
 def lead(envelope: Json, style: Style) -> str:
@@ -59,12 +50,11 @@ def notes(envelope: Json, style: Style, view: View) -> str:
     meta, rows, lines = envelope["meta"], envelope["data"], []
     if view.summary is None and envelope["commands"]:
         lines += ["To see what rg misses:", *(f"  {command}" for command in envelope["commands"])]
-    named = set() if view.summary is None else {row["file"] for row in rows}
+    named = set() if view.summary is None else {row.get("file") for row in rows}
     for entry in envelope["warnings"]:
         if entry["code"] not in view.quiet and entry["code"] not in ("TRUNCATED", "STDIN_IGNORED"):
             lines += _warning(entry, named, style)
-    if meta["verb"] == "content":
-        lines += _how_to_read_history(rows, view)
+    lines += _how_to_read_history(rows, view)
     if view.masks and any(row.get("masked") for row in rows):
         lines.append(view.masks)
     if "by_folder" in meta:
@@ -93,14 +83,12 @@ def _warning(entry: Json, named: set[str], style: Style) -> Iterator[str]:
 def _how_to_read_history(rows: list[Json], view: View) -> list[str]:
     """`git show` would print the whole file, secrets and all."""
     for row in rows:
-        if row["surfaced_by"] == "history" and row.get("matches") and "file_base64" not in row:
+        if row.get("surfaced_by") == "history" and row.get("matches") and "file_base64" not in row:
             match = row["matches"][0]
             member = f"!{match['member']}" if "member" in match else ""
             target = f"{'./' if row['file'].startswith('-') else ''}{row['file']}{member}:{match['line']}"
             commit = row["hidden_by"][-1]["commit"][:12]
-            if view.as_tool:
-                return [
-                    "To read one: " + tool_calls.of_tool("show", {"targets": [target], "rev": commit}, view.tool_cwd)
-                ]
+            if view.tool:
+                return ["To read one: " + view.tool.draw(FollowUp("show", (), add=[("rev", commit)], args=[target]))]
             return ["To read one: " + shell.join(["rf", "show", "--rev", commit, target])]
     return []

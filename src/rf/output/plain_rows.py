@@ -1,21 +1,23 @@
 """The rows of the plain view, grouped as rg groups them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
-from rf.core.call import Json
+from rf.core.result import Json
 from rf.core.wording import reasons
 from rf.output.style import Style, as_text, safe
 
+DrawLines = Callable[[Json, Style], Iterable[str]]
 
-def listing(rows: list[Json], style: Style) -> str:
+
+def listing(rows: list[Json], lines: DrawLines, style: Style) -> str:
     """The rows that rg lists, then those that it misses, then those from history under their commits."""
     between = "\n" if any(key in row for row in rows for key in ("matches", "symbols", "lines")) else ""
     groups: dict[str, list[Json]] = {"": []}
     for row in rows:
         groups.setdefault(_group(row), []).append(row)
     return "\n".join(
-        as_text([style.paint("note", title)] if title else []) + between.join(_row(row, style) for row in each)
+        as_text([style.paint("note", title)] if title else []) + between.join(_row(row, lines, style) for row in each)
         for title, each in groups.items()
         if each
     )
@@ -31,20 +33,22 @@ def _group(row: Json) -> str:
     return f"{reason[0].upper()}{reason[1:]}:"
 
 
-def _row(row: Json, style: Style) -> str:
+def _row(row: Json, lines: DrawLines, style: Style) -> str:
     name = f"{row['file']}!{row['member']}" if "member" in row else row["file"]
     heading = style.paint("path", name) + (
         f":{row.get('occurrences', row['count'])}" if "count" in row and "matches" not in row else ""
     )
     if remarks := _remarks(row):
         heading += "  " + style.paint("note", f"({'; '.join(remarks)})")
-    if "matches" in row:
-        lines = _matches(row, style)
-    elif "lines" in row:
-        lines = _numbered(row["lines"], row["line"], ":", style)
-    else:
-        lines = _symbols(row.get("symbols", []), style)
-    return as_text([heading, *lines])
+    return as_text([heading, *lines(row, style)])
+
+
+def no_lines(row: Json, style: Style) -> Iterable[str]:
+    return ()
+
+
+def text_lines(row: Json, style: Style) -> Iterable[str]:
+    return _numbered(row["lines"], row["line"], ":", style)
 
 
 def _remarks(row: Json) -> list[str]:
@@ -83,10 +87,10 @@ def _holds(outer: Json, inner: Json) -> bool:
     return bool(outer["line"] <= inner["line"] <= inner["end_line"] <= outer["end_line"])
 
 
-def _symbols(symbols: list[Json], style: Style) -> Iterator[str]:
+def symbol_lines(row: Json, style: Style) -> Iterator[str]:
     """A definition with its body, or else one line a symbol, indented below the one that holds it."""
     around: list[Json] = []
-    for symbol in symbols:
+    for symbol in row.get("symbols", ()):
         if "body" in symbol:
             yield style.paint("symbol", _header(symbol, defines=True))
             yield from _numbered(symbol["body"], _body_line(symbol), ":", style)
@@ -102,17 +106,22 @@ def _symbols(symbols: list[Json], style: Style) -> Iterator[str]:
         around.append(symbol)
 
 
-def _matches(row: Json, style: Style) -> Iterator[str]:
-    by_member = [(member, list(each)) for member, each in groupby(row["matches"], lambda each: each.get("member"))]
+def match_lines(row: Json, style: Style) -> Iterator[str]:
+    """None under -l and -c."""
+    by_member = [(member, list(each)) for member, each in groupby(row.get("matches", ()), _member)]
     for member, matches in by_member or [(None, [])]:
         if member is not None:
             yield style.paint("path", f"!{member}")
-        yield from _text_lines(
+        yield from _lines_of_text(
             matches, [each for each in row.get("symbols", ()) if each.get("member") == member], style
         )
 
 
-def _text_lines(matches: list[Json], symbols: list[Json], style: Style) -> Iterator[str]:
+def _member(match: Json) -> str | None:
+    return match.get("member")
+
+
+def _lines_of_text(matches: list[Json], symbols: list[Json], style: Style) -> Iterator[str]:
     """Each line once, be it a match, context or part of a body."""
     others: dict[int, str] = {}
     by_line: dict[int, list[Json]] = {}

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
 
-from rf.core.call import Call, Json, Result, View
 from rf.core.failure import Failure
 from rf.core.findings import Findings, Unread
 from rf.core.limits import HINT_LINES
 from rf.core.request import Request
+from rf.core.result import Json, Result, View
+from rf.core.session import Session
 from rf.output import commands, envelope
+from rf.output.kinds import MATCHES, kind_of
 from rf.output.page import FIRST_ENTRIES, SECONDS_FOR_LINES, Changed, Page, Read
-from rf.output.plain import is_piped
+from rf.output.piped_lines import print_lines
 from rf.output.result import Answer
 from rf.output.rows import member_of
 from rf.search import order
@@ -20,89 +23,70 @@ from rf.search.hints.hints import Hint
 from rf.search.pipeline import Search
 
 
-def respond(
-    call: Call,
-    search: Search,
-    findings: Findings,
-    rows: order.Rows,
-    write: commands.Writer | None,
-    *,
-    hints: Sequence[Hint] = (),
-    warnings: Sequence[Json] = (),
-    read: Read | None = None,
-) -> Result:
-    """`write` makes the command that shows a recovered row, and `read` gives the rows' lines."""
-    warnings = [*warnings, *(_hint(search, each) for each in hints)]
-    request = search.request
-    if request.run.quiet:
-        return _quietly(call, search, findings, rows, write, warnings, read)
-    if request.detail == "matches" and is_piped(call):
-        return _with_piped_lines(call, search, findings, rows, write, warnings)
-    return _page(call, search, findings, rows, write, warnings, read)
+class Found(NamedTuple):
+    """What a verb hands over to be paged."""
+
+    findings: Findings
+    rows: order.Rows
+    write: commands.Writer | None = None  # makes the command that shows a recovered row
+    hints: Sequence[Hint] = ()
+    warnings: Sequence[Json] = ()
+    read: Read | None = None  # gives the rows' lines, where they are no matches
 
 
-def _page(
-    call: Call,
-    search: Search,
-    findings: Findings,
-    rows: order.Rows,
-    write: commands.Writer | None,
-    warnings: Sequence[Json],
-    read: Read | None = None,
-) -> Result:
-    read = read or partial(excerpts.read, search, search.request)
+def respond(session: Session, search: Search, found: Found) -> Result:
+    found = found._replace(warnings=[*found.warnings, *(hint_warning(search, each) for each in found.hints)])
+    if search.request.run.quiet:
+        return _quietly(session, search, found)
+    if session.piped and kind_of(search.request) is MATCHES:
+        return _with_piped_lines(session, search, found)
+    return _page(session, search, found)
+
+
+def _answer(session: Session, search: Search, found: Found) -> Answer:
+    return Answer(session, search, found.findings, found.rows, found.write, found.warnings)
+
+
+def _page(session: Session, search: Search, found: Found) -> Result:
+    read = found.read or partial(excerpts.read, search, search.request)
     while True:
         try:
-            return Page(Answer(call, search, findings, rows, write, warnings), read).result()
+            return Page(_answer(session, search, found), read).result()
         except Changed as error:
-            (gone,) = error.args
-        findings = findings._replace(
-            hits=[hit for hit in findings.hits if hit.name not in gone],
-            unread=findings.unread + [Unread("UNREADABLE", name, "changed during the search") for name in gone],
-        )
-        rows = order.arrange(findings.hits)
+            found = _without(found, gone=error.args[0])
+
+
+def _without(found: Found, gone: set[str]) -> Found:
+    hits = [hit for hit in found.findings.hits if hit.name not in gone]
+    changed = [Unread("UNREADABLE", name, "changed during the search") for name in gone]
+    findings = found.findings._replace(hits=hits, unread=found.findings.unread + changed)
+    return found._replace(findings=findings, rows=order.arrange(hits))
 
 
 def _files_only(request: Request) -> Request:
     return request._replace(rows=request.rows._replace(files_only=True))
 
 
-def _with_piped_lines(
-    call: Call,
-    search: Search,
-    findings: Findings,
-    rows: order.Rows,
-    write: commands.Writer | None,
-    warnings: Sequence[Json],
-) -> Result:
+def _with_piped_lines(session: Session, search: Search, found: Found) -> Result:
     """The files and the notes are those of plain -l."""
-    from rf.output.piped_lines import print_lines
-
     request, search.request = search.request, _files_only(search.request)
-    page = Page(Answer(call, search, findings, rows, write, warnings), partial(excerpts.read, search, request))
+    page = Page(_answer(session, search, found), partial(excerpts.read, search, request))
     search.progress.allow(SECONDS_FOR_LINES)
-    printed = print_lines(call.host, search, request, page.hits)
-    result = _page(call, search, findings._replace(unread=findings.unread + printed.unread), rows, write, warnings)
+    printed = print_lines(session.host, search, request, page.hits)
+    findings = found.findings._replace(unread=found.findings.unread + printed.unread)
+    result = _page(session, search, found._replace(findings=findings))
     if printed.masked and result.view and result.data:
         marked = [result.data[0] | {"masked": True}, *result.data[1:]]
         result = result._replace(data=marked, view=result.view._replace(masks=View().masks))
     return result._replace(stdout=printed.held)
 
 
-def _quietly(
-    call: Call,
-    search: Search,
-    findings: Findings,
-    rows: order.Rows,
-    write: commands.Writer | None,
-    warnings: Sequence[Json],
-    read: Read | None,
-) -> Result:
+def _quietly(session: Session, search: Search, found: Found) -> Result:
     """For -q: it fails where plain -l would be empty."""
-    request = search.request
-    if not call.json:
+    request, rows = search.request, found.rows
+    if not session.json:
         search.request = _files_only(request)
-    result = _page(call, search, findings, rows, write, warnings, read)
+    result = _page(session, search, found)
     hits = rows.recovered if request.rows.missed_only else rows.hits
     if any(request.paging.everything or request.paging.limit or order.is_piped(hit) for hit in hits):
         return result
@@ -113,13 +97,13 @@ def _quietly(
     return result._replace(data=None, failure=failure)
 
 
-def without_ast_grep(call: Call, search: Search) -> Result:
+def without_ast_grep(session: Session, search: Search) -> Result:
     message = "ast-grep is not installed, so nothing was searched. Run: pip install ast-grep-py"
     absent = envelope.warning("AST_GREP_ABSENT", message, count=1)
-    return respond(call, search, Findings([], []), order.arrange([]), None, warnings=[absent])
+    return respond(session, search, Found(Findings([], []), order.arrange([]), warnings=[absent]))
 
 
-def _hint(search: Search, hint: Hint) -> Json:
+def hint_warning(search: Search, hint: Hint) -> Json:
     """With a few of its lines, which often saves the second call."""
     warning = envelope.warning(hint.code, hint.message, hint.files, command=hint.command)
     if hint.request is None or hint.request.query.kind in ("name", "path"):

@@ -5,19 +5,20 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from rf.core.call import Call, Json, Result
 from rf.core.findings import Findings, Hit, Unread
+from rf.core.follow_up import WITHOUT_TIME_LIMIT, FollowUp
 from rf.core.lines import Entry, Excerpt
+from rf.core.result import Json, Result
+from rf.core.session import Session
 from rf.core.wording import counted, series
 from rf.files.sources.file import File
-from rf.output import commands, cursor, envelope, notes, plain, rows, summary, unread
+from rf.output import commands, cursor, notes, summary, unread
 from rf.output.cursor import Place
-from rf.output.style import Style
+from rf.output.kinds import kind_of
+from rf.output.size import printed_size
 from rf.search import order
 from rf.search.pipeline import Search
 
-OWN_WORDS_BYTES = 200  # the caller's words up to this length count against the budget like any others
-STATS_BYTES = 8  # meta.stats is measured before its numbers have stopped growing
 HISTORY_COMMANDS = 5
 SHOW_COMMANDS = 5
 
@@ -40,28 +41,29 @@ class Answer:
 
     def __init__(
         self,
-        call: Call,
+        session: Session,
         search: Search,
         findings: Findings,
         arranged: order.Rows,
         write: commands.Writer | None,
         warnings: Sequence[Json],
     ) -> None:
-        self.call, self.request, self.progress = call, search.request, search.progress
+        self.session, self.request, self.progress = session, search.request, search.progress
+        self.kind = kind_of(self.request)
         self.findings, self.arranged, self.write = findings, arranged, write
-        self.piped = plain.is_piped(call) and not self.request.paging.limit
+        self.piped = session.piped and not self.request.paging.limit
         self.hits = arranged.recovered if self.request.rows.missed_only else arranged.hits
-        if self.request.rows.sort or plain.is_piped(call):
+        if self.request.rows.sort or session.piped:
             self.hits = order.sorted_by(self.request.rows.sort, self.hits, self.request.environment)
         self.snapshot = cursor.snapshot(self.hits)
         self.warnings = [
             *warnings,
-            *unread.warnings_of(call, findings.unread, not arranged.hits),
+            *unread.warnings_of(findings.unread, not arranged.hits),
             *notes.missed(arranged),
         ]
         asked = self.request.rows.missed_only or self.request.paging.everything
         # Where the project has an answer, its dependencies are one clause of the plain view.
-        self.folds = not (call.json or self.piped or asked) and arranged.in_project
+        self.folds = not (session.json or self.piped or asked) and arranged.in_project
 
     def shown_from(self, start: int) -> list[tuple[int, Hit]]:
         """The rows that this view shows from a place on, each with its place."""
@@ -73,7 +75,7 @@ class Answer:
     @cached_property
     def _commands(self) -> tuple[list[str], list[str]]:
         """Those that come before the commands of a page's own rows, and the one that comes last."""
-        if self.write is None or not (self.call.json or self.request.run.explain):
+        if self.write is None or not (self.session.json or self.request.run.explain):
             return [], []
         request, place = self.request, self.request.environment.path
         on_disk = tuple(
@@ -95,7 +97,7 @@ class Answer:
 
     @cached_property
     def _summary(self) -> summary.Summary:
-        return summary.Summary(self.call, self.request, self.arranged, self.findings.unread, self.folds)
+        return summary.Summary(self.session, self.request, self.arranged, self.findings.unread, self.folds)
 
     @cached_property
     def _reasons(self) -> set[str]:
@@ -108,17 +110,13 @@ class Answer:
         lines_left = sum(each.left for each in filled) + context_left
         has_more = bool(rows_left or after.entry)
         place, next_command = self._next(after, has_more)
-        warnings, left_out = self._warnings_with(filled), _left_out(rows_left, lines_left, self.request.detail)
+        warnings, left_out = self._warnings_with(filled), _left_out(rows_left, lines_left, self.kind.unit)
         if self.progress.timed_out:
-            way_on = "" if self.call.as_tool else "; next_command has no limit"
-            message = f"Time ran out, so rows may be missing and counts too low{way_on}."
-            warnings.append(envelope.warning("TIMEOUT", message, count=1))
+            warnings.append(notes.timed_out(self.session))
         elif not left_out and after.lines_owed:
             left_out = "earlier pages left out lines"
         if left_out:
-            more = "; next_command gives more" if next_command else ""
-            message = f"{left_out[0].upper()}{left_out[1:]}{more}."
-            warnings.append(envelope.warning("TRUNCATED", message, count=rows_left or lines_left or 1))
+            warnings.append(notes.truncated(left_out, rows_left or lines_left or 1, has_next=bool(next_command)))
         total, recovered = len(self.arranged.hits), len(self.arranged.recovered)
         meta: Json = {
             "complete": not unread.why_incomplete(warnings, not total),
@@ -135,21 +133,23 @@ class Answer:
                 "snapshot_hash": self.snapshot,
             },
         }
-        if rows_left and self.request.detail != "text":
+        if rows_left and self.kind.by_folder:
             meta["by_folder"] = self._by_folder
         past = [each for each in filled if each.hit.source.version][:HISTORY_COMMANDS]
         shown = filter(None, (each.hit.source.command(each.excerpt.printable) for each in past))
         first, last = self._commands
         beyond_rg = [each for each in filled if commands.needs_show(self.request, each.hit)][:SHOW_COMMANDS]
-        first = first + [commands.show(self.call, each.hit, next(iter(each.entries), None)) for each in beyond_rg]
+        by_rf = [commands.show(each.hit, next(iter(each.entries), None)) for each in beyond_rg]
         return Result(
-            data=[rows.row(each.hit, each.excerpt, each.entries, self.request, each.skipped > 0) for each in filled],
+            data=[
+                self.kind.row(each.hit, each.excerpt, each.entries, self.request, each.skipped > 0) for each in filled
+            ],
             headline=notes.headline(self.request, self.arranged, self._reasons, warnings, left_out),
             meta=meta,
             warnings=warnings,
-            commands=[*dict.fromkeys([*first, *shown]), *last],
+            commands=[*dict.fromkeys(first), *by_rf, *dict.fromkeys(shown), *last],
             stats={"files_read": self.progress.files, "workers": self.progress.workers},
-            view=None if self.call.json else self._summary.view(warnings, left_out),
+            view=None if self.session.json else self._summary.view(warnings, left_out),
         )
 
     def _warnings_with(self, filled: list[Filled]) -> list[Json]:
@@ -159,39 +159,25 @@ class Answer:
             return list(self.warnings)
         gaps += [each for each in self.findings.unread if each.code == "UNREADABLE"]
         others = [entry for entry in self.warnings if entry["code"] != "UNREADABLE"]
-        return others + unread.warnings_of(self.call, gaps, False)
+        return others + unread.warnings_of(gaps, False)
 
-    def _next(self, after: Place, has_more: bool) -> tuple[str | None, str | None]:
+    def _next(self, after: Place, has_more: bool) -> tuple[str | None, FollowUp | None]:
         """The cursor, and the command."""
-        call = self.call
         if self.progress.timed_out:
-            return None, call.command(drop=("timeout",), add=("--timeout", "0"))
+            return None, WITHOUT_TIME_LIMIT
         if has_more and self.piped:
-            return None, call.command(drop=("all", "max-bytes"), add=("--all",))
+            return None, FollowUp(drop=("all", "max-bytes"), add=["all"])
         if has_more:
             place = cursor.write(self.request.id, after)
-            return place, call.command(drop=("cursor",), add=("--cursor", place))
-        return None, call.command(drop=("cursor",), add=("--every-line",)) if after.lines_owed else None
+            return place, cursor.next_page(place)
+        return None, FollowUp(drop=("cursor",), add=["every-line"]) if after.lines_owed else None
 
     def size_of(self, result: Result) -> int:
-        """The bytes that would be printed."""
-        call, built = self.call, envelope.of_call(self.call, result)
-        text = envelope.dumps(built) + b"\n" if call.json else plain.printed(built, Style(), result.view)
-        size = len(text) + STATS_BYTES if call.has("stats") else len(text)
-        words = [*call.args, *(each.text for each in call.given if each.text)]
-        if sum(map(len, words)) > OWN_WORDS_BYTES:  # a long pattern must not use up the page
-            shown = _commands_in(built) if call.json else filter(None, [built["meta"]["pagination"]["next_command"]])
-            size -= sum(max(0, len(command) - OWN_WORDS_BYTES) for command in shown)
-        return size
+        return printed_size(self.session, self.request.id, result)
 
 
-def _commands_in(built: Json) -> list[str]:
-    others = [built["meta"]["pagination"]["next_command"], *(entry.get("command") for entry in built["warnings"])]
-    return [*built["commands"], *filter(None, others)]
-
-
-def _left_out(files: int, entries: int, detail: str) -> str:
+def _left_out(files: int, entries: int, unit: str) -> str:
     amounts = [counted(files, "file")] if files else []
     if entries:
-        amounts.append(counted(entries, "symbol" if detail == "outline" else "line"))
+        amounts.append(counted(entries, unit))
     return f"this page leaves out {series(amounts)}" if amounts else ""

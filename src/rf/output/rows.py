@@ -1,21 +1,20 @@
 """Hits and their lines as the JSON of `data`."""
 
 import os
+from base64 import b64encode
 from bisect import bisect_left, bisect_right
 from itertools import groupby
 
-from rf.core.call import Json
 from rf.core.findings import Hit
 from rf.core.lines import Entry, Excerpt, Match, ShownSymbol
 from rf.core.request import Request
+from rf.core.result import Json
 from rf.output.envelope import iso, valid
 
 
 def named(path: str) -> Json:
     if path.isascii() or (name := valid(path)) == path:
         return {"file": path}
-    from base64 import b64encode
-
     return {"file": name, "file_base64": b64encode(os.fsencode(path)).decode()}
 
 
@@ -41,36 +40,51 @@ def _details(hit: Hit, name: str) -> Json:
     return {}
 
 
-def row(hit: Hit, excerpt: Excerpt, entries: list[Entry], request: Request, continued: bool) -> Json:
-    result, detail = named(hit.name) | {"surfaced_by": surfaced_by(hit), "hidden_by": hidden_by(hit)}, request.detail
-    if hit.is_third_party:
-        result["third_party"] = True
-    if detail in ("count", "matches"):
-        result["count"] = excerpt.lines
-    if detail == "count" and request.lines.only:
-        result["occurrences"] = excerpt.occurrences
-    if detail == "matches":
-        result["matches"] = [_match(entry, entry.match) for entry in entries if entry.match]
-        if symbols := _enclosing(entries, request.lines.bodies):
-            result["symbols"] = symbols
-    elif detail in ("definitions", "outline"):
-        groups = groupby(entries, lambda entry: entry.symbol)
-        result["symbols"] = [
-            _symbol(each, list(lines)) | {"signature": each.signature} for each, lines in groups if each
-        ]
-        if excerpt.unparsed and detail == "outline":
-            result["unparsed"] = excerpt.unparsed
-    elif detail == "text":
-        if excerpt.member:
-            result["member"] = excerpt.member
-        result |= {"line": entries[0].line if entries else 1, "lines": [e.text.text for e in entries if e.text]}
-    marks = {
+def heading(hit: Hit) -> Json:
+    """The keys of every row that is a file."""
+    result = named(hit.name) | {"surfaced_by": surfaced_by(hit), "hidden_by": hidden_by(hit)}
+    return result | {"third_party": True} if hit.is_third_party else result
+
+
+def of_file(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json:
+    return {}
+
+
+def of_count(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json:
+    result = {"count": excerpt.lines}
+    return result | {"occurrences": excerpt.occurrences} if request.lines.only else result
+
+
+def of_matches(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json:
+    result: Json = {"count": excerpt.lines, "matches": [_match(entry, entry.match) for entry in entries if entry.match]}
+    if symbols := _enclosing(entries, request.lines.bodies):
+        result["symbols"] = symbols
+    return result
+
+
+def of_definitions(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json:
+    groups = groupby(entries, lambda entry: entry.symbol)
+    return {"symbols": [_symbol(each, list(lines)) | {"signature": each.signature} for each, lines in groups if each]}
+
+
+def of_outline(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json:
+    result = of_definitions(excerpt, entries, request)
+    return result | {"unparsed": excerpt.unparsed} if excerpt.unparsed else result
+
+
+def of_text(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json:
+    result: Json = {"member": excerpt.member} if excerpt.member else {}
+    result |= {"line": entries[0].line if entries else 1, "lines": [each.text.text for each in entries if each.text]}
+    return result | {"cut": True} if len(entries) < excerpt.total else result
+
+
+def marks(entries: list[Entry], continued: bool) -> Json:
+    holding = {
         "continued": continued,
-        "cut": detail == "text" and len(entries) < excerpt.total,
         "clipped": any(entry.text and entry.text.text_column for entry in entries),
         "masked": any(entry.is_masked for entry in entries),
     }
-    return result | {key: True for key, holds in marks.items() if holds}
+    return {key: True for key, holds in holding.items() if holds}
 
 
 def _enclosing(entries: list[Entry], bodies: bool) -> list[Json]:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 
-from rf.core.call import Call, Json, View
 from rf.core.filters import FILTERS
 from rf.core.findings import Hit, Unread
 from rf.core.request import Request
+from rf.core.result import Json, View
+from rf.core.session import Session
 from rf.core.wording import series
 from rf.output import notes, unread
+from rf.output.kinds import KINDS, kind_of
 from rf.search.order import Rows
 
 FOLDERS_NAMED = 2
@@ -16,9 +18,13 @@ SAID_BY_ROWS = frozenset(("TRUNCATED", *(row.warning for row in FILTERS.values()
 ONLY_IF_EMPTY = frozenset(("LARGE_SKIPPED", "DAMAGED_SKIPPED"))
 
 
+def masks_note(session: Session) -> str:
+    return f"Credentials are masked; {session.wording.spell('reveal')} shows them."
+
+
 class Summary:
-    def __init__(self, call: Call, request: Request, rows: Rows, not_read: list[Unread], folds: bool) -> None:
-        self.call, self.request, self.rows = call, request, rows
+    def __init__(self, session: Session, request: Request, rows: Rows, not_read: list[Unread], folds: bool) -> None:
+        self.session, self.request, self.rows, self.kind = session, request, rows, kind_of(request)
         self.folded = [hit for hit in rows.hits if hit.is_third_party] if folds else []
         self.missed = [hit for hit in rows.recovered if not (folds and hit.is_third_party)]
         self.shown = [hit for hit in rows.hits if not hit.is_third_party] if folds else rows.hits
@@ -33,37 +39,32 @@ class Summary:
         self.clauses = self._clauses()
 
     def view(self, warnings: list[Json], left_out: str) -> View:
-        call = self.call
-        masks = (
-            f"Credentials are masked; {call.spell('reveal')} shows them."
-            if self.request.detail not in ("file", "count")
-            else ""
-        )
+        masks = masks_note(self.session) if self.kind.has_entries else ""
+        tool = self.session.wording if self.session.as_tool else None
         if self.request.run.explain:
-            return View(None, frozenset(), masks, call.as_tool, tool_cwd=call.tool_cwd)
+            return View(None, frozenset(), masks, tool)
         incomplete = unread.why_incomplete(warnings, not self.rows.hits)
         verdict, *clauses = self.clauses
-        if not self.rows.in_project or self.request.detail in notes.VERDICTS:
+        if not self.rows.in_project or self.kind.verdicts:
             shown = self.rows._replace(hits=self.shown)
             verdict = notes.verdict(self.request, shown, self.filters, bool(incomplete))
         if left_out:
             clauses.append(left_out)
-        is_news = bool(
-            incomplete or clauses or not self.shown or (self.missed and self.request.detail not in notes.VERDICTS)
-        )
+        is_news = bool(incomplete or clauses or not self.shown or (self.missed and not self.kind.verdicts))
         summary = notes.sentence(verdict, incomplete, clauses)
-        return View(summary, self.quiet, masks, call.as_tool, is_news, tool_cwd=call.tool_cwd)
+        counts_matches = not KINDS[self.request.rows.shape].verdicts
+        return View(summary, self.quiet, masks, tool, is_news, silent=not (is_news or counts_matches))
 
     def _clauses(self) -> list[str]:
         clauses = [notes.files_that_match(self.request, len(self.shown))]
-        if self.missed and self.rows.in_project and self.request.detail not in notes.VERDICTS:
+        if self.missed and self.rows.in_project and not self.kind.verdicts:
             clauses[0] += f"; plain rg misses {len(self.missed)}"
         elif self.request.rows.missed_only and self.shown and not self.rows.recovered:
             clauses.append("plain rg misses none")
         if self.other_case and self.rows.in_project:
-            clauses.append(f"{len(self.other_case)} more with {self.call.spell('ignore-case')}")
+            clauses.append(f"{len(self.other_case)} more with {self.session.wording.spell('ignore-case')}")
         if self.folded:
-            flag = self.call.spell("missed" if all(hit.filters for hit in self.folded) else "all")
+            flag = self.session.wording.spell("missed" if all(hit.filters for hit in self.folded) else "all")
             clauses.append(f"{len(self.folded)} more in {_folders(self.folded)} ({flag})")
         return clauses + notes.skipped(self.request)
 

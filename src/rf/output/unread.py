@@ -2,9 +2,10 @@
 
 import os
 
-from rf.core.call import Call, Json
 from rf.core.codes import WARNINGS
 from rf.core.findings import Unread
+from rf.core.follow_up import FollowUp
+from rf.core.result import Json
 from rf.core.wording import commonest, counted
 from rf.output.envelope import warning
 
@@ -16,7 +17,7 @@ def reported(unread: list[Unread], empty: bool) -> list[Unread]:
     return [each for each in unread if not each.minor and (each.named or each.code != "NOT_DECODED")]
 
 
-def warnings_of(call: Call, unread: list[Unread], empty: bool) -> list[Json]:
+def warnings_of(unread: list[Unread], empty: bool) -> list[Json]:
     """`empty` says that the answer has no row."""
     by_code: dict[str, dict[str, str]] = {}
     unread = reported(unread, empty)
@@ -33,7 +34,7 @@ def warnings_of(call: Call, unread: list[Unread], empty: bool) -> list[Json]:
                 msg = f"{counted(number, 'path')} couldn't be read: {why}."
             case "LARGE_SKIPPED":
                 msg = f"{counted(number, 'large file was', 'large files were')} not searched."
-                command = call.command(drop=("max-filesize", "cursor"), add=("--max-filesize", "0"))
+                command = FollowUp(drop=("max-filesize", "cursor"), add=[("max-filesize", "0")])
             case "DAMAGED_SKIPPED":
                 msg = f"{counted(number, 'damaged file was', 'damaged files were')} not searched to the end: {why}."
             case "NOT_DECODED":
@@ -42,7 +43,7 @@ def warnings_of(call: Call, unread: list[Unread], empty: bool) -> list[Json]:
                 msg = (
                     f"{counted(number, 'link leads', 'links lead')} out of {why or 'the searched paths'}; not followed."
                 )
-                command = None if all(causes.values()) else call.command(drop=("cursor",), add=("-L",))
+                command = None if all(causes.values()) else FollowUp(drop=("cursor",), add=["follow"])
             case "NOT_CHECKED_OUT":
                 msg = f"Files are not on disk, so were not searched: {why}."
             case _:

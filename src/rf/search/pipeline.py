@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from rf.core.call import Host
 from rf.core.environment import printed
 from rf.core.failure import Failure
 from rf.core.findings import Findings, Hit, Unread
 from rf.core.limits import BULKY_BYTES
 from rf.core.progress import Progress
 from rf.core.request import STDIN, Request
+from rf.core.session import Host
 from rf.core.task import Task
 from rf.files.disk import resolved_operand
 from rf.files.walk.walker import VcsFolder, Visit

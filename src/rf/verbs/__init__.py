@@ -1,1 +1,1 @@
-"""One module a verb, with `run(call) -> Result` and, unless it lists rows in pages, `plain(envelope, style)`."""
+"""The searches. Each module has a VERB: its flags, its rows, how it runs and how it is drawn."""

@@ -4,13 +4,16 @@ import os
 import re
 from functools import partial
 
-from rf.core.call import Call, Result
+from rf.core import flags, habits
 from rf.core.failure import Failure, quoted
 from rf.core.findings import Hit, Unread
+from rf.core.follow_up import FollowUp
 from rf.core.limits import CONFIRMED_FILES, PARSE_BYTES
+from rf.core.result import Result
+from rf.core.schemas import BODY, STRING, file_row, hidden_by, with_symbols
 from rf.core.wording import counted
-from rf.output import commands
-from rf.output.respond import respond, without_ast_grep
+from rf.output import commands, kinds
+from rf.output.respond import Found, respond, without_ast_grep
 from rf.search import definitions, order, texts
 from rf.search.excerpts import excerpts
 from rf.search.excerpts.outlines import Outliner
@@ -20,6 +23,7 @@ from rf.symbols import guesses, has_parser
 from rf.symbols.languages import language_of
 from rf.symbols.symbol import Budget, Rank
 from rf.verbs.request import build
+from rf.verbs.verb import PATHS, SEARCH_FLAGS, Arg, AsTool, Call, Verb
 
 NAME = r"[^\s.:()*|\\]+(?:(?:\.|::)[^\s.:()*|\\]+)*"
 
@@ -32,7 +36,7 @@ def run(call: Call) -> Result:
     query = request.query._replace(patterns=(definitions.bare(name),), fixed=True, boundary="word", defined_name=name)
     with searching(build.finish(call, request, query), call.host) as search:
         if not has_parser():
-            return without_ast_grep(call, search)
+            return without_ast_grep(call.session, search)
         occurrences = search.run()
         found = _defining(search, occurrences.hits)
         hits = [each for each in found if isinstance(each, Hit)]
@@ -40,11 +44,11 @@ def run(call: Call) -> Result:
         unparsed = [] if hits else [each for each in found if isinstance(each, Unread)]
         findings = occurrences._replace(hits=hits, unread=_may_be_code(call, occurrences.unread) + unparsed)
         rows = order.arrange(findings.hits)
-        found_hints = [] if rows.hits or findings.timed_out else _hints(call, search, occurrences.hits)
-        found_hints += hints.for_exclusions(call, search, rows)
+        found_hints = [] if rows.hits or findings.timed_out else _hints(search, occurrences.hits)
+        found_hints += hints.for_exclusions(search, rows)
         write = partial(commands.rg, ["-e", *query.patterns])
         read = partial(excerpts.read, search, search.request, job=Outliner)
-        return respond(call, search, findings, rows, write, hints=found_hints, read=read)
+        return respond(call.session, search, Found(findings, rows, write, found_hints, read=read))
 
 
 def _name(call: Call, typed: str) -> str:
@@ -91,7 +95,7 @@ def _likeliest(hits: list[Hit]) -> list[Hit]:
     return order.arrange(hits).hits[:CONFIRMED_FILES]
 
 
-def _hints(call: Call, search: Search, occurrences: list[Hit]) -> list[hints.Hint]:
+def _hints(search: Search, occurrences: list[Hit]) -> list[hints.Hint]:
     request, rows = search.request, order.arrange(occurrences)
     name = definitions.bare(request.query.defined_name)
     candidates = rows.other_case + rows.hits
@@ -99,14 +103,14 @@ def _hints(call: Call, search: Search, occurrences: list[Hit]) -> list[hints.Hin
         candidates = sorted(definitions.with_late_guesses(search, candidates), key=definitions.promise)
     if other := _defined_otherwise(search, candidates[:CONFIRMED_FILES]):
         spelling, hit = other
-        command = call.command(drop=("cursor",), args=[spelling, *call.args[1:]])
+        command = FollowUp(drop=("cursor",), new_args={0: spelling})
         tried = request.with_query(request.query._replace(patterns=(definitions.bare(spelling),)))
         hit = hit._replace(read_as=hit.read_as._replace(variant=hit.read_as.variant._replace(case=False)))
         return [hints.verified("PATTERN_HINT", f"{quoted(spelling)} is defined.", command, tried, [hit])]
     if not rows.hits:
-        return hints.for_scope(call, search, rows)
+        return hints.for_scope(search, rows)
     message = f"{quoted(name)} occurs in {counted(len(rows.hits), 'file')}."
-    command = call.as_verb("content").command(drop=("cursor",), add=("-w", "-F"), args=[name, *call.args[1:]])
+    command = FollowUp("content", drop=("cursor",), add=["word-regexp", "fixed-strings"], new_args={0: name})
     return [hints.verified("PATTERN_HINT", message, command, request, rows.hits)]
 
 
@@ -122,3 +126,20 @@ def _defined_otherwise(search: Search, hits: list[Hit]) -> tuple[str, Hit] | Non
             if code and (found := code.definitions(spelling)) and found[0].kind != "heading":
                 return found[0].name, hit
     return None
+
+
+VERB = Verb(
+    name="def",
+    summary="Where is this name defined, and what is its body?",
+    args=(Arg("name", "A name, Outer.name or Outer::name."), PATHS),
+    flags=habits.with_opposites(*flags.READING, *SEARCH_FLAGS),
+    examples=("rf def Crawler.crawl", "rf def parse src -t py"),
+    related=("rf show", "rf outline", "rf content"),
+    row=file_row(hidden_by("ignore"), **with_symbols(signature=STRING, **BODY)),
+    run=run,
+    plain=kinds.DEFINITIONS.listing,
+    unlike_content="It is for patterns and their lines, and rf def looks up a name.",
+    tool=AsTool(listed=("type", "glob", "reveal", "missed", "all", "cursor")),
+    warm=True,
+    scans=True,
+)

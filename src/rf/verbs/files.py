@@ -2,17 +2,20 @@
 
 from functools import partial
 
-from rf.core.call import Call, Result
+from rf.core import flags, habits
 from rf.core.environment import printed
 from rf.core.failure import Failure
+from rf.core.follow_up import FollowUp
 from rf.core.request import Query, Scope
+from rf.core.result import Result
+from rf.core.schemas import file_row, hidden_by
 from rf.core.wording import counted
 from rf.match.names import Name, for_utf8, name_query
 from rf.match.pattern import escape
 from rf.match.regex import Engine, engine_for
-from rf.output import commands
+from rf.output import commands, kinds
 from rf.output.envelope import valid
-from rf.output.respond import respond
+from rf.output.respond import Found, respond
 from rf.search import order
 from rf.search.hints import hints, name_repairs
 from rf.search.hints.hints import Hint
@@ -21,6 +24,7 @@ from rf.search.hints.repairs import DROPPED
 from rf.search.pipeline import Search, searching
 from rf.verbs.request import build
 from rf.verbs.request.paths import with_home
+from rf.verbs.verb import PATHS, SEARCH_FLAGS, Arg, AsTool, Call, Verb
 
 
 def run(call: Call) -> Result:
@@ -38,13 +42,13 @@ def run(call: Call) -> Result:
         findings = search.run(tuple(dict.fromkeys(each for one in repairs for each in name_repairs.hint_literals(one))))
         rows, found_hints = order.arrange(findings.hits), []
         if not rows.in_project and not findings.timed_out:
-            found_hints = hints.for_scope(call, search, rows) + _for_name(call, search, rows, typed, repairs)
-        found_hints += hints.for_exclusions(call, search, rows)
+            found_hints = hints.for_scope(search, rows) + _for_name(call, search, rows, typed, repairs)
+        found_hints += hints.for_exclusions(search, rows)
         regex = name.regex(_after_path(request.scope), "(?:^|/)", "$")
         if all(valid(hit.name) == hit.name for hit in rows.recovered + rows.other_case):
             regex = for_utf8(regex)
         write = partial(commands.rg_files, regex if text else None)
-        return respond(call, search, findings, rows, write, hints=found_hints)
+        return respond(call.session, search, Found(findings, rows, write, found_hints))
 
 
 def _query(typed: Query, text: str, engine: Engine) -> Query:
@@ -67,7 +71,7 @@ def _for_name(call: Call, search: Search, rows: order.Rows, typed: Query, repair
         hits = hints.added_by(search, rows, request, tasks)
         if hits and (not best or order.is_own(hits[0])):
             message = f"{counted(len(hits), 'file matches', 'files match')} {repair.how}."
-            command = call.command(drop=DROPPED, args=[repair.name, *(repair.paths or call.args[1:])])
+            command = FollowUp(drop=DROPPED, args=[repair.name, *(repair.paths or call.args[1:])])
             best = [hints.verified("PATTERN_HINT", message, command, request, hits)]
             if order.is_own(hits[0]):
                 break
@@ -77,3 +81,20 @@ def _for_name(call: Call, search: Search, rows: order.Rows, typed: Query, repair
 def _after_path(scope: Scope) -> str:
     prefixes = sorted({escape(printed(path).rstrip("/")) for path in scope.paths})
     return r"^(?:\./+)*" + (f"(?:{'|'.join(prefixes)})/*" if prefixes != [""] else "/*")
+
+
+VERB = Verb(
+    name="files",
+    summary="Which files are called this, hidden and ignored ones included?",
+    args=(Arg("name", "A glob, or a piece of the name; default: every file.", required=False), PATHS),
+    flags=habits.with_opposites(*flags.CASE, *SEARCH_FLAGS),
+    examples=("rf files '*.yml'", "rf files settings --json"),
+    related=("rf why", "rf content"),
+    row=file_row(hidden_by("ignore")),
+    run=run,
+    plain=kinds.FILES.listing,
+    unlike_content="It is for what files hold, and rf files matches their names.",
+    tool=AsTool(),
+    warm=True,
+    scans=True,
+)

@@ -3,12 +3,20 @@
 import os
 from functools import partial
 
-from rf.core.call import Call, Result
+from rf.core import flags, habits
 from rf.core.findings import Unread
+from rf.core.result import Result
+from rf.core.schemas import (
+    STRING,
+    file_row,
+    hidden_by,
+    with_symbols,
+)
 from rf.match.names import name_query
 from rf.match.pattern import escape
 from rf.match.regex import engine_for
-from rf.output.respond import respond, without_ast_grep
+from rf.output import kinds
+from rf.output.respond import Found, respond, without_ast_grep
 from rf.search import order
 from rf.search.excerpts import excerpts
 from rf.search.excerpts.outlines import Outliner
@@ -16,6 +24,7 @@ from rf.search.pipeline import searching
 from rf.symbols import has_parser
 from rf.symbols.languages import LANGUAGES, language_of
 from rf.verbs.request import build
+from rf.verbs.verb import PATHS, SEARCH_FLAGS, AsTool, Call, Verb
 
 
 def run(call: Call) -> Result:
@@ -27,10 +36,26 @@ def run(call: Call) -> Result:
     )
     with searching(build.finish(call, request, query), call.host) as search:
         if not has_parser():
-            return without_ast_grep(call, search)
+            return without_ast_grep(call.session, search)
         findings = search.run()
         for path in request.scope.paths:
             if os.path.isfile(call.environment.path(path)) and not language_of(path):
                 findings.unread.append(Unread("UNREADABLE", path, "in no language that has symbols; use rf show"))
         read = partial(excerpts.read, search, search.request, job=Outliner)
-        return respond(call, search, findings, order.arrange(findings.hits), None, read=read)
+        return respond(call.session, search, Found(findings, order.arrange(findings.hits), read=read))
+
+
+VERB = Verb(
+    name="outline",
+    summary="Which symbols does this file or folder have?",
+    args=(PATHS,),
+    flags=habits.with_opposites(flags.REVEAL, *SEARCH_FLAGS),
+    examples=("rf outline src/app.py",),
+    related=("rf show", "rf def"),
+    row=file_row(hidden_by("ignore"), **with_symbols(signature=STRING), unparsed=STRING),
+    run=run,
+    plain=kinds.OUTLINE.listing,
+    unlike_content="It is for patterns and their lines, and rf outline lists symbols.",
+    tool=AsTool(listed=("type", "glob", "missed", "all", "cursor")),
+    warm=True,
+)

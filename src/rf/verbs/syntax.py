@@ -1,22 +1,28 @@
 """`rf syntax`: which files hold an ast-grep pattern."""
 
-import json
 import os
 import re
 from functools import partial
 
-from rf.core.call import Call, Result
+import orjson
+
+from rf.core import flags, habits
 from rf.core.failure import Failure, closest, quoted
 from rf.core.findings import Findings, Hit
+from rf.core.follow_up import FollowUp, corrected_value
 from rf.core.request import Query
-from rf.output import commands
+from rf.core.result import Result
+from rf.core.schemas import INTEGER, file_row, hidden_by, with_matches
+from rf.core.shapes import Flag
+from rf.output import commands, kinds
 from rf.output.envelope import valid
-from rf.output.respond import respond, without_ast_grep
+from rf.output.respond import Found, respond, without_ast_grep
 from rf.search import order
 from rf.search.hints import hints
 from rf.search.pipeline import Search, searching
 from rf.symbols.patterns.grammars import LANGUAGES, NAMES, suffix_of
 from rf.verbs.request import build
+from rf.verbs.verb import LINE_SEARCH_FLAGS, PATHS, Arg, AsTool, Call, Verb
 
 REMEDY = "Give one complete expression or statement, with $A for a node and $$$A for several. For text, use rf content."
 TAKE_ANY_TEXT = ("html", "markdown", "yaml")
@@ -30,20 +36,20 @@ def run(call: Call) -> Result:
         try:
             from rf.search.hints import syntax_hints
         except ImportError:
-            return without_ast_grep(call, search)
+            return without_ast_grep(call.session, search)
         _check_pattern(query)
         findings = _search(search)
         rows, found_hints = order.arrange(findings.hits), []
         if not findings.timed_out:
-            found_hints = syntax_hints.for_sisters(call, search, rows)
+            found_hints = syntax_hints.for_sisters(search, rows)
             if not rows.in_project:
-                found_hints = found_hints or hints.for_scope(call, search, rows)
+                found_hints = found_hints or hints.for_scope(search, rows)
             if not rows.hits and not found_hints:
                 _check_absence(query)
-                found_hints = syntax_hints.for_names(call, search, rows, {each.path for each in findings.unread})
-        found_hints += hints.for_exclusions(call, search, rows)
+                found_hints = syntax_hints.for_names(search, rows, {each.path for each in findings.unread})
+        found_hints += hints.for_exclusions(search, rows)
         write = partial(commands.ast_grep, _ast_grep_runs(search.request.query, rows.hits))
-        return respond(call, search, findings, rows, write, hints=found_hints)
+        return respond(call.session, search, Found(findings, rows, write, found_hints))
 
 
 def _language(call: Call) -> str:
@@ -53,13 +59,13 @@ def _language(call: Call) -> str:
         for path in call.args[1:] if call.has("files-with-matches") else ():
             if path in NAMES and not os.path.lexists(call.environment.path(path)):
                 args = [call.args[0], *(each for each in call.args[1:] if each != path)]
-                meant = call.command(drop=("files-with-matches",), add=("--lang", path), args=args)
+                meant = FollowUp(drop=("files-with-matches",), add=[("lang", path)], args=args)
                 raise Failure("MISSING_ARGUMENT", "-l lists files, and takes no language.", "Use --lang.", meant)
         return ""
     if typed.lower() in NAMES:
         return NAMES[typed.lower()]
     near = closest(typed.lower(), NAMES)
-    correction = near and call.with_flag_value(typed, NAMES[near])
+    correction = near and corrected_value("lang", typed, NAMES[near])
     remedy = f"Use one of: {', '.join(LANGUAGES)}."
     raise Failure("INVALID_INPUT", f"There is no language {quoted(typed)}.", remedy, correction)
 
@@ -124,9 +130,30 @@ def _ast_grep_runs(query: Query, hits: list[Hit]) -> list[list[str]]:
     for language in [query.language] if query.language else sorted(in_use):
         for parse in parses_for(query, language):
             if parse.function:
-                rules = json.dumps({"id": "rf", "language": language, "rule": parse.rule})
+                rules = orjson.dumps({"id": "rf", "language": language, "rule": parse.rule}).decode()
                 runs.append(["scan", "--inline-rules", rules])
                 continue
             words = [f"--pattern={parse.source}"] if parse.source.startswith("-") else ["-p", parse.source]
             runs.append(["run", "-l", language, *words, *(["--selector", parse.selector] if parse.selector else [])])
     return runs
+
+
+VERB = Verb(
+    name="syntax",
+    summary="Which files hold this ast-grep pattern, hidden and ignored ones included?",
+    args=(Arg("pattern", "Code with $A for one node and $$$A for any number."), PATHS),
+    flags=habits.with_opposites(
+        Flag("lang", "", "The pattern's language; else each file's own.", "text", "LANG", field="query.language"),
+        *flags.CONTEXT,
+        *LINE_SEARCH_FLAGS,
+    ),
+    examples=("rf syntax 'requests.get($$$A)' --lang python",),
+    related=("rf content",),
+    row=file_row(hidden_by("ignore"), **with_matches(end_line=INTEGER)),
+    run=run,
+    plain=kinds.MATCHES.listing,
+    unlike_content="It is for regexes and their lines, and rf syntax matches parsed code.",
+    tool=AsTool(),
+    warm=True,
+    scans=True,
+)

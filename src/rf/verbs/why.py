@@ -4,13 +4,21 @@ import os
 import stat
 from functools import partial
 
-from rf.core.call import Call, Json, Result
+from rf.core import flags, habits, schemas
 from rf.core.environment import Environment, printed, slashed
 from rf.core.failure import Failure, quoted
 from rf.core.findings import NOT_HIDDEN, PLAIN, Findings, Hit
+from rf.core.follow_up import WITHOUT_TIME_LIMIT, Command, FollowUp
 from rf.core.limits import VCS_FOLDERS, WARNING_FILES
 from rf.core.progress import TimeUp
 from rf.core.request import Limits, Query, Request, Scope
+from rf.core.result import Json, Result
+from rf.core.schemas import (
+    BOOLEAN,
+    STRING,
+    nullable,
+    record,
+)
 from rf.core.wording import reasons, series
 from rf.files.disk import as_listed, is_within, resolved_but_name
 from rf.files.git.checkout import top_of
@@ -27,6 +35,7 @@ from rf.output.style import Style, safe
 from rf.search.pipeline import Search, searching
 from rf.verbs.request import build, patterns
 from rf.verbs.request.paths import check_inside_root, check_path, not_found, with_home
+from rf.verbs.verb import Arg, AsTool, Call, Verb
 
 
 def run(call: Call) -> Result:
@@ -39,7 +48,7 @@ def run(call: Call) -> Result:
         mode = check_path(call, path) if asked else os.lstat(environment.path(path)).st_mode
         if asked and stat.S_ISDIR(mode):
             remedy = "Drop -e to ask about the folder itself, or search it with rf content."
-            raise Failure("INVALID_INPUT", f"{quoted(path)} is a folder.", remedy, call.command(drop=("regexp",)))
+            raise Failure("INVALID_INPUT", f"{quoted(path)} is a folder.", remedy, FollowUp(drop=("regexp",)))
         found = _read(search, path) if asked and stat.S_ISREG(mode) else Findings([], [])
         tracked = _tracked(search, path)
     barrier, hidden_by = _barrier(call, path), None
@@ -55,14 +64,13 @@ def run(call: Call) -> Result:
         "tracked": tracked,
     }
 
-    warnings = unread.warnings_of(call, found.unread, empty=not found.hits)
+    warnings = unread.warnings_of(found.unread, empty=not found.hits)
     if search.progress.timed_out:
-        again = call.command(drop=("timeout",), add=("--timeout", "0"))
-        warnings.append(warning("TIMEOUT", "Time ran out, so this may be wrong.", [path], command=again))
-    shown = []
-    if hit.filters and not barrier and matched is not False and not call.as_tool:
+        warnings.append(warning("TIMEOUT", "Time ran out, so this may be wrong.", [path], command=WITHOUT_TIME_LIMIT))
+    shown: list[Command] = []
+    if hit.filters and not barrier and matched is not False and not call.session.as_tool:
         by_rf = commands.needs_show(request, hit)
-        shown = [commands.show(call, hit) if by_rf else _command(request, hit, pattern_words)]
+        shown = [commands.show(hit) if by_rf else _command(request, hit, pattern_words)]
     incomplete = unread.why_incomplete(warnings, empty=True)
     return Result([row], _headline(row, barrier, incomplete), {"complete": not incomplete}, warnings, shown)
 
@@ -90,7 +98,7 @@ def _resolve(call: Call, search: Search) -> str:
     if len(paths) > 1:
         message = f"{quoted(name)} has {len(paths)} candidates: {', '.join(paths[:WARNING_FILES])}"
         ending = f" and {len(paths) - WARNING_FILES} more." if len(paths) > WARNING_FILES else "."
-        raise Failure("AMBIGUOUS_NAME", message + ending, "Give the path of one.", call.command(args=paths[:1]))
+        raise Failure("AMBIGUOUS_NAME", message + ending, "Give the path of one.", FollowUp(args=paths[:1]))
     return paths[0]
 
 
@@ -123,7 +131,9 @@ def _barrier(call: Call, path: str) -> str | None:
     for depth, name in enumerate(names, 1):
         step = "/".join(names[:depth])
         if os.path.islink(environment.path(step)):
-            return f"{step} is a link, which only {'a search with follow: true' if call.as_tool else '-L'} follows"
+            return (
+                f"{step} is a link, which only {'a search with follow: true' if call.session.as_tool else '-L'} follows"
+            )
         if name in VCS_FOLDERS and os.path.isdir(environment.path(step)):
             return f"rf never searches {name}"
     place = environment.path(path)
@@ -171,3 +181,27 @@ def _headline(row: Json, barrier: str | None, incomplete: list[str]) -> str:
 
 def plain(envelope: Json, style: Style) -> str:
     return safe(envelope["meta"]["headline"]) + "\n"
+
+
+VERB = Verb(
+    name="why",
+    summary="Would a search from here list this file? If not, what stops it?",
+    args=(Arg("file", "A path, or a name that one file below has."),),
+    flags=habits.with_opposites(flags.REGEXP, *flags.MATCHING, flags.TIMEOUT),
+    examples=("rf why .env -e DB_DSN",),
+    related=("rf doctor", "rf content"),
+    row=record(
+        {
+            "file": STRING,
+            "listed": BOOLEAN,
+            "matched": nullable(BOOLEAN),
+            "hidden_by": schemas.hidden_by("ignore", "encoding"),
+            "tracked": nullable(BOOLEAN),
+        },
+        file_base64=STRING,
+    ),
+    run=run,
+    plain=plain,
+    unlike_content="It is for a search, and rf why explains one file.",
+    tool=AsTool(),
+)

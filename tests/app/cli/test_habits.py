@@ -5,11 +5,11 @@ import os
 import subprocess
 
 import pytest
-from support import RF, call, error, filters, follow, paths_in, rg, run, shell, texts, warnings
+from support import RF, VERBS, call, error, filters, follow, paths_in, rg, run, shell, texts, warnings
 
+from rf.app.cli import refusals
 from rf.core import flags, habits
-from rf.verbs import refusals
-from rf.verbs.table import VERBS
+from rf.verbs.request.types import TYPE_GUESSES
 
 
 def request_id(*args):
@@ -109,7 +109,7 @@ def test_silent_is_quiet(tree):
 
 
 def test_each_guess_is_a_flag_or_a_type(tree):
-    for name in refusals.TYPE_GUESSES.values():
+    for name in TYPE_GUESSES.values():
         call("content", "x", "-t", name)
     spellings = {each for verb in VERBS.values() for flag in flags.GLOBAL + verb.flags for each in flag.spellings}
     assert set(refusals.FLAG_GUESSES.values()) <= spellings and spellings.isdisjoint(refusals.FLAG_GUESSES)

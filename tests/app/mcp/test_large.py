@@ -8,8 +8,8 @@ import pytest
 from mcp_support import child_output, http_server
 from support import call
 
-from rf.core import tool_calls
 from rf.core.limits import MIB
+from rf.core.session import PAGE_CEILING
 
 CEILING = 4000
 
@@ -26,7 +26,7 @@ def project(tree):
 def envelopes(tool, given):
     """By following next_command, as a program does."""
     while given:
-        printed = child_output(tool, given, {tool_calls.CEILING: str(CEILING)}, json=True).stdout
+        printed = child_output(tool, given, {PAGE_CEILING: str(CEILING)}, json=True).stdout
         assert len(printed) <= CEILING
         envelope = json.loads(printed)
         yield envelope
@@ -66,7 +66,7 @@ def test_a_huge_limit_or_page_is_paged_too(project, size):
 
 
 def test_an_answer_that_fits_comes_as_it_does_in_a_shell(project):
-    printed = child_output("content", {"pattern": "needle", "all": True}, {tool_calls.CEILING: str(MIB)}, json=True)
+    printed = child_output("content", {"pattern": "needle", "all": True}, {PAGE_CEILING: str(MIB)}, json=True)
     assert json.loads(printed.stdout) == call("content", "needle", "--all")
 
 

@@ -13,12 +13,11 @@ import jsonschema
 import pytest
 from mcp.types import Tool
 from mcp_support import STYLES, needs_proc, session, until
-from support import RF, call, error, processes_in, run
+from support import RF, VERBS, call, error, processes_in, run
 
 import rf
 from rf.app.mcp import tools
 from rf.core.schemas import ENVELOPE
-from rf.verbs.table import VERBS
 
 PROJECT = {
     ".gitignore": ".env\n",
@@ -305,7 +304,8 @@ def test_a_tool_takes_its_verbs_arguments_less_those_for_a_terminal_or_a_habit()
     assert not {"file", "null", "threads", "binary", "recursive"} & set(
         listed()["content"]["inputSchema"]["properties"]
     )
-    assert all(set(names) <= {flag.name for flag in VERBS[verb].flags} for verb, names in tools.LISTED_FLAGS.items())
+    for verb in VERBS.values():
+        assert set((verb.tool and verb.tool.listed) or ()) <= {flag.name for flag in verb.flags}
 
 
 def test_cwd_is_required_unless_there_is_a_root(tree, monkeypatch):

@@ -6,9 +6,9 @@ import re
 import pytest
 from mcp import MCPError
 from mcp_support import STYLES, child_output, session
+from support import VERBS
 
-from rf.core import tool_calls
-from rf.verbs.table import VERBS
+from rf.app import tool_calls
 
 FLAG = r"(?<![\w'-])--?[a-zA-Z]|\brf (content|def|outline|show|files|syntax|why)"
 

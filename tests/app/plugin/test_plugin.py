@@ -9,9 +9,7 @@ from urllib.parse import urlsplit
 import jsonschema
 import pytest
 from remote_client import broken_rules
-from support import call, error, run
-
-from rf.core.schemas import OUTPUTS
+from support import VERBS, call, error, run
 
 SCHEMAS = Path(__file__).parent / "schemas"
 
@@ -82,7 +80,7 @@ def test_a_dry_run_lists_what_an_export_writes_and_writes_nothing(tree):
     assert os.listdir() == []
     assert call("plugin", "export", "a/b")["data"] == dry["data"]
     assert actions(dry) == dict.fromkeys(contents(tree.root), "create")
-    jsonschema.validate(dry["data"][0], OUTPUTS["plugin"])
+    jsonschema.validate(dry["data"][0], VERBS["plugin"].row)
 
 
 def test_a_dry_run_reads_as_a_preview(tree):

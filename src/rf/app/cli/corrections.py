@@ -1,9 +1,26 @@
 """Errors for mistyped verbs, flags and paths, each with the call that was probably meant."""
 
+from rf.app.cli import refusals
+from rf.app.registry import MODULES, verb_named
 from rf.core import flags, shell
 from rf.core.failure import Failure, closest, quoted
-from rf.core.shapes import Verb
-from rf.verbs.table import GUESSES, VERBS
+from rf.core.typos import typo_for
+from rf.verbs.verb import Verb
+
+# What callers will guess, and the words that they mean.
+GUESSES = {
+    **dict.fromkeys(("grep", "search", "rg"), "content"),
+    **dict.fromkeys(("find", "ls", "glob", "fd"), "files"),
+    **dict.fromkeys(("ast", "ast-grep", "sg"), "syntax"),
+    **dict.fromkeys(("cat", "read", "view"), "show"),
+    **dict.fromkeys(("definition", "defs"), "def"),
+    "symbols": "outline",
+    **dict.fromkeys(("refs", "references"), "content -w"),
+    "history": "content --history",
+    "guide": "robot-docs guide",
+    "help": "--help",
+    "version": "--version",
+}
 
 
 def help_command(verb: Verb) -> str:
@@ -32,7 +49,7 @@ def with_value(verb: Verb, words: list[str], old: str, new: str) -> str:
 
 def unknown_verb(argv: list[str], at: int, group: str = "") -> Failure:
     word = argv[at]
-    known = [name.removeprefix(group) for name in VERBS if name.startswith(group) and " " not in name[len(group) :]]
+    known = [name.removeprefix(group) for name in MODULES if name.startswith(group) and " " not in name[len(group) :]]
     meant = (None if group else GUESSES.get(word.lower())) or closest(word.lower(), known, 0.7)
     correction = None
     if meant or not group:
@@ -53,16 +70,14 @@ def unknown_flag(verb: Verb, words: list[str], name: str) -> Failure:
 
 def _advice(verb: Verb, name: str) -> tuple[str, str | None]:
     """What to do, and what to put in the flag's place."""
-    from rf.core.typos import typo_for
-    from rf.verbs import refusals
 
     known = {each for flag in flags.GLOBAL + verb.flags for each in flag.spellings}
-    if verb.name in ("content", *refusals.NOT_FOR_VERB):
+    if verb.name == "content" or verb.unlike_content:
         for spellings, remedy, instead in refusals.FOREIGN:
             if name in spellings.split():
                 return remedy, instead
-        if any(name in flag.spellings for flag in VERBS["content"].flags):
-            return f"{refusals.NOT_FOR_VERB[verb.name]} Drop it, or use rf content.", None
+        if any(name in flag.spellings for flag in verb_named("content").flags):
+            return f"{verb.unlike_content} Drop it, or use rf content.", None
     meant = refusals.FLAG_GUESSES.get(name)
     if not meant and name.startswith("--"):
         meant = typo_for(name, (each for each in known if each.startswith("--")))

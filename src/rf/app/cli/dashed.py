@@ -3,11 +3,15 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from rf.app.cli.parse import parse, rows_of
-from rf.core.call import Call, Host
+from rf.app.calls import drawn
+from rf.app.cli.commands import command_of
+from rf.app.cli.parse import parse
+from rf.app.cli.refusals import FOREIGN
 from rf.core.failure import Failure, quoted
-from rf.core.shapes import Verb
+from rf.core.follow_up import FollowUp
+from rf.core.session import Host
 from rf.verbs.request.paths import is_inside_root, with_home
+from rf.verbs.verb import Call, Verb
 
 PARSE_FAULTS = ("USAGE", "UNKNOWN_FLAG", "MISSING_ARGUMENT", "INVALID_INPUT", "PATH_NOT_FOUND", "BAD_PATTERN")
 SHORT_CLUSTER = 3  # characters, as in -rn: so short a word is nearly always meant as flags
@@ -16,8 +20,9 @@ MAX_WORDS = 8  # tried as the pattern
 
 def meant(call: Call) -> Call | None:
     """For a call that parsed: the one in which a word that was read as flags is the pattern, if that is likely."""
-    if not call.has("regexp") and len(call.args) > 1:
-        return None  # it has a pattern and a PATH
+    has_pattern_and_path = not call.has("regexp") and len(call.args) > 1
+    if call.verb.name != "content" or has_pattern_and_path:
+        return None
     if call.has("regexp"):  # as -level, which is -l -e vel
         suspects = [word for word in call.words if "e" in word and not word.startswith("--")]
     else:  # as -all, which leaves the PATH to be the pattern
@@ -30,7 +35,6 @@ def corrected(failure: Failure, verb: Verb, words: Sequence[str], host: Host) ->
     """With a better remedy, if the call would be sound with one of its dashed words as the pattern."""
     if verb.name != "content" or failure.code not in PARSE_FAULTS:
         return failure
-    from rf.verbs.refusals import FOREIGN
 
     foreign = {each for spellings, _, _ in FOREIGN for each in spellings.split()}
     for call in _readings(verb, words, host, [word for word in words if word.partition("=")[0] not in foreign]):
@@ -41,13 +45,13 @@ def corrected(failure: Failure, verb: Verb, words: Sequence[str], host: Host) ->
             remedy = f"If {quoted(word)} is the pattern, put -e before it."
             if "put -e" not in failure.remediation:
                 remedy += f" Otherwise: {failure.remediation}"
-            return Failure(failure.code, failure.message, remedy, call.command())
+            return Failure(failure.code, failure.message, remedy, drawn(call, FollowUp()))
     return failure
 
 
 def _readings(verb: Verb, words: Sequence[str], host: Host, suspects: list[str]) -> Iterator[Call]:
     """The calls in which one suspect is the only pattern, and each argument a path that exists. Longest first."""
-    known = {*rows_of(verb.name), "-", "--"}
+    known = {*command_of(verb).flags, "-", "--"}
     dashed = [word for word in suspects if word.startswith("-") and word.partition("=")[0] not in known]
     for word in sorted(dashed, key=len, reverse=True)[:MAX_WORDS]:
         at = words.index(word)

@@ -2,18 +2,20 @@
 
 import os
 
+from rf.app.calls import call_of, drawn
+from rf.app.registry import verb_named
 from rf.core import flags, habits
-from rf.core.call import Call, Given
 from rf.core.failure import Failure, quoted
-from rf.core.shapes import Flag, Verb
-from rf.verbs.table import VERBS
+from rf.core.follow_up import FollowUp
+from rf.core.shapes import Flag
+from rf.files.formats.encodings import labels
+from rf.verbs.verb import Call, Given, Verb
 
 
 def without_greps_e(verb: Verb, words: list[str], always: bool = False) -> tuple[list[str], str | None]:
     """To grep, -E takes no value. Also returns the word that rg would have taken for an encoding."""
     if flags.ENCODING not in verb.flags or not any("E" in word for word in words if word.startswith("-")):
         return words, None
-    from rf.files.formats.encodings import labels
 
     with_value = {each for flag in flags.GLOBAL + verb.flags if flag.takes_value for each in flag.spellings}
     kept: list[str] = []
@@ -91,9 +93,9 @@ def _spelled_out(given: list[Given], undoing: str) -> list[Given]:
 
 def as_files(call: Call) -> Call:
     """`rf content --files` is `rf files -l`. As in rg, every argument is a PATH, and the other flags are idle."""
-    verb = VERBS["files"]
+    verb = verb_named("files")
     kept = [each for each in call.given if each.flag in flags.GLOBAL + verb.flags]
-    return Call(verb, kept + _named(verb, "--files-with-matches"), ["", *call.args] if call.args else [], call.host)
+    return call_of(verb, kept + _named(verb, "--files-with-matches"), ["", *call.args] if call.args else [], call.host)
 
 
 def check_replacement(call: Call, words: list[str]) -> None:
@@ -109,5 +111,5 @@ def check_replacement(call: Call, words: list[str]) -> None:
             "USAGE",
             f"-r is grep's, which takes no value, so {quoted(text)} is no replacement.",
             "Use --replace.",
-            call.command(args=args, add=("--replace", text)),
+            drawn(call, FollowUp(args=args, add=[("replace", text)])),
         )

@@ -1,22 +1,23 @@
 """--help, drawn from the tables."""
 
 import textwrap
+from collections.abc import Iterable
 
 import click
 
+from rf.app import registry
 from rf.core import flags
-from rf.core.shapes import Flag, Verb
-from rf.verbs.table import VERBS
+from rf.core.shapes import Flag
+from rf.verbs.verb import Verb
 
 
 def text(verb: Verb) -> str:
     page = click.HelpFormatter(width=100)
     page.write(f"Usage: {verb.usage if verb.name else 'rf VERB'} [FLAGS]\n\n{verb.summary}\n")
-    below = [each for each in VERBS.values() if each.name.startswith(f"{verb.name} ".lstrip())]
     described_flags = [flag for flag in verb.flags if flag.help]
     habits = [flag for flag in described_flags if flag.role == "habit"]
     sections = {
-        "Verbs": [(each.name, each.summary) for each in below],
+        **_verbs_below(verb),
         "Arguments": [(arg.usage.strip("[]"), arg.help) for arg in verb.args],
         "Flags": [_entry(flag) for flag in described_flags if flag not in habits],
         "Flags from grep and rg": [_entry(flag) for flag in habits],
@@ -33,10 +34,25 @@ def text(verb: Verb) -> str:
                 + "\n"
             )
     # Not wrapped, so that each can be copied whole.
-    examples = verb.examples or [each.examples[0] for each in below[:4]]
+    examples = verb.examples or [registry.verb_named(name).examples[0] for name in list(registry.SEARCHES)[:4]]
     for title, lines in (("Examples", examples), ("Related commands", verb.related or ["rf robot-docs guide"])):
         page.write(f"\n{title}:\n" + "".join(f"  {line}\n" for line in lines))
     return page.getvalue()
+
+
+def _verbs_below(verb: Verb) -> dict[str, list[tuple[str, str]]]:
+    if verb.name:
+        return {"Verbs": _summaries(name for name in registry.MODULES if name.startswith(verb.name + " "))}
+    actions = ", ".join(name.partition(" ")[2] for name in registry.CONFORMANCE_KIT if " " in name)
+    return {
+        "Searches": _summaries(registry.SEARCHES),
+        "Set-up": _summaries(registry.SET_UP),
+        "Conformance kit": [("conformance", f"Check this installation. Also: {actions}.")],
+    }
+
+
+def _summaries(names: Iterable[str]) -> list[tuple[str, str]]:
+    return [(name, registry.verb_named(name).summary) for name in names]
 
 
 def by_name_alone(rows: tuple[Flag, ...]) -> list[str]:

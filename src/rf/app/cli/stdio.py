@@ -95,7 +95,7 @@ class Terminal:
 
     def __init__(self) -> None:
         from rf.app.cli.process import environment  # a warm call needs only the functions above
-        from rf.core.call import Host
+        from rf.core.session import Host
 
         self.next_at = time.monotonic() + PROGRESS_AFTER
         self.shown = False

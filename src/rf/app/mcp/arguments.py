@@ -1,6 +1,5 @@
 """A tool's arguments, checked against its schema and turned into the words of a command."""
 
-import json
 import os
 from functools import cache
 from typing import Any
@@ -8,13 +7,14 @@ from typing import Any
 from jsonschema import Draft202012Validator
 
 from rf.app.mcp.tools import Tool
-from rf.core.call import Json
+from rf.app.tool_calls import argument_name
 from rf.core.failure import Failure, closest, quoted
+from rf.core.result import Json
 from rf.core.schemas import Schema
-from rf.core.shapes import Flag, Verb
-from rf.core.tool_calls import argument_name
+from rf.core.shapes import Flag
 from rf.files.disk import is_within
-from rf.verbs.table import VERBS
+from rf.output.envelope import dumps
+from rf.verbs.verb import Verb
 
 GIVE_CWD = "Give cwd, the absolute path of the project's folder; the server's own folder is seldom that."
 NOUNS = {"string": "a string", "boolean": "true or false", "integer": "a whole number", "number": "a number"}
@@ -41,7 +41,7 @@ def checked(tool: Tool, given: Json) -> Json:
             value = [value]
         arguments[name] = value
         if not Draft202012Validator(properties[name]).is_valid(value):
-            shown = quoted(json.dumps(value, ensure_ascii=False))[1:-1]
+            shown = quoted(dumps(value).decode())[1:-1]
             raise Failure("INVALID_INPUT", f"{name} can't be {shown}.", f"Give {_expected(properties[name])}.")
         if any(isinstance(each, str) and "\0" in each for each in _each(value)):
             raise Failure("INVALID_INPUT", f"{name} holds a NUL.", r"Leave it out. In a regex, write \x00.")
@@ -104,7 +104,7 @@ def words(verb: Verb, arguments: Json) -> list[str]:
     if "pattern" in arguments and arguments.get("regexp"):  # beside -e, a bare pattern would be taken for a PATH
         arguments = dict(arguments)
         arguments["regexp"] = [arguments.pop("pattern"), *arguments["regexp"]]
-    flags = _flags_of(verb.name)
+    flags = _flags_of(verb)
     given = [word for name, value in arguments.items() if name in flags for word in _flag_words(flags[name], value)]
     args = [word for arg in verb.args for word in _each(arguments.get(arg.name, []))]
     if verb.name == "files" and args and "name" not in arguments:
@@ -113,8 +113,8 @@ def words(verb: Verb, arguments: Json) -> list[str]:
 
 
 @cache
-def _flags_of(verb_name: str) -> dict[str, Flag]:
-    return {argument_name(flag): flag for flag in VERBS[verb_name].flags}
+def _flags_of(verb: Verb) -> dict[str, Flag]:
+    return {argument_name(flag): flag for flag in verb.flags}
 
 
 def _flag_words(flag: Flag, value: Any) -> list[str]:

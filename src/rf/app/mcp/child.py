@@ -13,8 +13,8 @@ import orjson
 from anyio.abc import Process
 
 from rf.app.mcp.watchers import Watchers
-from rf.core.call import Json, Output
 from rf.core.failure import Failure, quoted
+from rf.core.result import Json, Output
 
 AT_ONCE = 16  # each takes every core, so further calls wait their turn
 SECONDS_TO_END = 5

@@ -6,8 +6,8 @@ import tempfile
 import orjson
 
 from rf.conformance import planted
-from rf.core.call import Json
 from rf.core.failure import Failure
+from rf.core.result import Json
 from rf.files.disk import read_small
 
 # Only these: the rest of the environment may hold credentials.

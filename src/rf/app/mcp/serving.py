@@ -2,6 +2,7 @@
 
 import json
 import signal
+from dataclasses import replace
 from typing import Any
 
 import anyio
@@ -12,17 +13,22 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from starlette.requests import Request
 
+from rf.app import tool_calls
+from rf.app.calls import call_of
+from rf.app.cli.commands import ROOT
+from rf.app.cli.corrections import GUESSES
 from rf.app.cli.process import environment
 from rf.app.mcp import arguments, child, probe, tools
-from rf.core import TOOL_VERSION, tool_calls
-from rf.core.call import Json, Result
+from rf.app.registry import MODULES, verb_named
+from rf.core import TOOL_VERSION
 from rf.core.digests import fingerprint
 from rf.core.failure import Failure, as_failure, closest, quoted
 from rf.core.limits import KIB, MESSAGE_BYTES, MIB
+from rf.core.result import Json, Result
+from rf.core.session import PAGE_CEILING, Host
 from rf.output import envelope
 from rf.output import plain as render
 from rf.output.style import Style
-from rf.verbs.table import GUESSES
 
 RESULT_BYTES = MESSAGE_BYTES - 4 * KIB  # the rest is for the JSON-RPC around it
 # Sizes of a page, tried in turn. On the wire most text about doubles, and none grows more than elevenfold.
@@ -107,7 +113,7 @@ class Session:
         words, folder = arguments.words(tool.verb, given), arguments.folder(given, self.settings.root)
         run = self._plain_result if self.settings.text else self._envelope_result
         for ceiling in CEILINGS[1:] if "cursor" in given else CEILINGS:
-            result = await run(words, folder, {tool_calls.CEILING: str(ceiling)})
+            result = await run(words, folder, {PAGE_CEILING: str(ceiling)})
             if _wire_bytes(result) <= RESULT_BYTES:
                 return result
         raise Failure(
@@ -133,7 +139,8 @@ class Session:
     def _envelope(self, name: str, given: Json, result: Result) -> Json:
         """For an answer that no child gave. The round trip makes any path in it valid text."""
         request_id = fingerprint(name, sorted(given.items()))
-        built = envelope.build(name if name in self.tools else None, request_id, result, environment())
+        session = call_of(ROOT, [], [], Host(environment())).session
+        built = envelope.build(replace(session, verb=name if name in self.tools else ""), request_id, result)
         answer: Json = orjson.loads(envelope.dumps(built))
         return answer
 
@@ -153,7 +160,7 @@ def _tool_result(text: str, ok: bool, answer: Json | None = None) -> types.CallT
 
 
 def _wire_bytes(result: types.CallToolResult) -> int:
-    """With all but ASCII escaped, as the SDK does on one of its transports."""
+    """With all but ASCII escaped, as the SDK does on one of its transports, and orjson can't."""
     texts = [each.text for each in result.content if isinstance(each, types.TextContent)]
     return len(json.dumps([texts, result.structured_content], separators=(",", ":")))
 
@@ -162,7 +169,8 @@ def _text(answer: Json) -> str:
     """The plain view. Its next_command is for a shell, so a last line says the same in arguments."""
     if answer["ok"] and answer["meta"]["verb"] == tools.PROBE:
         return envelope.dumps(answer["data"][0]).decode()
-    text = render.plain(answer, Style()) + render.errors(answer)
+    verb = verb_named(name) if (name := answer["meta"]["verb"]) in MODULES else ROOT
+    text = render.plain(answer, verb.plain, Style()) + render.errors(answer)
     pagination = answer["meta"].get("pagination", {})
     if not pagination.get("next_command"):
         return text

@@ -2,21 +2,15 @@
 
 from typing import NamedTuple
 
+from rf.app.registry import SEARCHES, verb_named
+from rf.app.tool_calls import argument_name
 from rf.core import schemas
-from rf.core.call import Json
+from rf.core.result import Json
 from rf.core.schemas import BOOLEAN, INTEGER, STRING, Schema, array
-from rf.core.shapes import Arg, Flag, Kind, Verb
-from rf.core.tool_calls import argument_name
-from rf.verbs.table import VERBS
+from rf.core.shapes import Flag, Kind
+from rf.verbs.verb import Arg, Verb
 
-SEARCH_VERBS = ("content", "def", "outline", "show", "syntax", "files", "why")
 PROBE = "probe"
-# Every conversation pays for the list. These tools list only such flags, though they take all of their verbs'.
-LISTED_FLAGS = {
-    "def": ("type", "glob", "reveal", "missed", "all", "cursor"),
-    "outline": ("type", "glob", "missed", "all", "cursor"),
-    "show": ("rev", "reveal", "max-bytes", "cursor"),
-}
 PURPOSE = (
     "rf lists what ripgrep finds, and what it would miss and why. Conclude that something is absent only from a"
     " complete answer."
@@ -63,14 +57,14 @@ class Tool(NamedTuple):
         hints = {"readOnlyHint": bool(self.verb), "destructiveHint": False, "idempotentHint": True}
         listed = {"name": self.name, "description": self.description, "inputSchema": self.input_schema}
         if not settings.text:
-            row = schemas.OUTPUTS[self.name] if self.verb else schemas.OBJECT
+            row = self.verb.row if self.verb else schemas.OBJECT
             properties = schemas.ENVELOPE["properties"] | {"data": schemas.nullable(array(row))}
             listed["outputSchema"] = schemas.ENVELOPE | {"properties": properties}
         return listed | {"annotations": hints | {"openWorldHint": False}}
 
 
 def offered(settings: Settings) -> dict[str, Tool]:
-    tools = {name: _tool(VERBS[name], settings) for name in SEARCH_VERBS}
+    tools = {verb.name: _tool(verb, settings) for verb in map(verb_named, SEARCHES) if verb.tool}
     if settings.probe:
         description = "How this server was started. Only for the run-conformance skill."
         tools[PROBE] = Tool(PROBE, description, _object({}, []), {})
@@ -91,11 +85,12 @@ def _tool(verb: Verb, settings: Settings) -> Tool:
         accepted["pattern"] = STRING | {"description": "A regex in ripgrep's dialect; needed unless regexp is given."}
 
     # What the first tool has too is described there alone.
-    first = VERBS[SEARCH_VERBS[0]]
+    first = verb_named("content")
     said = [*first.args, *first.flags] if verb is not first else []
     properties = {"cwd": _as_listed(cwd, in_full=not said)}
+    listed = verb.tool.listed if verb.tool else None
     for name, row in rows.items():
-        if isinstance(row, Arg) or verb.name not in LISTED_FLAGS or row.name in LISTED_FLAGS[verb.name]:
+        if isinstance(row, Arg) or listed is None or row.name in listed:
             properties[name] = _as_listed(accepted[name], in_full=row not in said)
     description = verb.summary + (f" Shared arguments as in {first.name}." if said else "")
     schema = _object(properties, required if settings.root else ["cwd", *required])

@@ -8,11 +8,13 @@ from collections import Counter
 
 import anyio
 
-from rf.app.cli import parse as cli
+from rf.app.cli.commands import RF
+from rf.app.cli.parse import parse
 from rf.app.watcher import client, control
-from rf.core.call import Host, Output
 from rf.core.environment import Environment
 from rf.core.failure import Failure
+from rf.core.result import Output
+from rf.core.session import Host
 from rf.files.disk import is_within
 from rf.files.git.checkout import top_of
 
@@ -66,12 +68,12 @@ class Watchers:
 def _searched(words: list[str], cwd: str) -> str | None:
     """The folder that a search covers, or its repository if the call was made from there or above."""
     try:
-        call = cli.parse(*cli.find_verb(words), Host(Environment(cwd, cwd, "", {})))
+        call = parse(*RF.find_verb(words), Host(Environment(cwd, cwd, "", {})))
     except Failure:
         return None
-    paths = call.args if call.has("regexp") or call.has("file") else call.args[1:]
-    folders = [real for path in paths or ["."] if os.path.isdir(real := os.path.realpath(os.path.join(cwd, path)))]
-    if call.verb.name not in client.SEARCHES or not folders:
+    places = [os.path.realpath(os.path.join(cwd, path)) for path in call.paths or ["."]]
+    folders = list(filter(os.path.isdir, places))
+    if not call.verb.scans or not folders:
         return None
     top = top_of(folders[0])
     return top if top and is_within(top, cwd) else folders[0]

@@ -1,8 +1,9 @@
 """The files of the plugin, and of the fixture plugin."""
 
-import json
 from importlib import resources
 from string import Template
+
+import orjson
 
 from rf.conformance import planted, remote
 from rf.core import TOOL_VERSION
@@ -76,7 +77,7 @@ def _message(kind: str, server: str, payload: str) -> str:
 
 
 def _json(value: object) -> str:
-    return json.dumps(value, indent=2) + "\n"
+    return orjson.dumps(value, option=orjson.OPT_INDENT_2).decode() + "\n"
 
 
 def _skill(name: str, **values: str) -> str:

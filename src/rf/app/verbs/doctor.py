@@ -9,10 +9,11 @@ from importlib import import_module, metadata
 
 from rf.app.watcher import control
 from rf.core import TOOL_VERSION
-from rf.core.call import Call, Json, Result
 from rf.core.environment import Environment
 from rf.core.failure import Failure, quoted
 from rf.core.request import Scope
+from rf.core.result import Json, Result
+from rf.core.schemas import BOOLEAN, INTEGER, OBJECT, STRING, array, nullable, record
 from rf.core.wording import counted, series
 from rf.files import programs
 from rf.files.disk import read_small
@@ -21,6 +22,7 @@ from rf.match.regex import ENGINES, engine_for
 from rf.output.envelope import warning
 from rf.output.style import Style, safe
 from rf.verbs.request.paths import check_folder, check_path
+from rf.verbs.verb import Arg, Call, Verb
 
 PROBE_SECONDS = 5
 
@@ -120,3 +122,23 @@ def plain(envelope: Json, style: Style) -> str:
     if config := row["rg_config"]:
         lines.append(f"rg reads {config['file']}: {' '.join(config['args'])}")
     return "".join(safe(line) + "\n" for line in lines)
+
+
+VERB = Verb(
+    name="doctor",
+    summary="What is installed, and which ignore sources are in force here?",
+    args=(Arg("path", "A folder; default: the current one.", required=False),),
+    examples=("rf doctor",),
+    related=("rf why",),
+    row=record(
+        {
+            "versions": {"type": "object", "additionalProperties": nullable(STRING)},
+            "work_tree": BOOLEAN,
+            "ignore_sources": array(record({"source": STRING, "rules": INTEGER})),
+            "rg_config": nullable(record({"file": STRING, "args": array(STRING)})),
+        },
+        watcher=nullable(OBJECT),
+    ),
+    run=run,
+    plain=plain,
+)

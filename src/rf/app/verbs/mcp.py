@@ -4,11 +4,15 @@ import os
 
 from rf.app.cli import stdio
 from rf.app.mcp import extra, tools
-from rf.core.call import Call, Json, Result
 from rf.core.failure import Failure, quoted
+from rf.core.follow_up import FollowUp
+from rf.core.result import Json, Result
+from rf.core.schemas import STRING, record
+from rf.core.shapes import Flag
 from rf.core.wording import counted
 from rf.output.style import Style
 from rf.verbs.request.paths import check_inside_root, root_of
+from rf.verbs.verb import Call, Verb
 
 LAST_PORT = 65535
 
@@ -24,7 +28,7 @@ def run(call: Call) -> Result:
     )
     with extra.needed_by(call.verb.name):
         from rf.app.mcp.serving import serve
-    if call.json:  # stdout can't hold both an envelope and the protocol, and rf.call has no streams to serve on
+    if call.session.json:  # stdout can't hold both an envelope and the protocol, and rf.call has no streams to serve on
         rows = [tool.listed(settings) for tool in tools.offered(settings).values()]
         return Result(rows, f"Not serving: run rf mcp without --json to serve these {counted(len(rows), 'tool')}.")
     if os.isatty(0) and not settings.http:
@@ -57,7 +61,7 @@ def _http(call: Call, root: str | None) -> tools.Http | None:
         )
     if root is None:
         remedy = "Give the folder that whoever has the token may search."
-        raise Failure("MISSING_ARGUMENT", "--http needs --root.", remedy, call.command(add=("--root", ".")))
+        raise Failure("MISSING_ARGUMENT", "--http needs --root.", remedy, FollowUp(add=[("root", ".")]))
     if not all("!" <= char <= "~" for char in token):
         remedy = "Use printable ASCII without spaces, or unset it to have one made."
         raise Failure("INVALID_INPUT", "RF_TOKEN can't be sent in a header.", remedy)
@@ -67,3 +71,21 @@ def _http(call: Call, root: str | None) -> tools.Http | None:
 def plain(envelope: Json, style: Style) -> str:
     """Nothing: without --json, stdout is the protocol's."""
     return ""
+
+
+VERB = Verb(
+    name="mcp",
+    summary="Serve the search verbs over MCP. With --json, only list the tools.",
+    flags=(
+        Flag("root", "", "Search nothing outside DIR.", "text", "DIR"),
+        Flag("text", "", "Answer with the plain view alone, for a model."),
+        Flag("http", "", "Serve on 127.0.0.1, not stdio. Needs --root.", "integer", "PORT"),
+        Flag("allow-reveal", "", "Offer the argument reveal."),
+        Flag("probe", "", "Add a tool that reports how the server was started."),
+    ),
+    examples=("rf mcp --root .",),
+    related=("rf plugin export",),
+    row=record({"name": STRING, "description": STRING}),
+    run=run,
+    plain=plain,
+)

@@ -2,16 +2,17 @@
 
 import os
 
-from rf.app.cli import parse as cli
 from rf.app.plugin import folder, package
 from rf.app.verbs import robot_docs
 from rf.conformance import remote
-from rf.core.call import Call, Json, Result
 from rf.core.environment import printed
 from rf.core.failure import Failure, quoted
+from rf.core.result import Json, Result
+from rf.core.schemas import STRING, record
+from rf.core.shapes import Flag
 from rf.core.wording import counted, series
 from rf.output.style import Style, safe
-from rf.verbs.table import VERBS
+from rf.verbs.verb import Arg, Call, Verb
 
 
 def run(call: Call) -> Result:
@@ -41,11 +42,28 @@ def _files(call: Call) -> dict[str, bytes]:
         return package.fixture_files(remote.first_port(call.value("port")))
     if call.has("port"):
         raise Failure("USAGE", "--port is for the fixture plugin only.", "Add --fixture, or leave out --port.")
-    guide = robot_docs.run(cli.parse(VERBS["robot-docs"], ["guide", "--compact"], call.host)).data
-    assert guide
-    return package.files(guide[0]["text"])
+    return package.files(robot_docs.compact_guide())
 
 
 def plain(envelope: Json, style: Style) -> str:
     lines = [f"{row['action']:<10}{style.paint('path', row['file'])}" for row in envelope["data"]]
     return "\n".join([*lines, safe(envelope["meta"]["headline"]), ""])
+
+
+VERB = Verb(
+    name="plugin",
+    summary="Write rf as an Agent Plugins package.",
+    args=(Arg("action", "What to do.", choices=("export",)), Arg("dir", "The plugin's folder.")),
+    flags=(
+        Flag("dry-run", "", "List what would be written."),
+        Flag("force", "", "Overwrite files that differ."),
+        Flag("fixture", "", "Write the plugin for conformance serve."),
+        remote.PORT_FLAG,
+    ),
+    examples=("rf plugin export plugins/rf --dry-run",),
+    related=("rf mcp", "rf conformance record"),
+    mutates=True,
+    row=record({"file": STRING, "action": STRING}),
+    run=run,
+    plain=plain,
+)

@@ -3,9 +3,11 @@
 from rf.app.cli import stdio
 from rf.app.mcp import extra
 from rf.conformance import remote
-from rf.core.call import Call, Json, Result
+from rf.core.result import Json, Result
+from rf.core.schemas import BOOLEAN, STRING, record
 from rf.core.wording import series
 from rf.output.style import Style
+from rf.verbs.verb import Call, Verb
 
 
 def run(call: Call) -> Result:
@@ -14,7 +16,7 @@ def run(call: Call) -> Result:
         from rf.app.mcp.fixture import serve
     origins = [remote.origin(port), remote.origin(port + 1)]
     health = origins[0] + remote.HEALTH_PATH
-    if call.json:  # an envelope comes when a call ends, and serving doesn't end
+    if call.session.json:  # an envelope comes when a call ends, and serving doesn't end
         rows = [
             {"name": name, **server, "valid": name in remote.VALID} for name, server in remote.servers(port).items()
         ]
@@ -28,3 +30,15 @@ def run(call: Call) -> Result:
 def plain(envelope: Json, style: Style) -> str:
     """Nothing: the ready line is out already."""
     return ""
+
+
+VERB = Verb(
+    name="conformance serve",
+    summary="Run the report's HTTP and SSE fixture. With --json, only list its servers.",
+    flags=(remote.PORT_FLAG,),
+    examples=("rf conformance serve",),
+    related=("rf plugin export",),
+    row=record({"name": STRING, "type": STRING, "url": STRING, "valid": BOOLEAN}),
+    run=run,
+    plain=plain,
+)

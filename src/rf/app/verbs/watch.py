@@ -4,11 +4,14 @@ import os
 import stat
 
 from rf.app.watcher import control
-from rf.core.call import Call, Json, Result
 from rf.core.failure import Failure, quoted
+from rf.core.result import Json, Result
+from rf.core.schemas import INTEGER, STRING, record
+from rf.core.shapes import Flag
 from rf.core.wording import counted
 from rf.output.style import Style, safe
 from rf.verbs.request.paths import check_folder, check_path
+from rf.verbs.verb import Arg, Call, Verb
 
 
 def run(call: Call) -> Result:
@@ -30,3 +33,16 @@ def run(call: Call) -> Result:
 
 def plain(envelope: Json, style: Style) -> str:
     return safe(envelope["meta"]["headline"]) + "\n"
+
+
+VERB = Verb(
+    name="watch",
+    summary="Keep an index in memory, so that searches below DIR are quick and never stale.",
+    args=(Arg("dir", "Default: the current folder.", required=False),),
+    flags=(Flag("stop", "", "End the watcher."),),
+    examples=("rf watch --stop",),
+    related=("rf doctor",),
+    row=record({"folder": STRING, "pid": INTEGER, "state": STRING}, files=INTEGER, indexed_files=INTEGER),
+    run=run,
+    plain=plain,
+)

@@ -10,15 +10,16 @@ from importlib import import_module
 from typing import Any
 
 from rf.app import totality
-from rf.app.cli import parse as cli
+from rf.app.cli.commands import RF
+from rf.app.cli.parse import parse
 from rf.app.watcher import client, wire
 from rf.app.watcher.workspace import Declined, WarmWorkspace, is_shared
-from rf.core.call import Host
 from rf.core.codes import ERRORS
 from rf.core.environment import Environment
 from rf.core.failure import Failure
 from rf.core.limits import MAX_WORKERS, MIB
 from rf.core.request import Request
+from rf.core.session import Host
 from rf.search.workers.pool import WorkerPool, cores
 
 HEARTBEAT_SECONDS = 0.1
@@ -115,7 +116,7 @@ def _resident_bytes() -> int:
 def _is_repeatable(words: list[str], host: Host) -> bool:
     """Whether the call is a search, and reads nothing that only its caller could, or that can be read only once."""
     try:
-        call = cli.parse(*cli.find_verb(words), host)
+        call = parse(*RF.find_verb(words), host)
     except Failure:
         return False
     named = [
@@ -127,14 +128,7 @@ def _is_repeatable(words: list[str], host: Host) -> bool:
     places = [host.environment.path(path) for path in named if path]
     if "-" in named or not all(is_shared(place) and os.path.isfile(place) for place in places):
         return False
-    operands = (
-        call.args[1:]
-        if call.verb.name in client.SEARCHES and not call.has("regexp") and not call.has("file")
-        else call.args
-    )
-    return call.verb.name in client.VERBS and all(
-        path != "-" and is_shared(host.environment.path(path)) for path in operands
-    )
+    return call.verb.warm and all(path != "-" and is_shared(host.environment.path(path)) for path in call.paths)
 
 
 def main(root: str) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+from rf.app.registry import SEARCHES
 from rf.app.watcher import wire
 
 TYPE_CHECKING = False
@@ -13,19 +14,17 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
     from typing import Any
 
-    from rf.core.call import Host
+    from rf.core.session import Host
 
     Answer = tuple[bytes, str, int]  # stdout, stderr and the exit code
 
-SEARCHES = frozenset(("content", "def", "syntax", "files"))
-VERBS = SEARCHES | {"outline", "show"}  # for which a watcher saves only the start-up
 GLANCE, PATIENCE = 0.05, 2.0  # seconds of silence: before a look at the watcher's state, and before it counts as hung
 MOST_WORDS = 64  # that are tried as folders
 
 
 def find(words: Sequence[str], cwd: str, variables: Mapping[str, str]) -> socket | None:
     """A connection to a watcher that may cover the call. The words aren't parsed: the watcher will do that."""
-    if sys.platform != "linux" or variables.get("RF_WARM") == "0" or VERBS.isdisjoint(words):
+    if sys.platform != "linux" or variables.get("RF_WARM") == "0" or SEARCHES.keys().isdisjoint(words):
         return None
     if sys.getfilesystemencoding() != "utf-8":  # the watcher would take the words for other bytes
         return None

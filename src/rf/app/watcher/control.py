@@ -9,8 +9,8 @@ import time
 from collections.abc import Mapping
 
 from rf.app.watcher import client, wire
-from rf.core.call import Json
 from rf.core.failure import Failure
+from rf.core.result import Json
 from rf.files.mounts import COLD, check_watchable
 
 POLL_SECONDS = 0.05

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rf.conformance.grade.inputs import read_text
 from rf.conformance.grade.patterns import Pattern
-from rf.core.call import Json
 from rf.core.failure import Failure, closest, quoted
+from rf.core.result import Json
 from rf.match.regex.tree import PatternError
 
 if TYPE_CHECKING:

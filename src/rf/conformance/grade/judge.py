@@ -10,10 +10,10 @@ from rf.conformance.grade.assertions import Assertion
 from rf.conformance.grade.patterns import cited, encoded, excerpt
 from rf.conformance.grade.rules import Verdict
 from rf.conformance.grade.transcript import Transcript
-from rf.core.call import Json
 from rf.core.environment import Environment
 from rf.core.failure import Failure, quoted
 from rf.core.limits import MIB
+from rf.core.result import Json
 from rf.files import programs
 
 TIMEOUT_SECONDS = 120

@@ -15,8 +15,8 @@ from referencing.exceptions import Unresolvable
 from referencing.jsonschema import specification_with
 
 from rf.conformance.grade.patterns import compiled, encoded, excerpt
-from rf.core.call import Json
 from rf.core.failure import quoted
+from rf.core.result import Json
 from rf.core.schemas import DIALECT
 from rf.match.regex.tree import PatternError
 

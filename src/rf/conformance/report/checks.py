@@ -10,8 +10,8 @@ from rf.conformance.report.remote_checks import REMOTE_CHECKS
 from rf.conformance.report.shapes import KINDS, SCHEMA_VERSION, gave_evidence, key_of, tally
 from rf.conformance.report.verdicts import Check, Key, Verdict, verdict
 from rf.core import TOOL_VERSION
-from rf.core.call import Json
 from rf.core.failure import quoted
+from rf.core.result import Json
 from rf.core.wording import series
 
 NOTES = (

@@ -2,8 +2,9 @@
 
 import contextlib
 import http.client
-import json
 import threading
+
+import orjson
 
 from rf.conformance import remote
 
@@ -29,5 +30,5 @@ def _ask(port: int, healthy: threading.Event) -> None:
     ):
         connection.request("GET", remote.HEALTH_PATH)
         response = connection.getresponse()
-        if response.status == 200 and json.loads(response.read(MAX_BODY_BYTES)) == remote.HEALTH:
+        if response.status == 200 and orjson.loads(response.read(MAX_BODY_BYTES)) == remote.HEALTH:
             healthy.set()

@@ -8,8 +8,8 @@ from rf.conformance import planted, remote
 from rf.conformance.remote import HEADER, HTTP, SSE
 from rf.conformance.report.shapes import HEALTH_KEY, HTTP_KIND, echoed
 from rf.conformance.report.verdicts import Check, Key, Verdict, verdict
-from rf.core.call import Json
 from rf.core.failure import quoted
+from rf.core.result import Json
 
 TRANSPORTS = {HTTP: "Streamable HTTP", SSE: "SSE"}
 NO_HEADER = Verdict("not_verified", f"The client didn't send {HEADER} to the first origin, so it had none to forward.")

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from jsonschema import Draft202012Validator, ValidationError
 
 from rf.conformance.remote import MAX_PORT, MIN_PORT
-from rf.core.call import Json
 from rf.core.failure import closest, quoted
+from rf.core.result import Json
 from rf.core.schemas import BOOLEAN, INTEGER, OBJECT, STRING, Schema, array, nullable, record
 
 SCHEMA_VERSION = 1

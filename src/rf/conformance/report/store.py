@@ -11,9 +11,9 @@ import orjson
 from rf.conformance.remote import DEFAULT_PORT
 from rf.conformance.report import checks, health, lock, shapes
 from rf.core import shell
-from rf.core.call import Json
 from rf.core.failure import Failure, quoted
 from rf.core.limits import MIB
+from rf.core.result import Json
 from rf.files.text_files import text_of
 
 MAX_REPORT_BYTES = 16 * MIB
@@ -75,7 +75,7 @@ def _write(path: str, observations: Callable[[], list[Json]]) -> Json:
 
     def content() -> bytes:
         report.update(checks.report_of(observations()))
-        text = json.dumps(report, indent=2).encode() + b"\n"
+        text = json.dumps(report, indent=2).encode() + b"\n"  # it must write back all that `_parse` takes
         if len(text) > MAX_REPORT_BYTES:
             raise Failure("INVALID_INPUT", "The report would be over 16 MiB.", "Record less, or start another.")
         return text

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rf.core.call import Json
+from rf.core.result import Json
 
 Key = tuple[str, str]  # of an observation: its kind, and its skill or server
 

@@ -1,6 +1,6 @@
 """A report's results, as `record` and `summarize` show them."""
 
-from rf.core.call import Json
+from rf.core.result import Json
 
 
 def totals(counts: dict[str, int]) -> str:

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from rf.conformance.score import MANIFEST_VERSION, strict_json
 from rf.conformance.score.strict_json import Object
 from rf.conformance.score.target import Target
-from rf.core.call import Json
 from rf.core.failure import quoted
+from rf.core.result import Json
 
 ENDPOINT = "__rungrad_manifest"
 NAMESPACE = re.compile(r"(?!rungrad[/.])[a-z0-9][a-z0-9.-]*/[a-z0-9][a-z0-9._-]*")

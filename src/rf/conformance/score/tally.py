@@ -3,7 +3,7 @@
 from rf.conformance.score import SPEC_VERSION
 from rf.conformance.score.discovery import Discovery
 from rf.conformance.score.rules import SECTIONS, WEIGHTS, Verdict
-from rf.core.call import Json
+from rf.core.result import Json
 
 
 def score(verdicts: list[Verdict], found: Discovery) -> Json:

@@ -5,6 +5,8 @@ import json
 import os
 import sys
 
+import orjson
+
 from rf.conformance.selfcheck.fixtures import AWKWARD, DSN, FILTERED, call
 from rf.conformance.selfcheck.lab import Lab, envelope, files, succeeded, warning
 from rf.conformance.selfcheck.verdicts import Checks, NotApplicable, demand, expect, shown
@@ -42,6 +44,7 @@ def totals(lab: Lab) -> str:
 @CHECKS.add("envelope.data-hash")
 def data_hash(lab: Lab) -> str:
     answer = lab.answer(FILTERED)
+    # With another library than the one that rf hashes with.
     compact = json.dumps(answer["data"], sort_keys=True, separators=(",", ":"), ensure_ascii=False)
     expect("data_hash", answer["meta"]["data_hash"], hashlib.sha256(compact.encode()).hexdigest()[:16])
     return "data_hash begins the SHA-256 of data"
@@ -137,5 +140,5 @@ def python(lab: Lab) -> str:
     script = f"import json, rf; print(json.dumps([rf.call({list(DSN.words)}), rf.call(['grep'])['ok']]))"
     done = lab.execute([sys.executable, "-c", script], DSN.tree)
     demand(not done.stderr and done.stdout.count(b"\n") == 1, "rf.call printed or raised")
-    demand(json.loads(done.stdout) == [lab.answer(DSN), False], "rf.call returns another envelope than the program")
+    demand(orjson.loads(done.stdout) == [lab.answer(DSN), False], "rf.call returns another envelope than the program")
     return "rf.call returns the program's envelope, and neither prints nor raises on a wrong call"

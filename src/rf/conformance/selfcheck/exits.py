@@ -8,7 +8,7 @@ from rf.conformance.selfcheck.envelopes import UNKNOWN_VERB
 from rf.conformance.selfcheck.fixtures import DSN, NOTHING, Search, call
 from rf.conformance.selfcheck.lab import Lab, envelope, files, succeeded
 from rf.conformance.selfcheck.verdicts import Checks, demand, expect
-from rf.core.call import Json
+from rf.core.result import Json
 
 CHECKS = Checks()
 GRADE = call("inputs", "conformance", "grade", "transcript.txt", "--assertions")

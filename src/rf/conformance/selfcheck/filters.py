@@ -7,7 +7,7 @@ from rf.conformance.selfcheck import history
 from rf.conformance.selfcheck.fixtures import DSN, FILTERED, Search, call
 from rf.conformance.selfcheck.lab import Lab, files, row, warning
 from rf.conformance.selfcheck.verdicts import Broken, Checks, demand, expect, shown
-from rf.core.call import Json
+from rf.core.result import Json
 
 CHECKS = Checks()
 

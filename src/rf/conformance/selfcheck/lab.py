@@ -1,6 +1,5 @@
 """A temporary folder with the fixtures, and the runs made in it. Checks that ask for the same run share it."""
 
-import json
 import os
 import re
 import shlex
@@ -11,14 +10,16 @@ from concurrent.futures import Future
 from pathlib import Path
 from typing import Any, TypeVar
 
+import orjson
+
 from rf.conformance import process
 from rf.conformance.process import Finished
 from rf.conformance.selfcheck import fixtures, installation
 from rf.conformance.selfcheck.fixtures import Search
 from rf.conformance.selfcheck.verdicts import Broken, NotApplicable, demand, shown
 from rf.core import shell
-from rf.core.call import Json
 from rf.core.environment import Environment
+from rf.core.result import Json
 from rf.files import programs
 
 T = TypeVar("T")
@@ -128,7 +129,7 @@ class Lab:
 
 def envelope(done: Finished) -> Json:
     try:
-        parsed = json.loads(done.stdout.decode())
+        parsed = orjson.loads(done.stdout)
     except ValueError:
         parsed = None
     if not isinstance(parsed, dict):

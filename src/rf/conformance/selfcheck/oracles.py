@@ -9,7 +9,7 @@ from rf.conformance.selfcheck.fixtures import DSN, FILTERED, SYNTAX, call
 from rf.conformance.selfcheck.lab import Lab, files, incomplete
 from rf.conformance.selfcheck.verdicts import Checks, NotApplicable, demand, expect
 from rf.core import shell
-from rf.core.call import Json
+from rf.core.result import Json
 
 CHECKS = Checks()
 

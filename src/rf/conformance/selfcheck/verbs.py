@@ -9,10 +9,10 @@ from rf.conformance.selfcheck import oracles
 from rf.conformance.selfcheck.fixtures import DSN, SYNTAX, Search, call
 from rf.conformance.selfcheck.lab import Lab, files, succeeded
 from rf.conformance.selfcheck.verdicts import Broken, Checks, NotApplicable, demand, expect, shown
-from rf.core.call import Json
 from rf.core.codes import EXITS
 from rf.core.failure import Failure
 from rf.core.filters import FILTERS
+from rf.core.result import Json
 from rf.files.mounts import check_watchable
 
 CHECKS = Checks()

@@ -30,7 +30,7 @@ class Checks(dict[str, Probe]):
 def shown(value: object) -> str:
     if isinstance(value, bytes):
         value = value.decode(errors="replace")
-    text = json.dumps(value, ensure_ascii=False, default=sorted)
+    text = json.dumps(value, ensure_ascii=False, default=sorted)  # a faulty answer may be no strict JSON
     return text if len(text) <= SHOWN_CHARS else text[:SHOWN_CHARS] + "…"
 
 

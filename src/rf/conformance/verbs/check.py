@@ -2,10 +2,13 @@
 
 from rf.conformance.selfcheck import installation, runner
 from rf.conformance.selfcheck.runner import CHECKS, Outcome
-from rf.core.call import Call, Json, Result
 from rf.core.failure import Failure, closest, quoted
+from rf.core.result import Json, Result
+from rf.core.schemas import STRING, record
+from rf.core.shapes import Flag
 from rf.core.wording import counted, series
 from rf.output.style import Style, safe
+from rf.verbs.verb import Call, Verb
 
 MARKS = {"pass": ("good", "pass"), "fail": ("bad", "FAIL"), "not_applicable": ("note", "n/a ")}
 NAMED = 3  # checks, in a message
@@ -63,3 +66,18 @@ def plain(envelope: Json, style: Style) -> str:
         reason = "" if row["verdict"] == "pass" else f"  {safe(row['reason'])}"
         lines.append(f"{style.paint(*MARKS[row['verdict']])}  {row['id']}{reason}")
     return "\n".join([*lines, safe(envelope["meta"]["headline"]), ""])
+
+
+VERB = Verb(
+    name="conformance",
+    summary="Does this installation keep the contract?",
+    flags=(
+        Flag("require", "", "Fail unless checks with this id prefix all pass.", "text", "PREFIX", repeat=True),
+        Flag("only", "", "Run only checks with this id prefix.", "text", "PREFIX", repeat=True),
+    ),
+    examples=("rf conformance --require oracle.",),
+    related=("rf doctor", "rf conformance score", "rf conformance grade"),
+    row=record({"id": STRING, "verdict": {"enum": ["pass", "fail", "not_applicable"]}, "reason": STRING}),
+    run=run,
+    plain=plain,
+)

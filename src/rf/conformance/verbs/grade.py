@@ -3,10 +3,13 @@
 from rf.conformance.grade import assertions, judge, rules
 from rf.conformance.grade.inputs import read_text
 from rf.conformance.grade.transcript import Transcript
-from rf.core.call import Call, Json, Result
 from rf.core.failure import Failure, quoted
+from rf.core.result import Json, Result
+from rf.core.schemas import BOOLEAN, STRING, array, record
+from rf.core.shapes import Flag
 from rf.core.wording import counted
 from rf.output.style import Style, safe
+from rf.verbs.verb import Arg, Call, Verb
 
 
 def run(call: Call) -> Result:
@@ -44,3 +47,21 @@ def plain(envelope: Json, style: Style) -> str:
         mark = style.paint("good", "pass") if each["pass"] else style.paint("bad", "FAIL")
         lines += [f"{mark}  {safe(each['assertion'])}", f"      {safe(each['reasoning'])}"]
     return "\n".join([*lines, safe(envelope["meta"]["headline"]), ""])
+
+
+VERB = Verb(
+    name="conformance grade",
+    summary="Does an agent's transcript meet these assertions?",
+    args=(Arg("transcript", "Plain text or JSON Lines."),),
+    flags=(
+        Flag("assertions", "", "A JSON list of {type, check}.", "text", "FILE", required=True),
+        Flag("judge", "", "Decides those with no pattern: prompt on stdin.", "text", "COMMAND"),
+        Flag("timeout", "", "For each judge call; default 120, 0 for none.", "seconds", "SECONDS"),
+        Flag("strict", "", "Exit 1 if any fails."),
+    ),
+    examples=("rf conformance grade run.jsonl --assertions checks.json",),
+    related=("rf conformance",),
+    row=record({"results": array(record({"assertion": STRING, "pass": BOOLEAN, "reasoning": STRING}))}),
+    run=run,
+    plain=plain,
+)

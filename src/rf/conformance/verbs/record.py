@@ -5,11 +5,13 @@ import os
 import orjson
 
 from rf.conformance.report import checks, shapes, store, wording
-from rf.core.call import Call, Json, Result
 from rf.core.failure import Failure, closest, quoted
 from rf.core.limits import MIB
+from rf.core.result import Json, Result
+from rf.core.schemas import REPORT_CHECK
 from rf.files.text_files import text_of
 from rf.output.style import Style, safe
+from rf.verbs.verb import Arg, Call, Verb
 
 MAX_MESSAGE_BYTES = MIB
 SEND = 'Send one JSON message on stdin: {"action":"start"} or {"action":"record","observation":{"kind":...}}.'
@@ -68,3 +70,16 @@ def _stdin() -> bytes:
 def plain(envelope: Json, style: Style) -> str:
     lines = [f"{row['status']:<13}{row['id']}: {row['detail']}" for row in envelope["data"]]
     return "".join(safe(line) + "\n" for line in [*lines, envelope["meta"]["headline"]])
+
+
+VERB = Verb(
+    name="conformance record",
+    summary="Add the JSON message on stdin to a report on an agent's client.",
+    args=(Arg("report", "The report's JSON file."),),
+    examples=("""echo '{"action":"start"}' | rf conformance record r.json""",),
+    related=("rf conformance summarize", "rf plugin export"),
+    mutates=True,
+    row=REPORT_CHECK,
+    run=run,
+    plain=plain,
+)

@@ -3,13 +3,30 @@
 import os
 
 from rf.conformance.score import SPEC_VERSION, discovery, rules, tally, target
-from rf.core.call import Call, Json, Result
 from rf.core.failure import Failure, quoted
-from rf.core.flags import FIXTURES
+from rf.core.follow_up import FollowUp
 from rf.core.limits import SCORE_TIMEOUT_SECONDS
+from rf.core.result import Json, Result
+from rf.core.schemas import INTEGER, OBJECT, STRING, array, record
+from rf.core.shapes import Flag
 from rf.core.wording import counted
 from rf.output.style import Style, safe
 from rf.verbs.request.paths import nearest_path
+from rf.verbs.verb import Arg, Call, Verb
+
+# The flags of `conformance score` that give a command of the target, and what that command must be.
+FIXTURES = {
+    "read": "A command of TARGET that only reads, split on whitespace.",
+    "mutate": "One that changes state.",
+    "destructive": "One that needs confirming. It is run: use a stub.",
+    "ambiguous": "One with an ambiguous name.",
+    "auth": "One that lacks its credential.",
+    "not-found": "One that names nothing.",
+    "api-error": "One whose backend fails.",
+    "forbidden": "One that is refused.",
+    "rate-limited": "One that is throttled.",
+    "secret": "One that uses a credential.",
+}
 
 
 def run(call: Call) -> Result:
@@ -45,14 +62,14 @@ def _executable(call: Call) -> str:
         return path
     bare, here = not os.path.dirname(name), os.path.join(".", name)
     if bare and target.find(call.environment, here):
-        raise Failure("PATH_NOT_FOUND", f"{quoted(name)} isn't on PATH.", f"Use {here}.", call.command(args=[here]))
+        raise Failure("PATH_NOT_FOUND", f"{quoted(name)} isn't on PATH.", f"Use {here}.", FollowUp(args=[here]))
     if os.path.isfile(call.environment.operand(name)):
         raise Failure("INVALID_INPUT", f"{quoted(name)} isn't executable.", "Run chmod +x on it, and give its path.")
     if not bare and os.path.exists(call.environment.operand(name)):
         raise Failure("INVALID_INPUT", f"{quoted(name)} is no regular file.", "Name the tool's executable file.")
     remedy = "Name one executable file. For a command of several words, write a script that runs it."
     near = None if bare else nearest_path(call.environment, name)
-    correction = call.command(args=[near]) if near and target.find(call.environment, near) else None
+    correction = FollowUp(args=[near]) if near and target.find(call.environment, near) else None
     message = f"{quoted(name)} isn't on PATH." if bare else f"{quoted(name)} doesn't exist."
     raise Failure("PATH_NOT_FOUND", message, remedy, correction)
 
@@ -90,3 +107,32 @@ def _rule_line(row: Json, style: Style) -> str:
     if row["result"] == "fail":
         return f"  {style.paint('bad', 'FAIL')} {row['id']} ({row['severity']}): {safe(row['reason'])}"
     return f"  n/a  {row['id']}: {row['reason']}"
+
+
+VERB = Verb(
+    name="conformance score",
+    summary="How well does any CLI keep rungrad-spec/1?",
+    args=(Arg("target", "An executable's path, or its name on PATH."),),
+    flags=(
+        *(Flag(name, "", meaning, "text", "ARGS") for name, meaning in FIXTURES.items()),
+        Flag("secret-env", "", "That credential's variable.", "text", "NAME"),
+        Flag("update", "", "TARGET has update --check."),
+        Flag("manifest", "", "Discovery; default auto.", "text", "MODE", choices=("auto", "off", "required")),
+        Flag("timeout", "", f"For each run; default {SCORE_TIMEOUT_SECONDS}, 0 for none.", "seconds", "SECONDS"),
+        Flag("strict", "", "Exit 1 if a required rule fails."),
+    ),
+    examples=("rf conformance score ./tool --read 'item list' --strict",),
+    related=("rf conformance",),
+    row=record(
+        {
+            "spec_version": STRING,
+            "overall": {"type": "number"},
+            **dict.fromkeys(("passed", "applicable", "total"), INTEGER),
+            "manifest": record({"status": STRING}),
+            "sections": array(OBJECT),
+            "rules": array(record(dict.fromkeys(("id", "severity", "result", "reason"), STRING))),
+        }
+    ),
+    run=run,
+    plain=plain,
+)

@@ -1,9 +1,11 @@
 """`rf conformance summarize`: what a client report says, whoever wrote it."""
 
 from rf.conformance.report import shapes, store, wording
-from rf.core.call import Call, Json, Result
+from rf.core.result import Json, Result
+from rf.core.schemas import REPORT_CHECK
 from rf.core.wording import counted
 from rf.output.style import Style, safe
+from rf.verbs.verb import Arg, Call, Verb
 
 GROUPS = {"skills.": "Skills", "mcp.": "MCP", "filesystem.": "Filesystem", "": "Other"}
 
@@ -48,3 +50,15 @@ def _line(*cells: object) -> str:
 
 def _entry(row: Json, key: str) -> list[str]:
     return [f"  {safe(row['label'])} ({safe(row['id'])})", f"    {safe(row[key])}"]
+
+
+VERB = Verb(
+    name="conformance summarize",
+    summary="Sum up an Agent Plugins report.",
+    args=(Arg("report", "The report's JSON file."),),
+    examples=("rf conformance summarize r.json",),
+    related=("rf conformance record",),
+    row=REPORT_CHECK,
+    run=run,
+    plain=plain,
+)

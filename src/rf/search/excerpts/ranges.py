@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from difflib import SequenceMatcher
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from rf.core.call import Call
 from rf.core.failure import Failure, TooLarge, Unreadable, closest, quoted
 from rf.core.findings import Hit
+from rf.core.follow_up import WITHOUT_TIME_LIMIT, FollowUp
 from rf.core.limits import BODY_CHARS, LINES_AROUND, WARNING_FILES
 from rf.core.lines import Entry, Excerpt, ShownSymbol
 from rf.core.progress import TimeUp
@@ -18,13 +19,10 @@ from rf.files.formats import streams, text
 from rf.files.formats.shapes import Part
 from rf.search.display import Line, show
 from rf.search.excerpts.excerpts import Order
-from rf.search.excerpts.labels import Labeller
+from rf.search.excerpts.labels import Labeller, MaskedCode
 from rf.search.excerpts.masking import Masks
 from rf.search.pipeline import Search
 from rf.symbols import has_parser
-
-if TYPE_CHECKING:
-    from rf.search.excerpts.labels import MaskedCode
 
 NUMBERS = r"([0-9]{1,15})(?:(?:-|,|\.\.)([0-9]{1,15})?|:[0-9]+)?"  # a column, as in an error message, is dropped
 
@@ -36,12 +34,12 @@ class Range(NamedTuple):
     last: int
 
 
-def resolve(call: Call, search: Search, target: Target) -> Range:
+def resolve(search: Search, target: Target) -> Range:
     try:
-        return _Resolver(call, search, target).range()
+        return _Resolver(search, target).range()
     except TimeUp:
-        again = call.command(drop=("timeout",), add=("--timeout", "0"))
-        raise Failure("ENVIRONMENT", f"Time ran out reading {quoted(target.path)}.", "Lift the limit.", again) from None
+        message = f"Time ran out reading {quoted(target.path)}."
+        raise Failure("ENVIRONMENT", message, "Lift the limit.", WITHOUT_TIME_LIMIT) from None
 
 
 @contextmanager
@@ -90,15 +88,14 @@ def excerpt(search: Search, wanted: Range, order: Order) -> Excerpt | None:
 
 
 class _Resolver:
-    def __init__(self, call: Call, search: Search, target: Target) -> None:
-        self.call, self.search, self.target = call, search, target
+    def __init__(self, search: Search, target: Target) -> None:
+        self.search, self.target = search, target
         self.hit = Hit(target.source, target.number)
         self.member, self.selector = self._member(target.rest)
         self.file = f"{target.path}!{self.member}" if self.member else target.path
 
-    def _instead(self, target: str) -> str:
-        args, at = self.call.args, self.target.number
-        return self.call.command(drop=("cursor",), args=[*args[:at], target, *args[at + 1 :]])
+    def _instead(self, target: str) -> FollowUp:
+        return FollowUp(drop=("cursor",), new_args={self.target.number: target})
 
     def _member(self, rest: str) -> tuple[str | None, str]:
         """The member that is meant, and what follows its name."""
@@ -150,7 +147,7 @@ class _Resolver:
             first, last = (around.line, around.end_line) if around else (first - LINES_AROUND, last + LINES_AROUND)
         return Range(self.hit, self.member, max(1, first), min(count, last))
 
-    def _code(self) -> "MaskedCode | None":
+    def _code(self) -> MaskedCode | None:
         return Labeller(self.search.request, Masks(self.search.request)).file(self.hit, self.member)
 
     def _outline(self) -> list[ShownSymbol]:
@@ -189,8 +186,6 @@ class _Resolver:
 
 
 def _likeness(name: str, symbol: ShownSymbol) -> float:
-    from difflib import SequenceMatcher
-
     spellings = (symbol.name, symbol.name.rpartition(".")[2])
     return max(SequenceMatcher(None, name[:200].lower(), each.lower()).ratio() for each in spellings)
 

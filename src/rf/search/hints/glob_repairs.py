@@ -6,10 +6,10 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from rf.core.call import Call
 from rf.core.environment import Environment, prefix_of, slashed
 from rf.core.failure import quoted
 from rf.core.findings import Hit
+from rf.core.follow_up import FollowUp
 from rf.core.progress import TimeUp
 from rf.core.request import Request, Scope
 from rf.core.wording import series
@@ -49,14 +49,11 @@ class Repaired(NamedTuple):
             scope=scope._replace(globs=mend(scope.globs), caseless_globs=mend(scope.caseless_globs))
         )
 
-    def command(self, call: Call, drop: tuple[str, ...]) -> str:
-        given = []
-        for each in call.given:
-            if each.flag.name in ("glob", "iglob") and each.value in self.globs:
-                given += [each._replace(value=glob, text=glob) for glob in self.globs[each.value]]
-            else:
-                given.append(each)
-        return call.command(given=given, drop=drop)
+
+def with_globs(replaced: dict[str, list[str]], drop: tuple[str, ...]) -> FollowUp:
+    """The call with other globs in place of some."""
+    values = {(flag, old): new for flag in ("glob", "iglob") for old, new in replaced.items()}
+    return FollowUp(drop=drop, values=values)
 
 
 def of_selections(search: Search, hits: list[Hit]) -> Repaired | None:

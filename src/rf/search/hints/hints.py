@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from rf.core.call import Call
 from rf.core.findings import Hit
+from rf.core.follow_up import FollowUp
 from rf.core.request import LineOptions, Request
 from rf.core.task import Task
 from rf.core.wording import counted, series
@@ -13,6 +13,7 @@ from rf.files.walk.walker import Visit
 from rf.match.pattern import fault_in
 from rf.search import order
 from rf.search.excerpts import excerpts
+from rf.search.hints import glob_repairs, respelling
 from rf.search.hints.repairs import DROPPED, Repair, command_for
 from rf.search.pipeline import Search
 
@@ -26,16 +27,16 @@ class Hint(NamedTuple):
     code: str
     message: str
     files: list[str]
-    command: str
+    command: FollowUp
     request: Request | None = None  # what was tried
     hits: Sequence[Hit] = ()
 
 
-def verified(code: str, message: str, command: str, request: Request, hits: list[Hit]) -> Hint:
+def verified(code: str, message: str, command: FollowUp, request: Request, hits: list[Hit]) -> Hint:
     return Hint(code, message, [hit.name for hit in hits], command, request, hits)
 
 
-def for_pattern(call: Call, search: Search, rows: order.Rows, repairs: list[Repair], respell: bool) -> list[Hint]:
+def for_pattern(search: Search, rows: order.Rows, repairs: list[Repair], respell: bool) -> list[Hint]:
     """The first repair that matches a project file, else any file. With `respell`, other spellings come last."""
     best: list[Hint] = []
     for repair in repairs:
@@ -44,22 +45,20 @@ def for_pattern(call: Call, search: Search, rows: order.Rows, repairs: list[Repa
         request = search.request.with_query(repair.query)
         hits = added_by(search, rows, request, near_files(search) if repair.literals else None)
         if hits and (not best or order.is_own(hits[0])):
-            best = [_pattern_hint(call, search, request, hits, repair.how)]
+            best = [_pattern_hint(search, request, hits, repair.how)]
             if order.is_own(hits[0]):
                 return best
     tasks = near_files(search, disguised=True) if respell else []
-    spelled = _for_spelling(call, search, rows, tasks) if tasks or (respell and search.request.run.stdin) else None
+    spelled = _for_spelling(search, rows, tasks) if tasks or (respell and search.request.run.stdin) else None
     return [spelled] if spelled and (not best or order.is_own(spelled.hits[0])) else best
 
 
-def _pattern_hint(call: Call, search: Search, request: Request, hits: list[Hit], how: str) -> Hint:
+def _pattern_hint(search: Search, request: Request, hits: list[Hit], how: str) -> Hint:
     message = f"The pattern matches {counted(len(hits), 'file')} {how}."
-    return verified("PATTERN_HINT", message, command_for(call, search.request.query, request.query), request, hits)
+    return verified("PATTERN_HINT", message, command_for(search.request.query, request.query), request, hits)
 
 
-def _for_spelling(call: Call, search: Search, rows: order.Rows, tasks: list[Task]) -> Hint | None:
-    from rf.search.hints import respelling
-
+def _for_spelling(search: Search, rows: order.Rows, tasks: list[Task]) -> Hint | None:
     query = search.request.query._replace(pcre=False)
     request = search.request.with_query(respelling.respelled(query, search.engine).query)
     hits = [] if fault_in(request.query, search.engine) else added_by(search, rows, request, list(tasks))
@@ -69,8 +68,8 @@ def _for_spelling(call: Call, search: Search, rows: order.Rows, tasks: list[Task
     used = respelling.respelled(query, search.engine, _matched_text(search, request, hits))
     narrow = search.request.with_query(used.query)
     if used.kinds and (confirmed := added_by(search, rows, narrow, tasks)):
-        return _pattern_hint(call, search, narrow, confirmed, f"where it is written with {series(used.kinds)}")
-    return _pattern_hint(call, search, request, hits, "where it is written otherwise than it reads")
+        return _pattern_hint(search, narrow, confirmed, f"where it is written with {series(used.kinds)}")
+    return _pattern_hint(search, request, hits, "where it is written otherwise than it reads")
 
 
 def _matched_text(search: Search, request: Request, hits: list[Hit]) -> str:
@@ -83,36 +82,35 @@ def _matched_text(search: Search, request: Request, hits: list[Hit]) -> str:
     return "\n".join(sorted({entry.match.shown.text for entry in entries if entry.match}))
 
 
-def for_scope(call: Call, search: Search, rows: order.Rows) -> list[Hint]:
+def for_scope(search: Search, rows: order.Rows) -> list[Hint]:
     request = search.request._replace(scope=search.request.scope.widened())
     hits = added_by(search, rows, request) if request != search.request else []
     if not hits:
         return []
-    from rf.search.hints import glob_repairs
 
     if repaired := glob_repairs.of_selections(search, hits):
         narrow = repaired.request(search.request)
         if selected := added_by(search, rows, narrow):
             matches = counted(len(selected), "file matches", "files match")
             message = f"{repaired.typed} selected no file; {matches} with {repaired.mended}."
-            return [verified("SCOPE_HINT", message, repaired.command(call, DROPPED), narrow, selected)]
-    kept = [each for each in call.given if each.flag.name not in ("glob", "iglob") or each.value.startswith("!")]
+            return [verified("SCOPE_HINT", message, glob_repairs.with_globs(repaired.globs, DROPPED), narrow, selected)]
+    globs = search.request.scope.globs + search.request.scope.caseless_globs
+    widened = glob_repairs.with_globs({glob: [] for glob in globs if not glob.startswith("!")}, ("type", *DROPPED))
     message = f"{counted(len(hits), 'file matches', 'files match')} outside the -g or -t that was given."
-    return [verified("SCOPE_HINT", message, call.command(given=kept, drop=("type", *DROPPED)), request, hits)]
+    return [verified("SCOPE_HINT", message, widened, request, hits)]
 
 
-def for_exclusions(call: Call, search: Search, rows: order.Rows) -> list[Hint]:
+def for_exclusions(search: Search, rows: order.Rows) -> list[Hint]:
     """For any answer, empty or not. The hint's files are those that the repaired glob does exclude."""
     scope = search.request.scope
     if search.progress.timed_out or not any(glob.startswith("!") for glob in scope.globs + scope.caseless_globs):
         return []
-    from rf.search.hints import glob_repairs
 
     repaired = glob_repairs.of_exclusions(search, rows.hits)
     if not repaired:
         return []
     message = f"{repaired.typed} excluded nothing; {repaired.mended} would exclude these."
-    return [Hint("GLOB_UNUSED", message, repaired.paths, repaired.command(call, ("cursor",)))]
+    return [Hint("GLOB_UNUSED", message, repaired.paths, glob_repairs.with_globs(repaired.globs, ("cursor",)))]
 
 
 def near_files(search: Search, disguised: bool = False) -> list[Task]:

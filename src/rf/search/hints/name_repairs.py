@@ -24,6 +24,7 @@ from rf.match.regex.tree import (
     Sequence,
     Text,
 )
+from rf.search.hints import glob_repairs
 
 MAX_ALTERNATIVES = 32
 START, END = "\0^", "\0$"  # stand for a regex's anchors; no name has a NUL
@@ -61,8 +62,6 @@ def hint_literals(repair: NameRepair) -> tuple[str, ...]:
 
 
 def _of_a_path(request: Request, name: str) -> Iterator[NameRepair]:
-    from rf.search.hints import glob_repairs
-
     environment = request.environment
     if len(parts := glob_repairs.parts(name)) > 1:
         yield NameRepair("if the list is written with braces", _in_braces([_as_glob(part) for part in parts]))
@@ -78,8 +77,6 @@ def _of_a_path(request: Request, name: str) -> Iterator[NameRepair]:
 
 def _from_its_folder(request: Request, name: str) -> Iterator[NameRepair]:
     """For a NAME that spells the way from the caller's folder, or from the top of the disk."""
-    from rf.search.hints import glob_repairs
-
     environment, scope = request.environment, request.scope
     exists = os.path.exists(environment.path(name))
     path, rest = (name, "") if exists else glob_repairs.split_at_folder(environment, name)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rf.core.call import Call
+from rf.core.follow_up import FollowUp
 from rf.core.request import Query
 from rf.match import spellings
 from rf.match.pattern import escape
@@ -52,22 +52,19 @@ def with_single_backslashes(query: Query) -> Query:
     return query._replace(patterns=tuple(each.replace("\\\\", "\\") for each in query.patterns))
 
 
-def command_for(call: Call, query: Query, mended: Query) -> str:
+def command_for(query: Query, mended: Query) -> FollowUp:
     """The call of `content` that asked `query`, asking `mended`."""
-    paths = call.args if call.has("regexp") else call.args[1:]
-    drop, add = ["regexp", "fixed-strings", "multiline", *DROPPED], []
+    drop, add = ["fixed-strings", "multiline", *DROPPED], []
     if mended.fixed:
-        add.append("-F")
+        add.append("fixed-strings")
     if mended.multiline:
-        add.append("-U")
+        add.append("multiline")
     if query.pcre and not mended.pcre:
         drop += ["pcre2", "engine"]
     if mended.case != query.case:
         drop += CASE_FLAGS
-        add.append("-i")
-    if len(mended.patterns) == 1:
-        return call.command(drop=drop, add=add, args=[*mended.patterns, *paths])
-    return call.command(drop=drop, add=[*add, *(word for each in mended.patterns for word in ("-e", each))], args=paths)
+        add.append("ignore-case")
+    return FollowUp(drop=drop, add=add, patterns=mended.patterns)
 
 
 def _required(query: Query) -> frozenset[str]:

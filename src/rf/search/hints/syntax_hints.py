@@ -2,9 +2,9 @@
 
 import re
 
-from rf.core.call import Call
 from rf.core.failure import quoted
 from rf.core.findings import Hit
+from rf.core.follow_up import FollowUp
 from rf.core.request import Query, Request
 from rf.core.wording import counted, series
 from rf.search import order
@@ -17,7 +17,7 @@ from rf.symbols.patterns.pattern import identifiers
 NAMES_TRIED = 3  # each takes a scan
 
 
-def for_sisters(call: Call, search: Search, rows: order.Rows) -> list[hints.Hint]:
+def for_sisters(search: Search, rows: order.Rows) -> list[hints.Hint]:
     query = search.request.query
     if not query.language or not LANGUAGES[query.language].sisters:
         return []
@@ -30,13 +30,13 @@ def for_sisters(call: Call, search: Search, rows: order.Rows) -> list[hints.Hint
     languages = {grammars.get(suffix, ()) for suffix in suffixes}
     # Without --lang every dialect is read, and a header as both C and C++.
     only = next(iter(languages)) if len(languages) == 1 else ()
-    command = call.command(drop=("lang", "cursor"), add=("--lang", *only) if len(only) == 1 else ())
+    command = FollowUp(drop=("lang", "cursor"), add=[("lang", only[0])] if len(only) == 1 else ())
     matching = counted(len(hits), "file matches", "files match")
     message = f"{matching} that --lang {query.language} leaves out: {', '.join(suffixes)}."
     return [hints.verified("SCOPE_HINT", message, command, request, hits)]
 
 
-def for_names(call: Call, search: Search, rows: order.Rows, unread: set[str]) -> list[hints.Hint]:
+def for_names(search: Search, rows: order.Rows, unread: set[str]) -> list[hints.Hint]:
     """For the files that were read and hold all the names. The lines shown have them all, or else the rarest."""
     query = search.request.query
     (pattern,) = query.patterns
@@ -63,7 +63,7 @@ def for_names(call: Call, search: Search, rows: order.Rows, unread: set[str]) ->
     hits.sort(key=lambda hit: (not order.is_own(hit), suffix_of(hit.name) not in grammars))
     occur = "occurs" if len(names) == 1 else "occur"
     message = f"The pattern matches nothing, but {series([quoted(name) for name in names])} {occur} in "
-    command = call.as_verb("content").command(drop=("cursor",), add=("-s",), args=[regex, *call.args[1:]])
+    command = FollowUp("content", drop=("cursor",), add=["case-sensitive"], new_args={0: regex})
     return [
         hints.verified(
             "PATTERN_HINT", f"{message}{counted(len(hits), 'file')}.", command, _for_text(search, regex), hits

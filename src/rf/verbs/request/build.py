@@ -5,22 +5,25 @@ import stat
 from collections.abc import Sequence
 from typing import Any
 
-from rf.core import flags, tool_calls
-from rf.core.call import Call, Given
+from rf.core import flags
 from rf.core.digests import fingerprint
 from rf.core.failure import Failure, quoted
 from rf.core.filters import FILTERS
 from rf.core.request import STDIN, Layout, Limits, LineOptions, Paging, Query, Request, RowOptions, RunOptions, Scope
+from rf.core.session import PAGE_CEILING
 from rf.match.globs import GlobError, read_glob
+from rf.search.hints.glob_repairs import is_well_formed, spellings, with_globs
 from rf.verbs.request import paths as checked_paths
+from rf.verbs.request import types
+from rf.verbs.verb import Call, Given
 
 
 def from_flags(call: Call, paths: Sequence[str]) -> Request:
     """Each flag sets the field that its row names. The verb then settles the query, and calls `finish`."""
     checked_paths.check_folder(call.environment)
     paths = [checked_paths.with_home(call.environment, path) for path in paths]
-    config, context = call.config, call.value("context", 0)
-    ceiling = call.environment.get(tool_calls.CEILING)
+    config, context = call.session.config, call.value("context", 0)
+    ceiling = call.environment.get(PAGE_CEILING)
     parts: dict[str, dict[str, Any]] = {
         "query": {},
         "scope": {},
@@ -96,8 +99,6 @@ def _check_scope(call: Call, scope: Scope) -> None:
     for path in scope.ignore_files:
         _check_ignore_file(call, path)
     if scope.types or scope.type_changes:
-        from rf.verbs.request import types
-
         for glob in types.checked_globs(call, scope):
             _check_glob(call, glob)
 
@@ -106,13 +107,11 @@ def _check_glob(call: Call, glob: str) -> None:
     try:
         read_glob(glob)
     except GlobError as error:
-        from rf.search.hints.glob_repairs import is_well_formed, spellings
-
         remedy = "Put a backslash before a character that is meant literally."
         is_typed = glob in call.values("glob") + call.values("iglob")
         meant = next(filter(is_well_formed, spellings(glob)), None) if is_typed else None  # as for the folder [user-id]
         message = f"The glob {quoted(glob)} is malformed: {error}."
-        raise Failure("INVALID_INPUT", message, remedy, meant and call.with_flag_value(glob, meant)) from None
+        raise Failure("INVALID_INPUT", message, remedy, with_globs({glob: [meant]}, ()) if meant else None) from None
 
 
 def _check_ignore_file(call: Call, path: str) -> None:

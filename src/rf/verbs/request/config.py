@@ -1,14 +1,15 @@
 """The config file, and the values that it shares with flags."""
 
 import re
+import tomllib
 from collections.abc import Callable
 from typing import Any
 
 from rf.core import limits
-from rf.core.call import Config
 from rf.core.environment import Environment
 from rf.core.failure import Failure, closest, quoted
 from rf.core.filters import FILTERS
+from rf.core.session import Config
 from rf.files.text_files import text_of
 
 MAX_CONFIG_BYTES = limits.MIB
@@ -62,8 +63,6 @@ def load(environment: Environment, named: str | None) -> Config:
     path = environment.get("RF_CONFIG") if named is None else named
     if not path:
         return Config()
-    import tomllib
-
     try:
         with open(environment.path(path), "rb") as file:
             content = file.read(MAX_CONFIG_BYTES + 1)

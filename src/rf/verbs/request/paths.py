@@ -4,10 +4,11 @@ import os
 import stat
 from collections.abc import Iterable
 
-from rf.core.call import Call
 from rf.core.environment import Environment, slashed
 from rf.core.failure import Failure, closest, quoted
+from rf.core.follow_up import FollowUp
 from rf.files.disk import is_within, open_path
+from rf.verbs.verb import Call
 
 
 def root_of(environment: Environment) -> str | None:
@@ -82,12 +83,12 @@ def not_found(call: Call, path: str) -> Failure:
         return Failure("PATH_NOT_FOUND", message, remedy)
     before, after = call.args[:at], call.args[at + 1 :]
     if any(char in path for char in "*?{") and at and any(flag.name == "glob" for flag in call.verb.flags):
-        correction = call.command(args=before + after, add=("-g", path))
+        correction = FollowUp(args=before + after, add=[("glob", path)])
         return Failure("PATH_NOT_FOUND", message, "Give a glob with -g.", correction)
     near = None if root_of(call.environment) else nearest_path(call.environment, path)
-    if not near and at == 1 and "/" not in path and call.verb.name == "content" and not call.as_tool:
+    if not near and at == 1 and "/" not in path and call.verb.name == "content" and not call.session.as_tool:
         remedy += " Quote a pattern that has spaces."
-    return Failure("PATH_NOT_FOUND", message, remedy, near and call.command(args=[*before, near, *after]))
+    return Failure("PATH_NOT_FOUND", message, remedy, near and FollowUp(new_args={at: near}))
 
 
 def nearest_path(environment: Environment, path: str) -> str | None:

@@ -4,18 +4,20 @@ import os
 import re
 from collections.abc import Sequence
 
-from rf.core.call import Call
 from rf.core.failure import Failure, closest, quoted
+from rf.core.follow_up import FollowUp, corrected_value
 from rf.core.limits import MAX_PATTERNS, MIB
 from rf.core.progress import Progress
 from rf.core.request import STDIN, Query
 from rf.files.formats import encodings
+from rf.files.sources.stdin import pieces
 from rf.files.text_files import decode
 from rf.match.regex import engine_for
 from rf.match.regex.tree import PatternError
 from rf.search.hints.repairs import command_for, with_single_backslashes
 from rf.search.matchers import matcher_for
 from rf.verbs.request.paths import check_inside_root, not_found, unreadable
+from rf.verbs.verb import Call
 
 MAX_PATTERN_FILE_BYTES = 10 * MIB
 
@@ -67,21 +69,21 @@ def _bad_pattern(call: Call, query: Query, cause: str) -> Failure:
     halved = with_single_backslashes(query)
     if not call.has("file") and halved != query and not _fault(call, halved):
         remedy = "Its backslashes are doubled: write each once."
-        correction = command_for(call, query, halved)
+        correction = command_for(query, halved)
     elif "too big" in cause or "too large" in cause:
         remedy = r"Lower its repetition counts, split it up, or use an ASCII class such as [a-z] for \w."
     elif "line break" in cause:
         in_string = all(re.search(r"""["'].*\\n.*["']""", pattern) for pattern in query.patterns)  # as in printf("\n")
         remedy = "Add -U to match across lines, or -F for literal text."
-        correction = call.command(add=("-F" if in_string and not query.fixed else "-U",))
+        correction = FollowUp(add=["fixed-strings" if in_string and not query.fixed else "multiline"])
     elif not query.pcre and ("look-around" in cause or "backreference" in cause):
         remedy = "Add -P, or rewrite it without that."
-        correction = None if _fault(call, query._replace(pcre=True)) else call.command(add=("-P",))
+        correction = None if _fault(call, query._replace(pcre=True)) else FollowUp(add=["pcre2"])
     elif "RE2" in cause:
         remedy = "Rewrite it without that, or use rg."
     else:
         remedy = "Put a backslash before a character that is meant literally, or use -F for literal text."
-        correction = None if _fault(call, query._replace(fixed=True)) else call.command(add=("-F",))
+        correction = None if _fault(call, query._replace(fixed=True)) else FollowUp(add=["fixed-strings"])
     which = (
         f"The pattern {quoted(query.patterns[0])}" if len(query.patterns) == 1 and not call.has("file") else "A pattern"
     )
@@ -101,11 +103,9 @@ def _pattern_file(call: Call, path: str) -> tuple[list[str], bool]:
 
 
 def _from_stdin(call: Call) -> bytes:
-    from rf.files.sources.stdin import pieces
-
     if not call.host.read_stdin or STDIN in call.args:
         raise Failure("INVALID_INPUT", "There is no stdin to read patterns from.", "Give them with -e, or name a file.")
-    content, progress = b"", Progress(call.value("timeout", call.config.timeout))
+    content, progress = b"", Progress(call.value("timeout", call.session.config.timeout))
     for data in pieces(call.host.read_stdin, progress):
         content += data
         if len(content) > MAX_PATTERN_FILE_BYTES:
@@ -136,5 +136,5 @@ def _encoding(call: Call) -> str:
         return labels[label.strip().lower()]
     near = closest(label.lower(), labels, 0.8)
     remedy = f"Use {near}." if near else "Name one such as utf-16le or latin1."
-    correction = near and call.with_flag_value(label, near)
+    correction = near and corrected_value("encoding", label, near)
     raise Failure("INVALID_INPUT", f"There is no encoding {quoted(label)}.", remedy, correction)

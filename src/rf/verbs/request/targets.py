@@ -5,19 +5,20 @@ import re
 import stat
 from collections.abc import Callable
 
-from rf.core.call import Call
 from rf.core.environment import printed
 from rf.core.failure import Failure, quoted
+from rf.core.follow_up import FollowUp
 from rf.core.request import Request
 from rf.core.source import Source, Target
 from rf.files.sources.file import File
+from rf.files.sources.revision import blob_at
 from rf.verbs.request.paths import check_inside_root, check_path, nearest_path, root_of, with_home
+from rf.verbs.verb import Call
 
 
 def read(call: Call, request: Request) -> list[Target]:
     if request.rows.revision is None:
         return [_target(call, at, lambda path: _on_disk(call, path)) for at in range(len(call.args))]
-    from rf.files.sources.revision import blob_at
 
     def in_history(path: str) -> Source | None:
         check_inside_root(call.environment, path)
@@ -39,7 +40,7 @@ def _target(call: Call, at: int, find: Callable[[str], Source | None]) -> Target
         message = f"{quoted(path)} is no file in {quoted(call.value('rev'))}."
         raise Failure("PATH_NOT_FOUND", message, "Paths are relative to the current folder.")
     near = None if root_of(call.environment) else nearest_path(call.environment, path)
-    correction = near and call.command(args=[*call.args[:at], near + text[len(path) :], *call.args[at + 1 :]])
+    correction = near and FollowUp(new_args={at: near + text[len(path) :]})
     raise Failure(
         "PATH_NOT_FOUND", f"{quoted(path)} doesn't exist.", "For a symbol in any file, use rf def.", correction
     )
@@ -50,7 +51,7 @@ def _on_disk(call: Call, path: str) -> Source | None:
         return None
     mode = check_path(call, path)
     if stat.S_ISDIR(mode):
-        correction = call.as_verb("outline").command(given=(), args=[path])
+        correction = FollowUp("outline", keep=(), args=[path])
         raise Failure("INVALID_INPUT", f"{quoted(path)} is a folder.", "Name a file, or use rf outline.", correction)
     if not stat.S_ISREG(mode):
         raise Failure("INVALID_INPUT", f"{quoted(path)} is a device, socket or FIFO.", "Name a file.")

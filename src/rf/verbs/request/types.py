@@ -1,11 +1,29 @@
 """Checks the file types that a call names or defines."""
 
-from rf.core.call import Call
 from rf.core.failure import Failure, quoted
+from rf.core.follow_up import FollowUp
 from rf.core.request import Scope
 from rf.core.typos import typo_for
 from rf.files.walk.filter import file_types
-from rf.verbs.refusals import TYPE_GUESSES
+from rf.verbs.verb import Call
+
+# Names of languages that are neither a type of rg's nor an extension.
+TYPE_GUESSES = {
+    "c#": "csharp",
+    "c++": "cpp",
+    "dockerfile": "docker",
+    "f#": "fsharp",
+    "golang": "go",
+    "javascript": "js",
+    "makefile": "make",
+    "node": "js",
+    "objective-c": "objc",
+    "powershell": "ps",
+    "python3": "py",
+    "shell": "sh",
+    "terraform": "tf",
+    "text": "txt",
+}
 
 
 def checked_globs(call: Call, scope: Scope) -> list[str]:
@@ -26,11 +44,11 @@ def checked_globs(call: Call, scope: Scope) -> list[str]:
         raise Failure("INVALID_INPUT", message, "Use a type of rg --type-list, or add it first.") from None
     for name in call.values("type") + call.values("type-not"):
         if name not in known:
-            raise _unknown(call, name, known)
+            raise _unknown(name, known)
     return added
 
 
-def _unknown(call: Call, name: str, known: dict[str, list[str]]) -> Failure:
+def _unknown(name: str, known: dict[str, list[str]]) -> Failure:
     message, word = f"There is no file type {quoted(name)}.", name.lower().lstrip("*.")
     by_extension = sorted((each for each, globs in known.items() if f"*.{word}" in globs and each != "all"), key=len)
     meant = word if word in known else TYPE_GUESSES.get(word)
@@ -42,8 +60,5 @@ def _unknown(call: Call, name: str, known: dict[str, list[str]]) -> Failure:
     meant = meant or typo_for(word, known)
     if meant not in known:
         return Failure("INVALID_INPUT", message, "Use a type of rg --type-list, or a glob with -g.")
-    given = [
-        each._replace(text=meant) if each.flag.field == "scope.types" and each.text == name else each
-        for each in call.given
-    ]
-    return Failure("INVALID_INPUT", message, f"Use {meant}, or a glob with -g.", call.command(given=given))
+    correction = FollowUp(values={("type", name): [meant], ("type-not", name): [meant]})
+    return Failure("INVALID_INPUT", message, f"Use {meant}, or a glob with -g.", correction)

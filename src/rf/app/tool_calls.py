@@ -2,17 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from rf.core.shapes import Flag, Verb
-from rf.verbs.table import VERBS
+from rf.app.registry import MODULES
+from rf.core.shapes import Flag
+from rf.verbs.verb import Verb
 
 # Internal: `rf mcp --text` sets it for each call, to one of the two values below.
 VARIABLE = "RF_TOOL_CALL"
 MASKED, MAY_REVEAL = "masked", "may-reveal"
-# Internal: `rf mcp` sets it to the most bytes of a page that one message can carry.
-CEILING = "RF_PAGE_CEILING"
 
 Arguments = dict[str, Any]
 
@@ -28,11 +27,13 @@ def spell(flag: Flag, value: str | None = None) -> str:
     return f"{name}: true" if flag.kind == "switch" else name
 
 
-def arguments(verb: Verb, flag_words: Iterable[str], args: Sequence[str]) -> Arguments:
+def arguments(verb: Verb, flags: Iterable[tuple[Flag, str | None]], args: Sequence[str]) -> Arguments:
     """What a tool is given, to run the verb with these flags and positional arguments."""
     found: Arguments = {}
-    for flag, text in _flags(verb, flag_words):
+    for flag, text in flags:
         name = argument_name(flag)
+        if flag not in verb.flags:  # such as --config, which the server settles
+            continue
         if text is None:
             found[name] = found.get(name, 0) + 1 if flag.kind == "count" else True
         elif flag.repeat:
@@ -61,35 +62,17 @@ def of_tool(name: str, given: Arguments, cwd: str) -> str:
 
 def reworded(prose: str, verb: Verb) -> str:
     """A message with its flags as arguments. What it quotes, and the flags of other programs, stay as they are."""
-    flags = _by_spelling(verb)
+    flags = {spelling: flag for flag in verb.flags for spelling in flag.spellings}
 
     def replacement(found: re.Match[str]) -> str:
         if found["flag"] in flags:
             flag, number = flags[found["flag"]], found["number"]
             return spell(flag, number.strip()) if number and flag.takes_value else spell(flag) + (number or "")
-        return f"the tool {found['verb']}" if found["verb"] in VERBS else found[0]
+        return f"the tool {found['verb']}" if found["verb"] in MODULES else found[0]
 
     kept = r"(?<!\w)'.*'(?!\w)|\b(?:rg|grep's|git \w+|ast-grep)(?: -[\w-]+)+|\b(?:run|Run:?) rf \w+"
     flag = r"(?<![^ (])(?P<flag>--?[A-Za-z][\w-]*)(?P<number> \d+)?(?=[,.;:)]*(?: |$))"
     return re.sub(rf"(?s){kept}|{flag}|(?<=[a-z] )rf (?P<verb>[a-z]+)", replacement, prose)
-
-
-def _by_spelling(verb: Verb) -> dict[str, Flag]:
-    return {spelling: flag for flag in verb.flags for spelling in flag.spellings}
-
-
-def _flags(verb: Verb, words: Iterable[str]) -> Iterator[tuple[Flag, str | None]]:
-    """rf wrote these words itself: a flag and its value, or a cluster of switches."""
-    flags, rest = _by_spelling(verb), iter(words)
-    for word in rest:
-        spelling, joined, text = word.partition("=")
-        if spelling not in flags:
-            if not word.startswith("--"):
-                yield from ((flags[f"-{letter}"], None) for letter in word[1:])
-        elif not flags[spelling].takes_value:
-            yield flags[spelling], None
-        else:
-            yield flags[spelling], text if joined else next(rest)
 
 
 def _value(flag: Flag, text: str) -> object:
@@ -99,5 +82,5 @@ def _value(flag: Flag, text: str) -> object:
 
 
 def _json(value: object) -> str:
-    """The stand-ins for the bytes of a name that isn't UTF-8 become JSON's escapes."""
+    """The stand-ins for the bytes of a name that isn't UTF-8 become escapes, which orjson refuses to write."""
     return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace").decode()

@@ -1,4 +1,4 @@
-"""What to tell a caller who types a flag or a file type that rf doesn't have."""
+"""What to tell a caller who types a flag that rf doesn't have."""
 
 # Flags of rg and grep: their spellings, why rf lacks them and what to do, and what to put in their place
 # ("" to drop the flag, None where no rf call means the same).
@@ -46,31 +46,4 @@ FLAG_GUESSES = {
     "--language": "--lang",
     "--no-ignore-case": "--case-sensitive",
     "--only-match": "--only-matching",
-}
-
-# Why a verb lacks a flag that rf content has.
-NOT_FOR_VERB = {
-    "syntax": "It is for regexes and their lines, and rf syntax matches parsed code.",
-    "files": "It is for what files hold, and rf files matches their names.",
-    "def": "It is for patterns and their lines, and rf def looks up a name.",
-    "outline": "It is for patterns and their lines, and rf outline lists symbols.",
-    "why": "It is for a search, and rf why explains one file.",
-}
-
-# Names of languages that are neither a type of rg's nor an extension.
-TYPE_GUESSES = {
-    "c#": "csharp",
-    "c++": "cpp",
-    "dockerfile": "docker",
-    "f#": "fsharp",
-    "golang": "go",
-    "javascript": "js",
-    "makefile": "make",
-    "node": "js",
-    "objective-c": "objc",
-    "powershell": "ps",
-    "python3": "py",
-    "shell": "sh",
-    "terraform": "tf",
-    "text": "txt",
 }

@@ -1,0 +1,125 @@
+"""Pages for a verb whose rows aren't the hits of one search. It has all its entries, in their order."""
+
+import os
+from bisect import bisect_right
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import groupby
+from typing import Generic, TypeVar
+
+from rf.core.digests import digest
+from rf.core.findings import Unread
+from rf.core.follow_up import WITHOUT_TIME_LIMIT, Command
+from rf.core.request import NO_LIMIT, Request
+from rf.core.result import Json, Result, View
+from rf.core.session import Session
+from rf.core.wording import counted
+from rf.output import cursor, notes, unread
+from rf.output.size import printed_size
+from rf.output.summary import masks_note
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Generic[T]):
+    entries: Sequence[T]  # a page may end after any of them
+    identity: Callable[[T], str]  # a cursor goes stale when these change
+    row: Callable[[Sequence[T]], Json]  # called only for entries that are tried for the page
+    row_key: Callable[[T], Hashable] = id  # neighbours with the same key share a row
+    verdict: str  # the headline's first clause, such as "3 uses"
+    clauses: Sequence[str] = ()  # its further clauses
+    is_news: bool = True  # if not, the plain view of a whole answer has no summary
+    unit: str = "row"  # what an entry is called
+    page_rows: int | None = None  # the most rows of a page, without --limit or --all
+    meta: Json = field(default_factory=dict)
+    warnings: Sequence[Json] = ()
+    quiet: frozenset[str] = frozenset()  # the codes of the warnings that the plain view leaves out
+    commands: Sequence[Command] = ()
+    unread: Sequence[Unread] = ()
+    timed_out: bool = False
+
+
+def page(session: Session, request: Request, listing: Listing[T]) -> Result:
+    """As many entries from the request's cursor on as fit the budget, and at least one."""
+    pager, paging = _Pager(session, request, listing), request.paging
+    most = pager.entries_in(paging.limit or (None if paging.everything else listing.page_rows))
+    budget = paging.ceiling or NO_LIMIT
+    if not paging.everything and not paging.limit:
+        budget = min(budget, paging.max_bytes)
+    if budget == NO_LIMIT:
+        return pager.result(most)
+
+    @cache
+    def size(count: int) -> int:
+        return printed_size(session, request.id, pager.result(count))
+
+    # Doubling first keeps the work near one page's, however many entries there are.
+    count = min(most, 16)
+    while count < most and size(count) <= budget:
+        count = min(most, 2 * count)
+    if size(count) > budget:
+        count = max(min(1, most), bisect_right(range(1, count), budget, key=size))
+    return pager.result(count)
+
+
+class _Pager(Generic[T]):
+    def __init__(self, session: Session, request: Request, listing: Listing[T]) -> None:
+        self.session, self.request, self.listing = session, request, listing
+        self.snapshot = digest(os.fsencode("\0".join(map(listing.identity, listing.entries))))
+        place = cursor.start_of(request)
+        self.start = place.row
+        if place.snapshot not in (None, self.snapshot):
+            if not listing.timed_out:
+                raise cursor.conflict()
+            self.start = len(listing.entries)  # part of the entries can't tell where the cursor points
+        self.rest = listing.entries[self.start :]
+        self.total_rows = sum(1 for _ in groupby(listing.entries, listing.row_key))
+        self.warnings = [*listing.warnings, *unread.warnings_of(list(listing.unread), empty=not listing.entries)]
+        if listing.timed_out:
+            self.warnings.append(notes.timed_out(session))
+
+    def entries_in(self, rows: int | None) -> int:
+        sizes = [len(list(each)) for _, each in groupby(self.rest, self.listing.row_key)]
+        return sum(sizes[:rows])
+
+    def result(self, count: int) -> Result:
+        listing, left = self.listing, len(self.rest) - count
+        rows = [listing.row(list(each)) for _, each in groupby(self.rest[:count], listing.row_key)]
+        if rows and self.start and listing.row_key(listing.entries[self.start - 1]) == listing.row_key(self.rest[0]):
+            rows[0] = rows[0] | {"continued": True}
+        warnings, clauses = list(self.warnings), list(listing.clauses)
+        if left:
+            clauses.append(f"this page leaves out {counted(left, listing.unit)}")
+            warnings.append(notes.truncated(clauses[-1], left, has_next=True))
+        incomplete = unread.why_incomplete(warnings, empty=not listing.entries)
+        headline = notes.sentence(listing.verdict, incomplete, clauses)
+        is_news = bool(listing.is_news or incomplete or clauses or not rows)
+        view = View(
+            summary=headline,
+            quiet=listing.quiet,
+            masks=masks_note(self.session),
+            tool=self.session.wording if self.session.as_tool else None,
+            is_news=is_news,
+            silent=not is_news,
+        )
+        meta = {"complete": not incomplete, **listing.meta, "pagination": self._pagination(len(rows), count)}
+        return Result(rows, headline, meta, warnings, listing.commands, view=view)
+
+    def _pagination(self, rows: int, count: int) -> Json:
+        has_more, place, next_command = count < len(self.rest), None, None
+        if self.listing.timed_out:
+            next_command = WITHOUT_TIME_LIMIT
+        elif has_more:
+            place = cursor.write(self.request.id, cursor.Place(self.start + count, snapshot=self.snapshot))
+            next_command = cursor.next_page(place)
+        return {
+            "returned": rows,
+            "total": self.total_rows,
+            "has_more": has_more,
+            "lines_omitted": 0,
+            "cursor": place,
+            "next_command": next_command,
+            "snapshot_hash": self.snapshot,
+        }
