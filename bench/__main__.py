@@ -8,12 +8,12 @@ from pathlib import Path
 
 import oracle
 
-from bench import answers, content, masks, release, sources, symbols, warm
+from bench import answers, content, masks, sources, symbols, warm
 from bench.timing import RF, Disagreement
 
 LANGUAGES = ("python", "typescript", "go", "rust", "java")  # the folders of PROJECTS
 ON_THE_TREE = {"content": content.big, "small": content.small, "scale": content.scale, "syntax": sources.syntax}
-ON_THE_TREE |= {"release": release.run, "warm": warm.big, "warm-changes": warm.changes, "warm-scale": warm.scale}
+ON_THE_TREE |= {"warm": warm.big, "warm-changes": warm.changes, "warm-scale": warm.scale}
 ON_THE_WEB_PROJECT = {"web": content.web, "warm-web": warm.web}
 CASES = [*ON_THE_TREE, "history", *ON_THE_WEB_PROJECT, "symbols", "bytes", "masks"]
 

@@ -10,6 +10,23 @@ from rf.core.filters import FILTERS
 
 GUIDE = PROJECT / "docs/agent-guide.md"
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
+MANUAL = [page for page in PAGES if page.name not in ("README.md", "reference.md")]
+EXAMPLE_PROJECT = {
+    ".gitignore": "# local\nbuild/\n.env\n",
+    ".env": "# local\nDB_DSN=postgres://db/app\n",
+    "src/db.py": 'import os\n\n\ndef connect():\n    return Pool(os.environ["DB_DSN"])\n',
+    "src/cart.py": (
+        'from db import connect\n\n\nclass Cart:\n    def total(self):\n        return connect().sum("price")\n'
+    ),
+}
+
+
+@pytest.mark.parametrize("page", MANUAL, ids=lambda page: page.name)
+def test_each_page_opens_with_a_command_and_its_output(page):
+    opening = page.read_text().split("\n## ")[0]
+    # Examples in a console block are run. The benchmark needs projects that the tests don't have.
+    fence = "text" if page.name == "performance.md" else "console"
+    assert re.search(rf"```{fence}\n(\$ .*\n)+[^$`]", opening)
 
 
 @pytest.mark.parametrize(
@@ -17,10 +34,7 @@ PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
 )
 def test_each_example_prints_what_the_page_shows(tree, ripgrep, page):
     for example in re.findall(r"(?s)```console\n(.*?)```", page.read_text()):
-        tree.clear().init().write(
-            {".gitignore": "# local\nbuild/\n.env\n", ".env": "# local\nDB_DSN=postgres://db/app\n"}
-        )
-        tree.write({"src/db.py": 'import os\n\n\ndef connect():\n    return Pool(os.environ["DB_DSN"])\n'})
+        tree.clear().init().write(EXAMPLE_PROJECT)
         for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", example):
             done = subprocess.run(["sh", "-c", command], stdin=subprocess.DEVNULL, capture_output=True, text=True)
             assert done.stdout == shown, command
