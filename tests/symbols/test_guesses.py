@@ -68,6 +68,6 @@ def test_no_guess_has_a_group_of_its_own():
     assert {re.compile(regex).groups for row in LANGUAGES for _, regex in row.guesses} == {0}
 
 
-def test_guessing_does_not_import_the_parser():
-    script = "import sys, rf.symbols.guesses, rf.symbols.symbol; print('ast_grep_py' in sys.modules)"
+def test_loading_the_languages_does_not_import_the_parser():
+    script = "import sys, rf.symbols.code, rf.symbols.languages; print('ast_grep_py' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

@@ -2,9 +2,10 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
 
-from rf.symbols.slices import Span
+from rf.symbols.grammar import Prepared
+from rf.symbols.structure import Definition, Places
+from rf.symbols.symbol import Span
 
 _ARGUMENTS = r"\((?:[^(){};]++|\((?:[^(){};]++|\([^(){};]*+\))*+\))*+\)"
 _MACRO = r"[A-Z][A-Z\d]*_[A-Z\d_]*+"
@@ -12,7 +13,7 @@ _TEXTS = (
     r"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)|//[^\n]*|"
     r"""R"(\w*)\(.*?\)\1"|"(?:[^"\\\n]++|\\\r?.)*+"|'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"""
 )
-_DIRECTIVE = r"\n[ \t]*+#[ \t]*(\w*)[ \t]*(\w*)(\([^)]*\))?(?:[^\n\\]++|\\\r?.)*+"
+_DIRECTIVE = r"\n[ \t]*+#[ \t]*(\w*)[ \t]*(\w*)(?:\([^)]*\))?(?:[^\n\\]++|\\\r?.)*+"
 _BODY = r"\)(?:\s*+(?:const|noexcept|override|final)\b)*+\s*+\{|=\s*+\{"
 _KNOWN_ATTRIBUTE = (
     rf"__(?<!\w__)(?:(?:attribute(?:__)?|declspec|printf|scanf|aligned|section|(?:re)?alloc_size|acquires|releases"
@@ -39,29 +40,16 @@ _MACRO_STATEMENT = (
 _RETURN_TYPE = r"\n[ \t]*+((?:(?!typedef\b|operator\b)\w++[ \t*]*+(?:\r?\n[ \t*]*+)?){2,12})(?<!\w)\w++\s*\((?!\s*\*)"
 
 
-class Macro(NamedTuple):
-    span: Span
-    name: Span
-    header_end: int
-
-
-class Simplified(NamedTuple):
-    text: str
-    comments: list[Span]
-    includes: list[Span]
-    macros: list[Macro]
-
-
 @cache
 def _regex(source: str) -> re.Pattern[str]:
     return re.compile(source, re.DOTALL)
 
 
-def simplify(text: str, cpp: bool) -> Simplified:
+def simplify(text: str, cpp: bool) -> Prepared:
     """Blank comments, directives, attributes and the bodies of functions, and say where the first two were."""
     comments: list[Span] = []
     includes: list[Span] = []
-    macros: list[Macro] = []
+    macros: list[Definition] = []
 
     def blank_text(found: re.Match[str]) -> str:
         if found[0][0] == "/":
@@ -74,7 +62,7 @@ def simplify(text: str, cpp: bool) -> Simplified:
         if found[1] in ("include", "include_next", "import"):
             includes.append(span)
         elif found[1] == "define" and found[2]:
-            macros.append(Macro(span, (found.start(2) - 1, found.end(2) - 1), max(found.end(2), found.end(3)) - 1))
+            macros.append(Definition(span, "macro", (found.start(2) - 1, found.end(2) - 1)))
         return "\n".ljust(len(found[0]))
 
     # A pattern that starts with a newline is found much faster than one that starts with ^.
@@ -89,7 +77,7 @@ def simplify(text: str, cpp: bool) -> Simplified:
         text = _regex(attribute).sub(_blank_group, text)
     # The parser takes one word for a type, and trips over any macro beside it.
     text = _regex(_RETURN_TYPE).sub(lambda found: _blank_group(found, "T"), text)
-    return Simplified(text[1:], comments, includes, macros)
+    return Prepared(text[1:], Places(macros, comments, [], includes))
 
 
 def _blank_group(found: re.Match[str], keep: str = "") -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from rf.symbols.languages import LIKELY, Language
+from rf.symbols.language import LIKELY, NEVER, Language
 
 CANDIDATES = 5
 BYTES_BEFORE = 200  # a name further along its line is not being defined
@@ -16,8 +16,6 @@ _KEYWORDS = frozenset(
     " internal let macro_rules! mod module namespace object private protected protocol pub public record static"
     " struct trait type typealias typedef union val var void".split()
 )
-_Rules = tuple[re.Pattern[bytes], list[int]]
-_rules_by_language: dict[str, _Rules] = {}
 
 
 def name_in(pattern: str, fixed: bool) -> str | None:
@@ -41,14 +39,11 @@ def name_in(pattern: str, fixed: bool) -> str | None:
     return None
 
 
-def _rules(language: Language) -> _Rules:
+@cache
+def _rules(language: Language) -> tuple[re.Pattern[bytes], list[int]]:
     """A language's guesses as one regex, and the strength of each of its groups."""
-    rules = _rules_by_language.get(language.name)
-    if rules is None:
-        source = "|".join(f"(?:{regex})()" for _, regex in language.guesses).replace("§", r"\x00")
-        rules = re.compile(source.encode() or b"(?!)"), [0, *(strength for strength, _ in language.guesses)]
-        _rules_by_language[language.name] = rules
-    return rules
+    source = "|".join(f"(?:{regex})()" for _, regex in language.guesses).replace("§", r"\x00")
+    return re.compile((source or NEVER).encode()), [0, *(strength for strength, _ in language.guesses)]
 
 
 def guess_all(
@@ -61,7 +56,7 @@ def guess_all(
     regex, strengths = _rules(language)
     for at in _places(data, needle) if places is None else places:
         end = at + len(needle)
-        line = data.rfind(b"\n", at - BYTES_BEFORE if at > BYTES_BEFORE else 0, at) + 1
+        line = data.rfind(b"\n", max(0, at - BYTES_BEFORE), at) + 1
         if not line and data.startswith(b"\xef\xbb\xbf"):
             line = 3
         starts_word = at == line or data[at - 1] not in _WORD_BYTES
@@ -82,10 +77,7 @@ def candidates(
     data: bytes, language: Language, name: str, places: Iterable[int] | None = None
 ) -> list[tuple[int, int]]:
     """(strength, offset of the name) for the few places likeliest to define it, best first."""
-    found = list(guess_all(data, language, name, places))
-    if len(found) > 1:
-        found.sort(key=lambda guess: -guess[0])
-    return found[:CANDIDATES]
+    return sorted(guess_all(data, language, name, places), key=lambda guess: -guess[0])[:CANDIDATES]
 
 
 @cache
@@ -103,7 +95,7 @@ def line_role(line: bytes, language: Language, start: int, end: int) -> str | No
     """The role that a match seems to have, going by its line alone."""
     if found := _line_starts(language.comment_line, language.import_line).match(line, 0, BYTES_AFTER):
         return found.lastgroup
-    if re.search(rb"\s#\s" if language.comment_line == "#" else rb"\s//|/\*(?!.*\*/)", line[: min(start, BYTES_AFTER)]):
+    if re.search(language.trailing_comment.encode(), line[: min(start, BYTES_AFTER)]):
         return "comment"
     regex, strengths = _rules(language)
     # The opening brace may be on the next line.

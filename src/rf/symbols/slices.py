@@ -6,15 +6,15 @@ one member and the closing line.
 
 import re
 from bisect import bisect_left
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from rf.symbols.languages import Language
+from rf.symbols.symbol import Span, span_at
 
 SMALL_BYTES = 1500  # cutting this any further costs more than parsing it
 LOOKAHEAD_BYTES = 4000
 
-Span = tuple[int, int]
 # Lines that say nothing about the depth of the code around them.
 _FILLER = rb"(?:[ \t\r]*+(?:(?:%s(?:[^\n\\]++|\\\r?.)*+|//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+\*/)[ \t\r]*+)?\n)*+"
 _LABEL = rb"(?:\w+(?: slots| Q_SLOTS)?:|private|protected|public)[ \t\r]*[\n/;]"
@@ -31,66 +31,62 @@ class Slice(NamedTuple):
         return Slice((start, end), ((start, end),))
 
 
+@dataclass(frozen=True)
+class Layout:
+    """Regexes for as much of a language as cutting it needs."""
+
+    texts: str = ""  # comments and strings, so that no slice starts inside one; empty if only /* */ spans lines
+    container: str = ""  # the header of a block whose members can be parsed one at a time
+    remark: str = r"#(?!\[)"  # how a comment or directive of one line starts, besides //
+    blocks_are_closed: bool = True  # by a brace or `end`, and not by indentation alone
+
+
+@dataclass
+class Frame:
+    """A stretch of a file, and the lines outside it without which it doesn't parse."""
+
+    start: int
+    end: int
+    heads: list[Span] = field(default_factory=list)
+    tails: list[Span] = field(default_factory=list)  # the outermost first
+    bodies: list[Span] = field(default_factory=list)
+
+    def slice(self, focus: Span, *middle: Span) -> Slice:
+        return Slice(focus, (*self.heads, *middle, *reversed(self.tails)), tuple(self.bodies))
+
+
 @cache
 def _regex(source: bytes) -> re.Pattern[bytes]:
     return re.compile(source, re.DOTALL)
 
 
-def span_at(spans: list[Span], offset: int) -> Span | None:
-    """The one of some sorted, separate spans that holds the offset."""
-    index = bisect_left(spans, (offset + 1,)) - 1
-    return spans[index] if index >= 0 and offset < spans[index][1] else None
-
-
 class Slicer:
-    def __init__(self, data: bytes, language: Language) -> None:
+    def __init__(self, data: bytes, layout: Layout) -> None:
         self.data = data
-        self.language = language
+        self.layout = layout
         self.blank_line = b"\n\r\n" if data.find(b"\r\n", 0, 1000) >= 0 else b"\n\n"
-        # In JavaScript, # starts a private name and not a comment or a directive.
-        self.filler = _FILLER % (b"#!" if language.name in ("javascript", "typescript", "tsx") else rb"#(?!\[)")
+        self.filler = _FILLER % layout.remark.encode()
 
     def around(self, offset: int) -> Slice:
-        data = self.data
-        start, end = 0, len(data)
-        heads: list[Span] = []
-        tails: list[Span] = []
-        bodies: list[Span] = []
-        if self.language.name == "php":
-            if not data.startswith(b"<?php") or b"?>" in data or offset < len(b"<?php\n"):
-                return Slice.of(start, end)
-            start = len(b"<?php\n")
-            heads.append((0, start))
-        if self.language.name == "cpp":
-            # The members of a namespace aren't indented, so only its braces tell where it ends.
-            for header, body_start, body_end in self._namespaces:
-                if body_end < offset:
-                    start = max(start, body_end + 1)
-                elif header > offset:
-                    end = min(end, header)
-                else:
-                    heads.append((header, body_start))
-                    tails.append((body_end, body_end + 1))
-                    start, end = body_start, body_end
-                    if not start <= offset < end:
-                        return Slice(heads[-1] if offset < start else tails[-1], (*heads, *reversed(tails)))
+        return self.within(Frame(0, len(self.data)), offset)
+
+    def within(self, frame: Frame, offset: int) -> Slice:
+        """Narrow the frame to the top-level stretch around the offset, then to a member of that, and so on."""
         indent = b""
         while True:
-            start, end = self._between_blank_lines(offset, start, end, indent)
+            start, end = self._between_blank_lines(offset, frame.start, frame.end, indent)
             body = self._body(start, end, indent) if end - start > SMALL_BYTES else None
             if body is None:
-                return Slice((start, end), (*heads, (start, end), *reversed(tails)), tuple(bodies))
-            body_start, body_end, indent = body
-            tails.append((body_end, end))
-            bodies.append((body_start, body_end))
-            if not body_start <= offset < body_end:
-                heads.append((start, body_start))
-                if self.language.name == "python":  # where a class can't be empty
-                    heads.append(self._between_blank_lines(body_start + 1, body_start, body_end, indent))
-                focus = (start, body_start) if offset < body_start else (body_end, end)
-                return Slice(focus, (*heads, *reversed(tails)), tuple(bodies))
-            heads += self._without_long_comments(start, body_start)
-            start, end = body_start, body_end
+                return frame.slice((start, end), (start, end))
+            frame.start, frame.end, indent = body
+            frame.tails.append((frame.end, end))
+            frame.bodies.append((frame.start, frame.end))
+            if not frame.start <= offset < frame.end:
+                frame.heads.append((start, frame.start))
+                if not self.layout.blocks_are_closed:  # such a block can't be empty
+                    frame.heads.append(self._between_blank_lines(frame.start + 1, frame.start, frame.end, indent))
+                return frame.slice((start, frame.start) if offset < frame.start else (frame.end, end))
+            frame.heads += self._without_long_comments(start, frame.start)
 
     def _between_blank_lines(self, offset: int, low: int, high: int, indent: bytes) -> Span:
         data, blank = self.data, self.blank_line
@@ -109,9 +105,9 @@ class Slicer:
 
     def _body(self, start: int, end: int, indent: bytes) -> tuple[int, int, bytes] | None:
         """Where the members of the class in this stretch start and end, and their indentation."""
-        if not self.language.container:
+        if not self.layout.container:
             return None
-        headers = _regex(rb"(?m)^" + indent + self.language.container.encode()).finditer(self.data, start, end)
+        headers = _regex(rb"(?m)^" + indent + self.layout.container.encode()).finditer(self.data, start, end)
         header = next((found for found in headers if not self.in_text(found.start())), None)
         if header is None:
             return None
@@ -120,7 +116,7 @@ class Slicer:
             return None
         shallow = _regex(rb"\n[ \t]{0,%d}(?:[^\s#/]|#\[)" % len(indent)).finditer(self.data, header.end(), end)
         body_end = next((line.start() + 1 for line in shallow if not self.in_text(line.start() + 1)), end)
-        if self.language.name != "python" and not self.data.startswith((indent + b"}", indent + b"end"), body_end):
+        if self.layout.blocks_are_closed and not self.data.startswith((indent + b"}", indent + b"end"), body_end):
             return None  # the indentation misleads, as after an outdented `private`
         return header.end(), body_end, first[1]
 
@@ -137,26 +133,11 @@ class Slicer:
 
     def in_text(self, offset: int) -> bool:
         """Whether a comment or string that began on an earlier line is still open here."""
-        if self.language.texts:
+        if self.layout.texts:
             return span_at(self._long_texts, offset - 1) is not None
         opened = self.data.rfind(b"/*", max(0, offset - 4 * LOOKAHEAD_BYTES), offset)
         return opened >= 0 and self.data.find(b"*/", opened, offset) < 0
 
     @cached_property
     def _long_texts(self) -> list[Span]:
-        return [found.span() for found in _regex(self.language.texts.encode()).finditer(self.data) if b"\n" in found[0]]
-
-    @cached_property
-    def _namespaces(self) -> list[tuple[int, int, int]]:
-        """The offsets of each namespace's keyword, its body and its closing brace."""
-        tokens = _regex(self.language.texts.encode() + rb"|namespace\b[\w:\s]{0,200}\{|\{|\}")
-        opened: list[re.Match[bytes]] = []
-        found = []
-        for token in tokens.finditer(self.data):
-            if token[0] == b"}" and opened:
-                opener = opened.pop()
-                if opener[0] != b"{":
-                    found.append((opener.start(), opener.end(), token.start()))
-            elif token[0] == b"{" or token[0].startswith(b"namespace"):
-                opened.append(token)
-        return sorted(found)
+        return [found.span() for found in _regex(self.layout.texts.encode()).finditer(self.data) if b"\n" in found[0]]

@@ -1,18 +1,45 @@
-"""Turns the places that parsing found into symbols: nested, qualified, ranked, and with their doc comments."""
+"""Turns the places that an extractor found into symbols: nested, qualified, ranked, and with their doc comments."""
 
 import re
 from bisect import bisect_left
 from typing import NamedTuple
 
 from rf.core.limits import TEXT_CHARS
-from rf.symbols.languages import Language
-from rf.symbols.parse import Definition, Parsed
-from rf.symbols.slices import Span, span_at
-from rf.symbols.symbol import Rank, Symbol
+from rf.symbols.symbol import Rank, Span, Symbol, span_at
 
-_VALUES = ("variable", "constant")
+VALUES = ("variable", "constant")
+_RANKS = {
+    "macro": Rank.MACRO,
+    "table": Rank.TABLE,
+    "target": Rank.TARGET,
+    "rule": Rank.RULE,
+    "heading": Rank.HEADING,
+    "field": Rank.FIELD,
+    "key": Rank.KEY,
+    "test": Rank.TEST,
+}
 _PREFIX_BYTES = 200  # of modifiers before a definition on its line
 _SIGNATURE_BYTES = 4000
+
+
+class Definition(NamedTuple):
+    span: Span
+    # A kind of symbol. Or `scope`, which qualifies names and defines none; `anonymous`, whose variables are local;
+    # or `prototype`, for a method that is defined elsewhere.
+    kind: str
+    name: Span = (0, 0)
+    owners: tuple[Span, ...] = ()  # what the definition itself qualifies its name with
+    body: int | None = None  # where it starts
+
+
+class Places(NamedTuple):
+    """Where an extractor found what. All but the definitions are in file order."""
+
+    definitions: list[Definition]
+    comments: list[Span]
+    decorators: list[Span]
+    imports: list[Span]
+    has_errors: bool = False
 
 
 class Entry(NamedTuple):
@@ -54,20 +81,54 @@ class _Scope(NamedTuple):
     span: Span = (0, 0)
 
 
+class Conventions:
+    """Where languages differ in what their definitions amount to."""
+
+    comments_are_docs = True  # a comment right above a definition belongs to it
+    signatures_have_decorators = False
+    modules_are_types = False  # they have methods, and are as good an answer as a class
+    empty_functions_have_bodies = True  # so a function without one is only a signature
+
+    def is_scope(self, found: Definition) -> bool:
+        """Whether it qualifies the names inside it."""
+        return True
+
+    def is_local(self, found: Definition) -> bool:
+        """Whether it is no symbol when it stands inside a function."""
+        return found.kind in VALUES
+
+    def is_stub(self, data: bytes, found: Definition, decorators: bytes) -> bool:
+        """Whether a function's body only stands in for one."""
+        return False
+
+    def end_of(self, data: bytes, found: Definition) -> int:
+        return trimmed(data, *found.span)
+
+    def name_from(self, text: str) -> str:
+        """A symbol's own name, from source text that is no plain identifier."""
+        return " ".join(text.strip("\"'`").replace("::", ".").replace("\\", ".").split())
+
+
+def trimmed(data: bytes, start: int, end: int) -> int:
+    """The end of a stretch without its trailing white space."""
+    while end > start and data[end - 1] in b" \t\r\n":
+        end -= 1
+    return end
+
+
 class Builder:
-    def __init__(self, lines: Lines, language: Language, parsed: Parsed) -> None:
+    def __init__(self, lines: Lines, conventions: Conventions, places: Places) -> None:
         self.data = lines.data
         self.lines = lines
-        self.language = language
-        self.parsed = parsed
-        # In Python the documentation is inside the body, and a comment above is only a comment.
-        leading = parsed.decorators if language.name == "python" else parsed.decorators + parsed.comments
-        self.leading = {self._trimmed(start, end): start for start, end in reversed(leading)}
+        self.conventions = conventions
+        self.places = places
+        leading = places.decorators + places.comments if conventions.comments_are_docs else places.decorators
+        self.leading = {trimmed(self.data, start, end): start for start, end in reversed(leading)}
 
     def build(self) -> Structure:
         entries = []
         scopes = [_Scope(len(self.data) + 1)]
-        for found in sorted(self.parsed.definitions, key=lambda found: (found.span[0], -found.span[1])):
+        for found in sorted(self.places.definitions, key=lambda found: (found.span[0], -found.span[1])):
             # The names in `a, b = 1, 2` share a span, and neither is inside the other.
             while scopes[-1].end <= found.span[0] or scopes[-1].span == found.span:
                 scopes.pop()
@@ -83,37 +144,26 @@ class Builder:
             name = f"{outer.name}.{own}" if outer.name and found.kind != "macro" else own
             if found.kind != "scope":
                 entries.append(self._entry(found, name, outer))
-            if self._is_scope(found):
+            if self.conventions.is_scope(found):
                 is_local = outer.is_local or found.kind == "function"
                 scopes.append(_Scope(found.span[1], name, found.kind, is_local, found.span))
-        return Structure(entries, self.parsed.comments, self.parsed.imports, self.parsed.has_errors)
-
-    def _is_scope(self, found: Definition) -> bool:
-        if self.language.name in ("c", "cpp"):
-            return found.body is not None  # not the declaration around `struct a {...} b;`
-        return found.kind not in _VALUES or self.language.name != "python"
+        return Structure(entries, self.places.comments, self.places.imports, self.places.has_errors)
 
     def _counts(self, found: Definition, outer: _Scope) -> bool:
         if found.name[0] == found.name[1]:
             return False  # made up by the parser to get past an error
         if found.kind == "prototype":
             return outer.kind in ("class", "type")
-        if outer.kind == "function" and self.language.name in ("c", "cpp"):
-            return found.kind == "macro"
-        return not (outer.kind == "function" and found.kind in _VALUES)
+        return not (outer.kind == "function" and self.conventions.is_local(found))
 
     def _name(self, span: Span) -> str:
         name = self.data[span[0] : min(span[1], span[0] + TEXT_CHARS)].decode(errors="replace")
-        if name.isidentifier():
-            return name
-        if name.startswith("operator"):
-            name = name[:9] + name[9:].partition("(")[0]
-        return " ".join(name.strip("\"'`").replace("::", ".").replace("\\", ".").split())
+        return name if name.isidentifier() else self.conventions.name_from(name)
 
     def _entry(self, found: Definition, name: str, outer: _Scope) -> Entry:
         header = self._with_modifiers(found.span[0])
         start = self._with_leading(header)
-        end = self._end(found)
+        end = self.conventions.end_of(self.data, found)
         kind = self._kind(found, name, outer)
         signature, signature_end = self._signature(found, header, end)
         symbol = Symbol(
@@ -130,31 +180,26 @@ class Builder:
 
     def _kind(self, found: Definition, name: str, outer: _Scope) -> str:
         if found.kind in ("function", "prototype"):
-            in_module = outer.kind == "module" and self.language.name == "ruby"
-            return (
-                "method"
-                if found.owners or in_module or outer.kind in ("class", "type", "scope", *_VALUES)
-                else "function"
-            )
+            in_type = outer.kind in ("class", "type", "scope", *VALUES)
+            in_module = outer.kind == "module" and self.conventions.modules_are_types
+            return "method" if found.owners or in_type or in_module else "function"
         if found.kind == "variable" and len(bare := name.rpartition(".")[2]) > 1 and bare.isupper():
             return "constant"
         return found.kind
 
     def _rank(self, found: Definition, kind: str, outer: _Scope, decorators: bytes) -> Rank:
         if kind in ("function", "method"):
-            if found.body is None and self.language.name != "ruby":
+            if found.body is None and self.conventions.empty_functions_have_bodies:
                 return Rank.SIGNATURE
-            if self.language.name == "python" and (
-                re.search(rb"@(?:\w+\.)?overload\b", decorators) or self.data[found.body : found.span[1]] == b"..."
-            ):
+            if self.conventions.is_stub(self.data, found, decorators):
                 return Rank.SIGNATURE
-        if kind == "macro":
-            return Rank.MACRO
-        if kind == "module" and self.language.name != "ruby":
+        if kind in _RANKS:
+            return _RANKS[kind]
+        if kind == "module" and not self.conventions.modules_are_types:
             return Rank.MODULE
         if outer.is_local:
             return Rank.INNER
-        if kind in _VALUES:
+        if kind in VALUES:
             return Rank.VARIABLE if outer.kind in ("", "module") else Rank.INNER
         if kind == "type" and outer.kind == "scope":
             return Rank.INNER  # `type Item = u8;` in an impl
@@ -176,44 +221,28 @@ class Builder:
     def _with_leading(self, start: int) -> int:
         """Take in the decorators and comments right above."""
         while True:
-            end = self._trimmed(max(0, start - _PREFIX_BYTES), start)
+            end = trimmed(self.data, max(0, start - _PREFIX_BYTES), start)
             above = self.leading.get(end)
             if above is None:
                 return start
-            if span_at(self.parsed.comments, above):
+            if span_at(self.places.comments, above):
                 is_apart = self.data.count(b"\n", end, start) > 1
                 if is_apart or self._line_prefix(above).strip() or self.data.startswith((b"#!", b"//!"), above):
                     return start
             start = self._with_modifiers(above)
 
-    def _trimmed(self, start: int, end: int) -> int:
-        while end > start and self.data[end - 1] in b" \t\r\n":
-            end -= 1
-        return end
-
-    def _end(self, found: Definition) -> int:
-        start, end = found.span
-        end = self._trimmed(start, end)
-        # Python's grammar counts the comments after a block as part of it.
-        while self.language.name == "python" and (line := self.data.rfind(b"\n", start, end)) >= 0:
-            text = self.data[line:end].lstrip()
-            if not text.startswith(b"#") or text.endswith((b'"""', b"'''")):
-                break
-            end = self._trimmed(start, line)
-        return end
-
     def _signature(self, found: Definition, start: int, end: int) -> tuple[str, int]:
         """The header on one line, and where it ends. Without a body, that is a function's end, else its line's."""
-        is_whole = found.kind in ("function", "prototype") and self.language.name != "ruby"
+        is_whole = found.kind in ("function", "prototype") and self.conventions.empty_functions_have_bodies
         if found.body is not None:
             end = found.body
         elif not is_whole and (line_end := self.data.find(b"\n", found.name[1], end)) >= 0:
             end = line_end
         end = max(min(end, found.name[1] + _SIGNATURE_BYTES), found.name[1])
         start = max(start, found.name[0] - _SIGNATURE_BYTES)
-        omitted = _within(self.parsed.comments, start, end)
-        if self.language.name != "cpp":
-            omitted += _within(self.parsed.decorators, start, found.name[0])
+        omitted = _within(self.places.comments, start, end)
+        if not self.conventions.signatures_have_decorators:
+            omitted += _within(self.places.decorators, start, found.name[0])
         parts = []
         last = found.name[1]
         for omitted_start, omitted_end in [*sorted(omitted), (end, end)]:

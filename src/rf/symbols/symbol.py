@@ -1,9 +1,20 @@
 """The values that the package hands out."""
 
+from bisect import bisect_left
 from enum import IntEnum
 from typing import NamedTuple
 
+from rf.core.limits import PARSE_BYTES
+
 SLICE_COST = 512  # cutting out a slice, however small, takes as long as parsing this many bytes
+
+Span = tuple[int, int]  # of bytes in a file
+
+
+def span_at(spans: list[Span], offset: int) -> Span | None:
+    """The one of some sorted, separate spans that holds the offset."""
+    index = bisect_left(spans, (offset + 1,)) - 1
+    return spans[index] if index >= 0 and offset < spans[index][1] else None
 
 
 class Rank(IntEnum):
@@ -13,10 +24,16 @@ class Rank(IntEnum):
     METHOD = 1
     VARIABLE = 2
     MACRO = 3
-    INNER = 4  # a field, or something defined inside a function
+    INNER = 4  # a class's variable, an enum's constant, or something defined inside a function
     SIGNATURE = 5
     MODULE = 6
-    HEADING = 7
+    TABLE = 7
+    TARGET = 8
+    RULE = 9
+    HEADING = 10
+    FIELD = 11
+    KEY = 12
+    TEST = 13
 
 
 class Symbol(NamedTuple):
@@ -44,3 +61,27 @@ class Budget:
     @property
     def is_spent(self) -> bool:
         return self.left < 2 * SLICE_COST
+
+
+class Meter:
+    """What reading one file may cost, and why some of it went unread."""
+
+    def __init__(self, budget: Budget | None) -> None:
+        self.budget = budget
+        self.skipped: str | None = None  # "binary", "minified", "too large" or "budget"
+
+    def has_budget(self) -> bool:
+        if self.budget and self.budget.is_spent:
+            self.skipped = "budget"
+            return False
+        return True
+
+    def spend(self, cost: int) -> bool:
+        """Whether work that takes as long as parsing this many bytes may be done."""
+        if self.budget is None:
+            return True
+        if cost > min(self.budget.left, PARSE_BYTES):  # one parse can't be interrupted
+            self.skipped = "budget"
+            return False
+        self.budget.left -= cost
+        return True

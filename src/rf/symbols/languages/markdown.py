@@ -3,6 +3,7 @@
 import re
 
 from rf.core.limits import TEXT_CHARS
+from rf.symbols.language import NEVER, Language, in_one_pass
 from rf.symbols.structure import Entry, Lines, Structure
 from rf.symbols.symbol import Rank, Symbol
 
@@ -15,8 +16,8 @@ _BLOCKS = (
 )
 
 
-def headings(lines: Lines) -> Structure:
-    data = lines.data
+def _headings(data: bytes) -> Structure:
+    lines = Lines(data)
     blocks = list(re.finditer(_BLOCKS, data, re.MULTILINE))
     entries = []
     next_at_level = [len(data)] * 7
@@ -42,5 +43,16 @@ def headings(lines: Lines) -> Structure:
             signature_end_line=line,
             rank=int(Rank.HEADING),
         )
-        entries.append(Entry(symbol, (start, end), found.span(group), is_definition=False))
+        entries.append(Entry(symbol, (start, end), found.span(group)))
     return Structure(entries[::-1], [found.span() for found in blocks if found["comment"]], [])
+
+
+LANGUAGE = Language(
+    name="markdown",
+    extractor=in_one_pass(_headings),
+    extensions="md markdown mdx",
+    import_line=NEVER,
+    comment_line="<!--",
+    answers_to=lambda symbol, name: symbol.name == name,
+    is_prose=True,
+)

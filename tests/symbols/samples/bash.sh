@@ -1,0 +1,7 @@
+source dep.sh
+export ROOT=/srv
+LANG=C sort
+# a NOTE
+build() {
+  local out=HIT
+}

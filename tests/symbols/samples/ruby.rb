@@ -1,0 +1,10 @@
+require "dep"
+module Shop
+  class Cart
+    LIMIT = 1
+    # a NOTE
+    def self.empty?
+      local = HIT
+    end
+  end
+end

@@ -1,0 +1,5 @@
+import dep from "x";
+// a NOTE
+export default function Page(props: Props) {
+  return <b>{HIT}</b>;
+}
