@@ -1,9 +1,9 @@
 """Which files define a name: guessed from their lines during the scan, then confirmed by parsing."""
 
-import contextlib
 import os
+from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Protocol, TypeVar
 
 from rf.core.findings import Hit, Unread
 from rf.core.limits import CONFIRMED_FILES, PARSE_BYTES, READ_BYTES, SYNTAX_BYTES
@@ -13,33 +13,29 @@ from rf.files.formats.table import FIRST_BYTES
 from rf.match.regex import Engine, Regex, engine_for
 from rf.match.regex.tree import Text
 from rf.search import texts
-from rf.search.file_kinds import SOURCE, is_vendored
-from rf.search.workers.pool import TaskContext
+from rf.search.codebase import Codebase
+from rf.search.ranking import promise as promise
+from rf.search.workers.pool import Job, TaskContext
 from rf.symbols import guesses
-from rf.symbols.languages import LIKELY, language_of
-from rf.symbols.symbol import Budget, Symbol
-
-if TYPE_CHECKING:
-    from rf.search.pipeline import Search
-    from rf.symbols.code import Code
+from rf.symbols.languages import language_of
+from rf.symbols.symbol import Budget
 
 GUESS_EFFORT = 4
+
+T = TypeVar("T")
+
+
+class Runner(Protocol):
+    """What is needed here of a search."""
+
+    request: Request
+
+    def run_job(self, job: Callable[..., Job[T]], request: Request, tasks: Iterable[Task]) -> list[T]: ...
 
 
 def bare(name: str) -> str:
     """`name` of `Outer.name` or `Outer::name`."""
     return name.replace("::", ".").rpartition(".")[2]
-
-
-def definitions_in(code: "Code", path: str, name: str) -> list[Symbol]:
-    """What qualifies a name may also be its module, which the file or a folder above it is called after."""
-    parts, modules = name.replace("::", ".").split("."), os.path.splitext(path)[0].split("/")
-    found = code.definitions(name)
-    for cut in range(1, len(parts)):
-        if not found and parts[cut - 1] in modules:
-            inner = ".".join(parts[cut:])
-            found = [symbol for symbol in code.definitions(inner) if symbol.name == inner]
-    return found
 
 
 def with_guess(request: Request, hit: Hit, head: bytes | None = None) -> Hit:
@@ -55,7 +51,7 @@ def with_guess(request: Request, hit: Hit, head: bytes | None = None) -> Hit:
     return hit._replace(guess=found[0][0]) if found else hit
 
 
-def with_late_guesses(search: "Search", hits: list[Hit]) -> list[Hit]:
+def with_late_guesses(search: Runner, hits: list[Hit]) -> list[Hit]:
     """The scan makes none in third-party folders, since most answers need none there."""
     tasks = [Task(hit) for hit in hits if hit.hidden_by.third_party and language_of(hit.name)]
     guessed = {hit.name: hit for hit in search.run_job(Guesser, search.request, tasks)} if tasks else {}
@@ -85,26 +81,18 @@ def _finder(name: str, engine: Engine) -> Regex:
     return engine.compile_tree(Text(name))
 
 
-def promise(hit: Hit) -> tuple[object, ...]:
-    """The lower, the likelier a file is to hold the definition that is wanted."""
-    doubts = hit.owner != "project", hit.guess < LIKELY, hit.kind != SOURCE, is_vendored(hit.name)
-    return *doubts, -hit.guess, hit.name.count("/"), hit.name
-
-
-def with_best_confirmed(search: "Search", hits: list[Hit]) -> list[Hit]:
+def with_best_confirmed(search: Runner, hits: list[Hit]) -> list[Hit]:
     """Enough to put a defining file first. Dependencies are parsed only where the project has no match."""
     request, own = search.request, [hit for hit in hits if hit.owner == "project"]
     guessed = [hit for hit in with_late_guesses(search, own or hits) if hit.guess]
-    budget, ranks = Budget(PARSE_BYTES), {}
-    with contextlib.suppress(ImportError):  # without ast-grep, a search still answers
-        for hit in sorted(guessed, key=promise)[:CONFIRMED_FILES]:
-            code = texts.code_of(request, hit, budget=budget)
-            if code and (found := code.definitions(request.query.defined_name)):
-                ranks[hit.name] = int(found[0].rank)
+    codebase, ranks = Codebase(request, Budget(PARSE_BYTES)), {}
+    for hit in sorted(guessed, key=promise)[:CONFIRMED_FILES]:
+        if found := codebase.definitions(hit, request.query.defined_name):
+            ranks[hit.name] = int(found[0].rank)
     return [hit._replace(definition_rank=ranks[hit.name]) if hit.name in ranks else hit for hit in hits]
 
 
-def confirmed(search: "Search", hits: list[Hit]) -> list[Hit | Unread]:
+def confirmed(search: Runner, hits: list[Hit]) -> list[Hit | Unread]:
     """Those of the hits that define the name, and those of the project's that can't be parsed."""
     tasks = [Task(hit, heavy=texts.is_larger(search.request, hit, texts.QUICK_PARSE_BYTES)) for hit in hits]
     return search.run_job(Confirmer, search.request, tasks)
@@ -117,8 +105,8 @@ class Confirmer:
     def step(self, task: Task, context: TaskContext[Hit | Unread]) -> None:
         hit: Hit = task.work
         context.effort += texts.PARSE_EFFORT
-        code = texts.code_of(self.request, hit)
-        if code and (found := definitions_in(code, hit.name, self.request.query.defined_name)):
+        codebase = Codebase(self.request)
+        if found := codebase.definitions(hit, self.request.query.defined_name):
             context.found.append(hit._replace(definition_rank=int(found[0].rank)))
-        elif language_of(hit.name) and not hit.is_third_party and (why := code.skipped if code else "too large"):
+        elif not hit.is_third_party and (why := codebase.why_unparsed(hit)):
             context.found.append(Unread("UNREADABLE", hit.name, f"{why}, so not parsed", hit.hidden_by))

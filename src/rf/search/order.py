@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rf.core.environment import Environment, printed
 from rf.core.findings import Hit
 from rf.core.limits import FOLDERS_COUNTED, OWN_ROWS_FIRST
-from rf.search.file_kinds import GENERATED, SOURCE, is_vendored
+from rf.search import ranking
 
 # A tool that rewrites text would ruin such a file.
 OPAQUE = frozenset(("binary", "compressed", "archive", "document"))
@@ -61,38 +61,14 @@ def arrange(hits: list[Hit]) -> Rows:
     other_case = [hit for hit in hits if hit.read_as.variant.case] if exact else []
     default: list[Hit] = []
     others: list[Hit] = []
-    for hit in sorted(exact or hits, key=_by_worth):
+    for hit in sorted(exact or hits, key=ranking.standing):
         (others if hit.filters or hit.is_third_party else default).append(hit)
     first = [hit for hit in others if is_own(hit)][:OWN_ROWS_FIRST]
     taken = {hit.name for hit in first}
-    rest = _outermost_first([hit for hit in others if hit.name not in taken])
-    other_case = sorted(_outermost_first(other_case), key=lambda hit: not is_own(hit))
+    rest = ranking.nearest_first([hit for hit in others if hit.name not in taken])
+    other_case = sorted(ranking.nearest_first(other_case), key=lambda hit: not is_own(hit))
     recovered = first + [hit for hit in rest if hit.filters]
     return Rows(first + default + rest, recovered, other_case, bool(first or default))
-
-
-def _by_worth(hit: Hit) -> tuple[int, ...]:
-    """Files that define the name, source before tests and the best definition first; then the others by kind."""
-    if hit.definition_rank is None:
-        return 1, hit.kind
-    return 0, hit.kind != SOURCE, is_vendored(hit.name), hit.definition_rank, hit.kind, hit.name.count("/")
-
-
-def _outermost_first(hits: list[Hit]) -> list[Hit]:
-    """Files on disk, removals and then moves from the newest, and other folders from the one with the fewest hits."""
-    sizes = Counter(hit.folder for hit in hits if hit.owner != "project")
-    groups = {"ignored": 2, "third party": 3, "copy": 4}
-
-    def place(hit: Hit) -> tuple[int, bool, bool, int, bytes]:
-        if hit.owner != "project":
-            defines = hit.definition_rank is not None
-            return groups[hit.owner], not defines, hit.kind == GENERATED, sizes[hit.folder], os.fsencode(hit.folder)
-        if version := hit.source.version:
-            commit = version.removed_in or version.commit
-            return 1, version.moved_to is not None, False, -version.time, commit.encode()
-        return 0, False, False, 0, b""
-
-    return sorted(hits, key=place)
 
 
 def by_folder(hits: list[Hit], paths: tuple[str, ...]) -> dict[str, int]:

@@ -9,6 +9,7 @@ from rf.core.findings import Hit, Owner, Rule
 from rf.core.progress import Progress, TimeUp
 from rf.core.request import Request, Scope
 from rf.files.git import checkout
+from rf.files.git.repository import Repository
 from rf.files.walk.filter import PathFilter
 from rf.files.walk.locate import Locator
 from rf.files.walk.third_party import lies_in_tool_folder
@@ -16,7 +17,7 @@ from rf.search import file_kinds
 
 
 def with_owners(request: Request, hits: list[Hit], progress: Progress) -> list[Hit]:
-    """Being tracked wins, then being third-party, then a rule that covers the searched folder too."""
+    """A file that git tracks is the project's, even in `vendor/`. So is one that is ignored only as PATH itself is."""
     doubtful = [hit for hit in hits if hit.hidden_by.ignored_folder or hit.hidden_by.third_party]
     tracked, folders = _tracked(request, doubtful, progress), _Folders(request)
     prefixes = [prefix_of(path) for path in request.scope.paths]
@@ -48,8 +49,6 @@ def _tracked(request: Request, hits: list[Hit], progress: Progress) -> set[str]:
     names: set[str] = set()
     for top, folders in by_top.items():
         if asked := checkout.may_track(top + "/", sorted(folders)):
-            from rf.files.git.repository import Repository
-
             progress.allow(1)
             try:
                 paths = Repository(top, environment, progress.deadline).tracked_below(asked)

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-from typing import TYPE_CHECKING
 
 from rf.core.failure import TooLarge, Unreadable
 from rf.core.findings import Hit
@@ -10,11 +9,10 @@ from rf.core.limits import KIB, MIB, SYNTAX_BYTES
 from rf.core.request import Request
 from rf.files.formats import text
 from rf.files.formats.shapes import Read
+from rf.symbols import has_parser
+from rf.symbols.code import Code
 from rf.symbols.languages import language_of
 from rf.symbols.symbol import Budget
-
-if TYPE_CHECKING:
-    from rf.symbols.code import Code
 
 LABELLED_BYTES = MIB  # a larger file is generated, and reading it again would outlast the search
 QUICK_PARSE_BYTES = 256 * KIB  # a parse can't be interrupted, so a larger one is for a worker, which can be killed
@@ -56,12 +54,10 @@ def read_all(read: Read, most: int) -> bytes | None:
     return b"".join(pieces)
 
 
-def code_of(request: Request, hit: Hit, member: str | None = None, budget: Budget | None = None) -> "Code | None":
-    """None for a file in no language that has symbols. Raises ImportError without ast-grep."""
+def code_of(request: Request, hit: Hit, member: str | None = None, budget: Budget | None = None) -> Code | None:
+    """None for a file in no language that has symbols, and without ast-grep."""
     language = language_of(member or hit.name)
-    if language is None:
+    if language is None or not has_parser():
         return None
-    from rf.symbols.code import Code
-
     data = whole(request, hit, member, LABELLED_BYTES if budget else SYNTAX_BYTES)
     return None if data is None else Code(data, language, budget)

@@ -3,28 +3,23 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from rf.core.findings import Hit
 from rf.core.limits import BODY_CHARS, TEXT_CHARS
 from rf.core.lines import Entry, Shown, ShownSymbol
 from rf.core.request import Request
 from rf.files.masks.masks import Mask
-from rf.search import texts
+from rf.search.codebase import FILES_KEPT, Codebase
 from rf.search.display import MASKED, Line, show
 from rf.search.excerpts.masking import Masks
+from rf.symbols.code import Code
 from rf.symbols.symbol import Budget, Symbol
-
-if TYPE_CHECKING:
-    from rf.symbols.code import Code
-
-FILES_KEPT = 300  # a page comes back to each of its files for further lines
 
 
 class MaskedCode:
     """A parsed file, of which every text that is handed out has been through its mask."""
 
-    def __init__(self, code: "Code", mask: Mask | None) -> None:
+    def __init__(self, code: Code, mask: Mask | None) -> None:
         self.code = code
         self.mask = mask
         self._symbols: dict[Symbol, ShownSymbol] = {}
@@ -87,30 +82,24 @@ class Labeller:
     """Parses each file only when one of its matches is asked about."""
 
     def __init__(self, request: Request, masks: Masks, budget: Budget | None = None) -> None:
-        self.request = request
+        self.codebase = Codebase(request, budget)
         self.masks = masks
-        self.budget = budget
-        self._files: dict[tuple[str, str | None], MaskedCode | None] = {}
+        self._files: dict[Code, MaskedCode] = {}
 
     @property
     def is_spent(self) -> bool:
-        return self.budget is not None and self.budget.is_spent
+        return self.codebase.is_spent
 
     def file(self, hit: Hit, member: str | None = None) -> MaskedCode | None:
         """None where there are no symbols to be had."""
-        key = hit.name, member
-        if key not in self._files and not self.is_spent:
+        code = self.codebase.code(hit, member)
+        if code is None:
+            return None
+        if code not in self._files:
             if len(self._files) == FILES_KEPT:
                 del self._files[next(iter(self._files))]
-            self._files[key] = self._parse(hit, member)
-        return self._files.get(key)
-
-    def _parse(self, hit: Hit, member: str | None) -> MaskedCode | None:
-        try:
-            code = texts.code_of(self.request, hit, member, self.budget)
-        except ImportError:  # without ast-grep, a search still answers
-            return None
-        return MaskedCode(code, self.masks.of(hit, member)) if code else None
+            self._files[code] = MaskedCode(code, self.masks.of(hit, member))
+        return self._files[code]
 
     def labelled(self, hit: Hit, entry: Entry) -> Entry:
         file = self.file(hit, entry.member) if entry.match and "binary" not in hit.read_as.filters else None

@@ -5,7 +5,6 @@ from rf.core.lines import Entry, Excerpt
 from rf.core.request import Request
 from rf.core.task import Task
 from rf.search import texts
-from rf.search.definitions import definitions_in
 from rf.search.excerpts.excerpts import Excerpts, Order
 from rf.search.excerpts.labels import Labeller
 from rf.search.excerpts.masking import Masks
@@ -19,11 +18,12 @@ class Outliner:
     def step(self, task: Task, context: Excerpts) -> None:
         order: Order = task.work
         context.effort += texts.PARSE_EFFORT
-        file, name = Labeller(self.request, self.masks).file(order.hit), self.request.query.defined_name
+        labeller, name = Labeller(self.request, self.masks), self.request.query.defined_name
+        file = labeller.file(order.hit)
         if file is None:
             context.found.append((order, Excerpt(0 if name else 1, 0, [], unparsed="too large, or unreadable")))
             return
-        symbols = definitions_in(file.code, order.hit.name, name) if name else file.code.outline()
+        symbols = labeller.codebase.definitions(order.hit, name) if name else file.code.outline()
         entries: list[Entry] = []
         for index, symbol in enumerate(symbols):
             shown = file.shown(symbol)
