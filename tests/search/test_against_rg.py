@@ -4,6 +4,7 @@ import json
 import os
 import shlex
 import subprocess
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -229,6 +230,14 @@ def test_why_agrees_with_rg(tree, files):
         row = envelope["data"][0]
         assert (row["listed"], row["matched"]) == (path in matching, path in anywhere)
         assert all(path in paths_in(shell(command)) for command in envelope["commands"])
+
+
+@pytest.mark.parametrize("rules", permutations(["*.log", "!/keep.log", "*.tmp", "/keep.*"]), ids=" ".join)
+def test_the_last_matching_rule_wins_across_kinds_of_glob(tree, engine, rules):
+    tree.write(dict.fromkeys(["keep.log", "a.log", "keep.tmp", "sub/keep.log"], ""))
+    for lines in (rules[:3], rules):
+        tree.write({".ignore": "\n".join(lines)})
+        assert defaults(call("files", "--all")) == rg("--files", ".")
 
 
 def test_the_file_types_are_those_of_rg():

@@ -1,10 +1,17 @@
-"""Globs as ripgrep reads them, which is not quite as git or any library does, and many of them matched at once."""
+"""Globs as ripgrep reads them, and many of them matched at once.
+
+pathspec translates the wildcards. It has no braces, and writes classes that only Python's `re` takes, so those are
+read here.
+"""
 
 import os
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
+
+from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
 from rf.match.regex import Engine
 from rf.match.regex.tree import PatternError
@@ -13,13 +20,15 @@ GLOBS_PER_SET = 400  # keeps each set's automaton small enough to stay in its ca
 MAX_SPELLINGS = 256
 MAX_NESTING = 32
 STAND_IN = 0xF0000  # private-use characters hold the place of the parts that are already a regex
+LAST_SEGMENT = "/\0"  # no path has it
 
 
 class GlobError(Exception):
     """The glob is malformed. The message says how."""
 
 
-class Glob(NamedTuple):
+@dataclass(frozen=True)
+class Glob:
     """One line in the syntax of an ignore file."""
 
     regex: str
@@ -41,7 +50,10 @@ def read_glob(line: str, *, fold: bool = False, lenient: bool = False) -> Glob |
     if folders_only:
         text = text[:-1].removesuffix("\\")
     anchored = anchored or "/" in text
-    regex = translate(os.fsencode(text if text or anchored else "*").decode("latin-1"), lenient=lenient)
+    if not text and not anchored:  # to rg, a lone `!` covers everything
+        text = "*"
+    # A character stands for a byte, since rg's `?` is one byte.
+    regex = translate(os.fsencode(text).decode("latin-1"), lenient=lenient)
     regex = re.sub(r"[^\0-\x7f]", lambda found: f"\\x{ord(found[0]):02x}", regex)
     return Glob(f"(?i:{regex})" if fold else regex, negated, folders_only, anchored)
 
@@ -49,23 +61,23 @@ def read_glob(line: str, *, fold: bool = False, lenient: bool = False) -> Glob |
 def translate(glob: str, *, lenient: bool = False) -> str:
     """The regex, without anchors, for the paths that `glob` matches."""
     reader = _Reader(glob, lenient)
-    regexes = map(_with_wildcards, reader.spellings() if re.search(r"[\\\[{}]", glob) else [glob])
-    plain = re.sub(r"\\?([\0- \x7f])", lambda found: f"\\x{ord(found[1]):02x}", "|".join(regexes))
-    return plain.translate(reader.stand_ins)
+    spellings = reader.spellings() if re.search(r"[\\\[{}]", glob) else [glob]
+    regex = "|".join(map(_with_wildcards, spellings))
+    # Python escapes a blank with a backslash, and a NUL not at all. The engines take neither.
+    regex = re.sub(r"\\?([\0- \x7f])", lambda found: f"\\x{ord(found[1]):02x}", regex)
+    return regex.translate(reader.stand_ins)
 
 
 def _with_wildcards(glob: str) -> str:
-    *folders, name = glob.split("/")
-    if name == "**":  # all that is inside, at any depth
-        folders, name = [*folders, name], "*"
-    return "".join("(?:.+/)?" if each == "**" else _one_name(each) + "/" for each in folders) + _one_name(name)
+    """To git, a rule also matches all that lies below its match. To rg it matches the entry alone.
 
-
-def _one_name(glob: str) -> str:
-    if glob == "*":
-        return "[^/]+"
-    pieces = re.split(r"\*+", glob)
-    return "[^/]*".join("[^/]".join(map(re.escape, piece.split("?"))) for piece in pieces)
+    So pathspec gets the rule with one more segment, and its regex is cut where that begins.
+    """
+    if glob.rpartition("/")[2] == "**":  # all that is inside, at any depth
+        glob += "/*"
+    regex, _ = GitIgnoreSpecPattern.pattern_to_regex("/" + glob + LAST_SEGMENT)
+    assert regex is not None  # it is None for a comment, a blank or a bad class, and the glob has none left
+    return str(regex).removeprefix("^").rpartition(LAST_SEGMENT)[0]
 
 
 class _Reader:
@@ -144,13 +156,19 @@ def _literal(char: str) -> str:
     return char if char.isalnum() or not char.isascii() else f"\\x{ord(char):02x}"
 
 
+class _CompiledSet(NamedTuple):
+    anchored: bool
+    indexes: list[int]  # of its globs, ascending
+    last_match: Callable[[bytes], int]  # a place in `indexes`, or -1
+
+
 class GlobSet:
     """Finds the last of some globs that matches an entry."""
 
     def __init__(self, globs: list[Glob], engine: Engine) -> None:
         self.engine = engine
         self.globs = globs
-        self.sets: dict[bool, list[tuple[bool, list[int], Callable[[bytes], int]]]] = {}
+        self.sets: dict[bool, list[_CompiledSet]] = {}  # for folders and for files
 
     def last_match(self, path: str, name: str, is_folder: bool) -> int:
         """The glob's index, or -1."""
@@ -158,26 +176,30 @@ class GlobSet:
         if sets is None:
             sets = self.sets[is_folder] = self._compile(is_folder)
         best = -1
-        for anchored, indexes, last in sets:
-            if indexes[-1] > best and (found := last(os.fsencode(path if anchored else name))) >= 0:
-                best = max(best, indexes[found])
+        for anchored, indexes, last_match in sets:
+            if indexes[-1] > best:
+                found = last_match(os.fsencode(path if anchored else name))
+                if found >= 0:
+                    best = max(best, indexes[found])
         return best
 
-    def _compile(self, is_folder: bool) -> list[tuple[bool, list[int], Callable[[bytes], int]]]:
-        pending = []
-        for anchored in (False, True):
-            indexes = [
-                index
-                for index, glob in enumerate(self.globs)
-                if glob.anchored == anchored and (is_folder or not glob.folders_only)
-            ]
-            pending += [(anchored, indexes[at : at + GLOBS_PER_SET]) for at in range(0, len(indexes), GLOBS_PER_SET)]
+    def _compile(self, is_folder: bool) -> list[_CompiledSet]:
+        usable = [index for index, glob in enumerate(self.globs) if is_folder or not glob.folders_only]
         sets = []
-        while pending:
-            anchored, indexes = pending.pop()
-            try:
-                sets.append((anchored, indexes, self.engine.compile_set([self.globs[i].regex for i in indexes])))
-            except PatternError:  # too big: halve it, until the one glob at fault is dropped alone
-                if half := len(indexes) // 2:
-                    pending += [(anchored, indexes[:half]), (anchored, indexes[half:])]
+        for anchored in (True, False):
+            indexes = [index for index in usable if self.globs[index].anchored == anchored]
+            # The last globs come first, since a match among them spares the others.
+            for start in reversed(range(0, len(indexes), GLOBS_PER_SET)):
+                sets += self._sets_of(anchored, indexes[start : start + GLOBS_PER_SET])
         return sets
+
+    def _sets_of(self, anchored: bool, indexes: list[int]) -> list[_CompiledSet]:
+        """A set that is too big is halved, until the one glob at fault is dropped alone."""
+        try:
+            last_match = self.engine.compile_set([self.globs[index].regex for index in indexes])
+        except PatternError:
+            half = len(indexes) // 2
+            if not half:
+                return []
+            return self._sets_of(anchored, indexes[half:]) + self._sets_of(anchored, indexes[:half])
+        return [_CompiledSet(anchored, indexes, last_match)]

@@ -1,6 +1,7 @@
 """A file name or a glob, as a regex."""
 
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from rf.core.environment import printed
 from rf.core.failure import Failure, quoted
@@ -18,7 +19,13 @@ def for_utf8(regex: str) -> str:
     return regex.replace(ANY_NAME_BYTES, "[^/]*").replace(ANY_FOLDERS_BYTES, ".+/")
 
 
-class Name(NamedTuple):
+def _for_any_bytes(regex: str) -> str:
+    regex = regex.replace("(?:/.+)?/", "/(?:.+/)?")  # pathspec's two ways to write `**`
+    return regex.replace("[^/]*", ANY_NAME_BYTES).replace("[^/]+", ANY_NAME_BYTES).replace(".+/", ANY_FOLDERS_BYTES)
+
+
+@dataclass(frozen=True)
+class Name:
     """What the caller asked for: a glob, a piece of a name, or both, as `[id].tsx` is."""
 
     piece: str
@@ -26,14 +33,14 @@ class Name(NamedTuple):
 
     @classmethod
     def read(cls, text: str) -> "Name":
-        text = printed(text) if text.startswith("./") else text
+        if text.startswith("./"):
+            text = printed(text)
+        if set("*?[{").isdisjoint(text):
+            return cls(text, None)
         try:
-            regex = translate(text.removeprefix("/")) if set("*?[{").intersection(text) else None
+            return cls(text, _for_any_bytes(translate(text.removeprefix("/"))))
         except GlobError:  # then it can only be meant literally
-            regex = None
-        for wildcard, of_bytes in (("[^/]*", ANY_NAME_BYTES), ("[^/]+", ANY_NAME_BYTES), (".+/", ANY_FOLDERS_BYTES)):
-            regex = regex and regex.replace(wildcard, of_bytes)
-        return cls(text, regex)
+            return cls(text, None)
 
     @property
     def on_path(self) -> bool:
