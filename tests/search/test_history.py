@@ -106,6 +106,30 @@ def test_a_removal_on_a_branch_is_credited_to_its_commit_and_not_to_the_merge(tr
     assert (past(search())["a"]["commit"], past(search())["a"]["removed_in"]) == (holder, removal)
 
 
+def test_of_several_removals_that_a_merge_brings_in_the_last_is_credited(tree):
+    tree.init().commit("add", {"a": "needle\n"}, **on(1))
+    tree.git("switch", "-qc", "side")
+    tree.commit("remove", {"a": ""}, **on(2))
+    tree.commit("restore", {"a": "needle\n"}, **on(3))
+    removal = tree.commit("remove for good", {"a": ""}, **on(4))
+    tree.git("switch", "-qc", "unmerged", "main")
+    tree.commit("remove elsewhere", {"a": "gone\n"}, **on(5))
+    tree.git("switch", "-q", "main")
+    holder = tree.commit("other work", {"b": ""}, **on(6))
+    tree.git("merge", "-q", "--no-edit", "side", **on(7))
+    step = past(search())["a"]
+    assert (step["commit"], step["removed_in"], step["subject"]) == (holder, removal, "remove for good")
+
+
+def test_of_several_removals_in_a_line_each_file_has_its_own_last(tree):
+    tree.init().commit("add", {"a": "needle\n", "b": "needle\n"}, **on(1))
+    both = tree.commit("remove both", {"a": "", "b": ""}, **on(2))
+    tree.commit("restore one", {"a": "needle\n"}, **on(3))
+    again = tree.commit("remove it again", {"a": ""}, **on(4))
+    tree.commit("other work", {"a": "other\n"}, **on(5))
+    assert {path: step["removed_in"] for path, step in past(search()).items()} == {"a": again, "b": both}
+
+
 def test_tags_every_stash_entry_and_linked_worktrees_count(tree):
     tree.init().commit("base", {"first": "", "second": ""})
     for name in ("first", "second"):
