@@ -6,6 +6,7 @@ import os
 import stat
 import sys
 from io import BufferedReader
+from unicodedata import normalize
 
 # A file can become a FIFO between the listing and the opening.
 READ = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
@@ -78,8 +79,6 @@ def as_listed(folder: str, path: str) -> str:
 
     A disk that ignores letter case or accent form opens it by other spellings too, which ignore rules don't match.
     """
-    from unicodedata import normalize
-
     names: list[str] = []
     for name in path.split("/"):
         try:

@@ -1,12 +1,11 @@
 """The text of a file that a person saved: a config, a list of patterns, assertions or a report."""
 
 import re
+from json import detect_encoding
 
 
 def decode(content: bytes, errors: str = "replace") -> str:
     """In the encoding that its first bytes give, else UTF-8."""
-    from json import detect_encoding
-
     return content.decode(detect_encoding(content), errors).lstrip("\ufeff")
 
 

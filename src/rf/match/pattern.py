@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache
 from itertools import product
+from unicodedata import normalize
 
 from rf.core.findings import EXACT, Form, Span, Variant
 from rf.core.request import Query
+from rf.match import pcre_syntax
 from rf.match.matcher import Finder, Matcher, Prefilter
 from rf.match.prefilter import prefilter_of
 from rf.match.regex import Engine, Regex, tree
@@ -21,13 +23,9 @@ def respelled(query: Query, form: Form | None) -> tuple[str, ...]:
     """The patterns with their accents in `form`."""
     if form is None:
         return query.patterns
-    from unicodedata import normalize
-
     if query.fixed:
         return tuple(normalize(form, pattern) for pattern in query.patterns)
     if query.pcre:
-        from rf.match import pcre_syntax
-
         return tuple(pcre_syntax.respelled(pattern, form) for pattern in query.patterns)
     result = []
     for pattern in query.patterns:
@@ -50,8 +48,6 @@ def with_crlf_breaks(query: Query) -> Query:
         return query
     originals = tuple(map(escape, query.patterns)) if query.fixed else query.patterns
     if query.pcre:
-        from rf.match import pcre_syntax
-
         patterns = tuple(map(pcre_syntax.with_crlf_breaks, originals))
     else:
         patterns = tuple(map(_with_crlf_breaks, originals))

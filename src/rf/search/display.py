@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -43,9 +44,12 @@ def show(line: Line, span: Span | None, mask: Mask | None, only: bool = False, w
     skipped = line.skipped + (characters(data, low) if low else 0)
     text = data[low:high].decode(errors="replace")
     start, end = (len(data[low : min(at, high)].decode(errors="replace")) for at in (start, end))
-    first, last = (
-        (start, end) if only else _printable_run(text, span and (start, end)) if line.binary else (0, len(text))
-    )
+    if only:
+        first, last = start, end
+    elif line.binary:
+        first, last = _printable_run(text, span and (start, end))
+    else:
+        first, last = 0, len(text)
     secrets = mask.spans(text, line.number, skipped == 0) if mask else []
     secrets = [(max(a, first), min(b, last)) for a, b in secrets if a < last and b > first]
 
@@ -61,8 +65,6 @@ def show(line: Line, span: Span | None, mask: Mask | None, only: bool = False, w
         at = b
     if len(shown) <= width and (only or line.binary or (not skipped and high >= len(data))):
         return Shown(shown, skipped + start + 1, None, bool(secrets))
-    from bisect import bisect_left
-
     match_start, match_end = bisect_left(origins, start), bisect_left(origins, end)
     margin = max(0, (width - (match_end - match_start)) // 2)
     left = max(0, min(match_start - margin, len(shown) - width))

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 from rf.core.failure import Failure
 from rf.core.request import Query, Request
+from rf.match.inverted import Inverted
 from rf.match.matcher import Matcher
 from rf.match.pattern import compile_query
 from rf.match.regex import Engine, engine_for
@@ -24,8 +25,6 @@ def matcher_for(query: Query, engine: Engine) -> Matcher:
         return SyntaxMatcher(query, engine)
     matcher = _text_matcher(query, engine)
     if query.invert:
-        from rf.match.inverted import Inverted
-
         return Inverted(matcher)
     return matcher
 

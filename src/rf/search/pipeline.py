@@ -17,6 +17,7 @@ from rf.files.disk import resolved_operand
 from rf.files.walk.walker import VcsFolder, Visit
 from rf.match.regex import engine_for
 from rf.match.regex.tree import PatternError
+from rf.search.history.scan import History
 from rf.search.owners import with_owners
 from rf.search.passes import LARGE
 from rf.search.walking import Deferred, Found, Near
@@ -57,9 +58,9 @@ class Search:
         self._near = [each for each in found if type(each) is Near]
         found = self._with_deferred(found) + _special_files(request)
         if request.limits.history and "history" not in request.query.skip:
-            from rf.search.history.scan import History
-
-            history = History(self, bulky=not _has_exact(found))
+            history = History(
+                request, self.progress, self.run_job, workers=self.workspace.pool.size, bulky=not _has_exact(found)
+            )
             found += history.run()
             self.paths_in_history = history.paths_met
         return self.findings(found)

@@ -1,8 +1,5 @@
 """Which mask a file gets, and what each leaves of its lines."""
 
-import subprocess
-import sys
-
 import planted_secrets
 import pytest
 from support import call, texts
@@ -165,13 +162,3 @@ def test_only_a_private_file_of_the_project_is_masked_by_looks():
 
 def test_a_value_longer_than_a_rule_reaches_is_masked_to_its_end():
     assert shown("a.js", f'token = "{"word " * 2000}"; next()') == 'token = "§"; next()'
-
-
-def test_an_ordinary_file_loads_no_rules():
-    code = (
-        "import sys; from rf.files.masks.masks import mask_for; assert not mask_for(['src/a.py'], private=False);"
-        "print(*sorted(name for name in sys.modules if name.startswith('rf.files.masks.')))"
-    )
-    assert (
-        subprocess.check_output([sys.executable, "-c", code], text=True) == "rf.files.masks.mask rf.files.masks.masks\n"
-    )

@@ -2,16 +2,19 @@
 
 import contextlib
 import os
-import subprocess
-import tempfile
 import time
 from collections.abc import Iterable, Iterator
-from typing import IO, NamedTuple, cast
+from io import BytesIO
+from typing import IO, TYPE_CHECKING, NamedTuple, cast
 
 from rf.core.environment import Environment
 from rf.core.limits import MIB
 from rf.core.progress import TimeUp
 from rf.files import programs
+
+# Most searches never start git, so subprocess and tempfile, which take 15 ms to import, wait until one does.
+if TYPE_CHECKING:
+    from subprocess import Popen
 
 SETTINGS = (
     "core.fsmonitor=false",
@@ -60,9 +63,15 @@ class State(NamedTuple):
     has_replacements: bool  # replace refs or grafts
 
 
+def _temporary_file() -> IO[bytes]:
+    import tempfile
+
+    return tempfile.TemporaryFile()
+
+
 def _input(lines: Iterable[str]) -> IO[bytes]:
     """A file and not a pipe, which would fill while git waits for its output to be read."""
-    file = tempfile.TemporaryFile()
+    file = _temporary_file()
     file.writelines(os.fsencode(f"{line}\n") for line in lines)
     file.seek(0)
     return file
@@ -70,8 +79,11 @@ def _input(lines: Iterable[str]) -> IO[bytes]:
 
 @contextlib.contextmanager
 def _started(
-    repository: "Repository", args: Iterable[str], lines: Iterable[str], out: int | IO[bytes]
-) -> Iterator["subprocess.Popen[bytes]"]:
+    repository: "Repository", args: Iterable[str], lines: Iterable[str], out: IO[bytes] | None
+) -> Iterator["Popen[bytes]"]:
+    """Without `out`, the output goes to a pipe."""
+    import subprocess
+
     top, variables = repository.top, repository.environment.variables
     program = programs.find("git", repository.environment)
     if program is None:
@@ -84,8 +96,8 @@ def _started(
     if repository.as_stored:
         env |= {"GIT_NO_REPLACE_OBJECTS": "1", "GIT_GRAFT_FILE": os.devnull}
     command = [program, "--no-pager", *(word for setting in SETTINGS for word in ("-c", setting)), *args]
-    with _input(lines) as stdin, tempfile.TemporaryFile() as stderr:
-        process = subprocess.Popen(command, cwd=top, env=env, stdin=stdin, stdout=out, stderr=stderr)
+    with _input(lines) as stdin, _temporary_file() as stderr:
+        process = subprocess.Popen(command, cwd=top, env=env, stdin=stdin, stdout=out or subprocess.PIPE, stderr=stderr)
         try:
             yield process
             status = process.wait()
@@ -124,7 +136,7 @@ class Repository:
 
     def _run(self, *args: str, lines: Iterable[str] = ()) -> IO[bytes]:
         """git's output, in a temporary file."""
-        out = tempfile.TemporaryFile()
+        out = _temporary_file()
         try:
             with _started(self, args, lines, out) as process:
                 _wait(process, self.deadline)
@@ -169,8 +181,10 @@ class Repository:
 
     def commit_named(self, revision: str) -> Commit | None:
         found = self._lines("cat-file", "--batch-check", lines=[revision.replace("\n", " ") + "^{commit}"])
-        id, kind, _ = [*found[0].split(" "), "", ""][:3]
-        lines = self._lines("rev-list", "--no-walk", "--format=%H %T %ct %P", id, "--") if kind == "commit" else []
+        id, _, kind_and_size = found[0].partition(" ")
+        if kind_and_size.partition(" ")[0] != "commit":
+            return None
+        lines = self._lines("rev-list", "--no-walk", "--format=%H %T %ct %P", id, "--")
         return next(iter(parse_commits(lines)), None)
 
     def blob_in(self, commit: str, path: str) -> str | None:
@@ -198,14 +212,14 @@ class Repository:
 
     def blobs(self, ids: list[str], most: int) -> Iterator[tuple[int, IO[bytes] | None]]:
         """As `parse_blobs`. Each content is valid until the next is asked for."""
-        with _started(self, ("cat-file", "--batch", "--buffer"), ids, subprocess.PIPE) as process:
+        with _started(self, ("cat-file", "--batch", "--buffer"), ids, None) as process:
             yield from parse_blobs(cast(IO[bytes], process.stdout), most)
 
     def open_blob(self, blob: str) -> IO[bytes]:
         return self._run("cat-file", "blob", blob)
 
 
-def _wait(process: "subprocess.Popen[bytes]", deadline: float) -> None:
+def _wait(process: "Popen[bytes]", deadline: float) -> None:
     pause = 0.0005  # Popen.wait's own pauses grow to 50 ms, which adds up over several commands
     while process.poll() is None:
         if time.monotonic() > deadline:
@@ -249,14 +263,12 @@ def parse_changes(output: IO[bytes]) -> Iterator[Change]:
 
 def parse_blobs(output: IO[bytes], most: int) -> Iterator[tuple[int, IO[bytes] | None]]:
     """Each blob's size and content. The size is -1 for a missing one, and the content None for one over `most`."""
-    from io import BytesIO
-
     while header := output.readline(256).split():
         if len(header) != 3 or not header[2].isdigit() or len(header[2]) > 18:
             yield -1, None
             continue
         size = left = int(header[2])
-        with BytesIO() if size <= IN_MEMORY else tempfile.TemporaryFile() as content:
+        with BytesIO() if size <= IN_MEMORY else _temporary_file() as content:
             kept = not most or size <= most
             while left:
                 data = output.read(min(left, IN_MEMORY))

@@ -1,12 +1,16 @@
 """Replays a history, to learn the last commit in which each path matched and the one that ended that."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterator
 from heapq import heappop, heappush
 from typing import NamedTuple
 
 from rf.files.git.repository import Commit
+
+EMPTY_TREES = {  # by the length of an id: SHA-1 and SHA-256
+    40: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
+    64: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
+}
 
 
 class Ending(NamedTuple):
@@ -30,7 +34,7 @@ class Timeline:
     def tree_pairs(self) -> Iterator[tuple[str, str]]:
         """For each commit in turn, its first parent's tree and its own."""
         trees = [commit.tree for commit in self.commits]
-        empty = hashlib.new("sha1" if len(trees[0]) == 40 else "sha256", b"tree 0\0").hexdigest()
+        empty = EMPTY_TREES[len(trees[0])]
         for parents, tree in zip(self.parents, trees, strict=True):
             yield trees[parents[0]] if parents else empty, tree
 

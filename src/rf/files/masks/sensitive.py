@@ -36,7 +36,7 @@ class Everything(Mask):
 class KeysOnly(Mask):
     """For a file of settings. A switch is a boolean or a small number."""
 
-    def __init__(self, *, show_switches: bool, show_urls: bool) -> None:
+    def __init__(self, *, show_switches: bool, show_urls: bool = False) -> None:
         self.show_switches = show_switches
         self.show_urls = show_urls
         self.whole_lines: set[int] = set()

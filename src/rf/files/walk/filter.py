@@ -83,9 +83,8 @@ class PathFilter:
             by_type = None if is_folder else self.by_type(name)
             if by_type is False:
                 return None
-        dotted = (name[0] == "." or is_marked_hidden(self.environment.base, path)) and not (
-            self.scope.hidden or by_type
-        )
+        shows_hidden = self.scope.hidden or by_type  # -t lets a hidden file in
+        dotted = not shows_hidden and (name[0] == "." or is_marked_hidden(self.environment.base, path))
         rule = None
         if self.rules.apply and (dotted or not outer.rule):
             rule = self.rules.rule_for(in_force, path, name, is_folder)
@@ -96,10 +95,8 @@ class PathFilter:
             return hidden_by
         if rule and not rule.negated and not outer.rule:
             hidden_by = hidden_by._replace(rule=rule, ignored_folder=path if is_folder else None)
-        if dotted:
-            hidden_by = (
-                hidden_by._replace(unhidden=True)
-                if rule and rule.negated
-                else hidden_by._replace(dot=hidden_by.dot or name)
-            )
+        if dotted and rule and rule.negated:
+            hidden_by = hidden_by._replace(unhidden=True)
+        elif dotted:
+            hidden_by = hidden_by._replace(dot=hidden_by.dot or name)
         return None if any(name in self.scope.skip for name in hidden_by.filters) else hidden_by

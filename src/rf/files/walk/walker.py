@@ -107,9 +107,9 @@ class Walker:
         path = folder.path + name
         if self.stdout_file and is_stdout(self.environment.path(path), self.stdout_file):
             return None
-        return (
-            self.filter.hidden_by(folder.hidden_by, folder.in_force, path, name, False) if folder.depth else NOT_HIDDEN
-        )
+        if not folder.depth:  # a file that is named as PATH passes every filter
+            return NOT_HIDDEN
+        return self.filter.hidden_by(folder.hidden_by, folder.in_force, path, name, False)
 
     def unreadable(self, folder: Folder, name: str, error: OSError) -> list[Unread]:
         """Nothing for an entry that is simply gone, or that could be no row."""
@@ -166,9 +166,9 @@ class Walker:
             return None
         path = folder.path + name
         hidden_by = self.filter.hidden_by(folder.hidden_by, folder.in_force, path, name, True)
-        return hidden_by and Folder(
-            path + "/", folder.root, folder.depth + 1, folder.in_force, hidden_by, folder.ancestors
-        )
+        if hidden_by is None:
+            return None
+        return Folder(path + "/", folder.root, folder.depth + 1, folder.in_force, hidden_by, folder.ancestors)
 
     def _add_link(self, listing: Listing, link: os.DirEntry[str]) -> None:
         folder = listing.folder

@@ -7,6 +7,7 @@ from rf.core.environment import slashed
 from rf.core.findings import NOT_HIDDEN, HiddenBy, Hit
 from rf.core.request import Request, Scope
 from rf.files.git.checkout import top_of
+from rf.files.git.repository import Repository
 from rf.files.masks.masks import Mask, mask_for
 from rf.files.walk.filter import PathFilter
 from rf.files.walk.locate import Locator
@@ -54,8 +55,6 @@ class Masks:
         return self.locator(slashed(top or os.path.splitdrive(real)[0] + "/")).hidden_by(real) or NOT_HIDDEN
 
     def _is_tracked(self, real: str) -> bool:
-        from rf.files.git.repository import Repository
-
         top = self.top_of(os.path.dirname(real))
         try:
             return top is not None and Repository(top, self.environment).tracks(os.path.relpath(real, top))

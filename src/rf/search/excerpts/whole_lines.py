@@ -3,15 +3,12 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from itertools import repeat
-from typing import TYPE_CHECKING
 
 from rf.core.findings import Span
 from rf.core.lines import Shown
 from rf.files.masks.mask import Mask, merged
+from rf.match.replacing import Replacer
 from rf.search.display import MASKED, STRETCH, Line, characters, show
-
-if TYPE_CHECKING:
-    from rf.match.replacing import Replacer
 
 MASKED_BYTES = MASKED.encode()
 
@@ -64,7 +61,7 @@ def show_occurrences(line: Line, spans: list[Span], mask: Mask | None) -> Iterat
         yield shown._replace(masked=text != line.data[start:end])
 
 
-def show_replaced(line: Line, mask: Mask | None, replacer: "Replacer", only: bool) -> Iterator[Shown]:
+def show_replaced(line: Line, mask: Mask | None, replacer: Replacer, only: bool) -> Iterator[Shown]:
     """The line with its matches replaced, or each replacement, and after them a mask for each match that has none."""
     secrets = secrets_in(line, mask)
     text, spans = replacer.apply(masked(line.data, secrets))

@@ -1,15 +1,15 @@
 """Searches git's past: each distinct blob once, then a replay to find where each match was last seen."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, Protocol, TypeVar
 
 from rf.core.environment import printed, slashed
 from rf.core.findings import NOT_HIDDEN, Hit, ReadAs, Unread
 from rf.core.limits import TEXT_CHARS
-from rf.core.progress import TimeUp
-from rf.core.request import Limits
+from rf.core.progress import Progress, TimeUp
+from rf.core.request import Limits, Request
 from rf.core.source import Version
 from rf.core.task import Task
 from rf.files import programs
@@ -25,11 +25,21 @@ from rf.search.history.blobs import ERROR, BlobKey, BlobScanner, Verdict
 from rf.search.history.moves import MoveFinder, Removal
 from rf.search.history.paths import HistoryPaths, Place, Root
 from rf.search.passes import DEFERRED, LARGE
-from rf.search.pipeline import Search
+from rf.search.workers.pool import Job
 
 BLOBS_PER_TASK = 1500
 REMOVALS_PER_TASK = 100
 PARTIAL = "GIT_HISTORY_PARTIAL"
+
+T = TypeVar("T")
+
+
+class JobRunner(Protocol):
+    """Runs a job's tasks on the workers, and gives all that they find."""
+
+    def __call__(
+        self, job: Callable[..., Job[T]], request: Request, tasks: Iterable[Task], *more: object
+    ) -> list[T]: ...
 
 
 class LastSeen(NamedTuple):
@@ -44,13 +54,16 @@ class LastSeen(NamedTuple):
 class History:
     """Finds the repositories that the PATHs reach, and searches each."""
 
-    def __init__(self, search: Search, bulky: bool) -> None:
+    def __init__(self, request: Request, progress: Progress, run_job: JobRunner, *, workers: int, bulky: bool) -> None:
         """With `bulky`, large binaries are read if nothing else matches."""
-        self.search = search
-        self.environment = search.request.environment
-        self.scope = search.request.scope
-        self.limits = search.request.limits._replace(bulky=bulky)
-        self.paths = HistoryPaths(search.request)
+        self.request = request
+        self.progress = progress
+        self.run_job = run_job
+        self.workers = workers
+        self.environment = request.environment
+        self.scope = request.scope
+        self.limits = request.limits._replace(bulky=bulky)
+        self.paths = HistoryPaths(request)
         self.paths_met = self.paths.met
         self.found: list[Hit | Unread] = []
 
@@ -70,7 +83,7 @@ class History:
             except OSError as error:
                 self.note(roots, ERROR, f"git couldn't read the history: {error}")
             except TimeUp:
-                self.search.progress.timed_out = True
+                self.progress.timed_out = True
                 self.paths_met.update(self.scope.paths[root.number] for root in roots)
         return self.found
 
@@ -86,7 +99,7 @@ class History:
     def _search(self, location: Location, roots: list[Root]) -> None:
         if self.scope.confined_to and leaves(location, self.scope.confined_to):
             raise git.GitError("the repository leads out of the root")
-        progress = self.search.progress
+        progress = self.progress
         repository = git.Repository(location.top, self.environment, progress.deadline, git_dir=location.git_dir)
         state = repository.state()
         present = repository.objects_present() if repository.is_partial() else None
@@ -109,7 +122,7 @@ class _Pass:
     ) -> None:
         """`present` has the objects of a partial clone."""
         self.history, self.repository, self.roots, self.present = history, repository, roots, present
-        self.search, self.request, self.progress = history.search, history.search.request, history.search.progress
+        self.request, self.progress = history.request, history.progress
         self.place = cache(lambda path: history.paths.place(roots, _text(path)))
         self.timeline = self._timeline()
 
@@ -157,9 +170,9 @@ class _Pass:
         """The versions come by path, newest first, which is the order in which git unpacks deltas fastest."""
 
         def scan(versions: list[BlobKey], limits: Limits) -> list[Verdict]:
-            size = max(50, min(BLOBS_PER_TASK, len(versions) // (2 * self.search.workspace.pool.size) + 1))
+            size = max(50, min(BLOBS_PER_TASK, len(versions) // (2 * self.history.workers) + 1))
             tasks = [Task(versions[at : at + size], heavy=True) for at in range(0, len(versions), size)]
-            return self.search.run_job(BlobScanner, self.request._replace(limits=limits), tasks, self.repository)
+            return self.history.run_job(BlobScanner, self.request._replace(limits=limits), tasks, self.repository)
 
         limits = self.history.limits
         verdicts = scan(versions, limits._replace(bulky=False))
@@ -240,7 +253,7 @@ class _Pass:
         size = REMOVALS_PER_TASK
         tasks = [Task(removals[at : at + size], heavy=True) for at in range(0, len(removals), size)]
         variants = list({read_as.variant for read_as in readings.values()})
-        moves = self.search.run_job(MoveFinder, self.request, tasks, self.repository, variants)
+        moves = self.history.run_job(MoveFinder, self.request, tasks, self.repository, variants)
         return {old: self._name(new) for old, new in moves}
 
     def _removals(self, found: list[LastSeen], readings: dict[BlobKey, ReadAs]) -> list[Removal]:
