@@ -94,7 +94,7 @@ def test_start_makes_the_folders_and_a_report_in_which_nothing_is_verified(tree)
 
 
 def test_the_docs_list_every_check():
-    page = (PROJECT / "docs" / "client-report.md").read_text()
+    page = (PROJECT / "docs" / "conformance.md").read_text()
     listed = re.findall(r"(?m)^\| `((?:skills|mcp|filesystem)\.\S+)`", page)
     spelled = {name.replace("*", transport) for name in listed for transport in ("streamable-http", "sse")}
     assert spelled == set(statuses())
