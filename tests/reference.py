@@ -15,7 +15,9 @@ def table(columns, rows):
 def flag_table(rows):
     text = table(["Flag", "Meaning"], [(f"`{help.spelled(flag)}`", help.described(flag)) for flag in rows if flag.help])
     names = ", ".join(f"`{name}`" for name in help.by_name_alone(rows))
-    return f"{text}\n\nAlso taken, [as rg takes them](searching.md#where-rf-differs-from-rg): {names}." if names else text
+    return (
+        f"{text}\n\nAlso taken, [as rg takes them](searching.md#where-rf-differs-from-rg): {names}." if names else text
+    )
 
 
 def verb_section(verb):

@@ -49,6 +49,7 @@ PUBLISHED: dict[str, tuple[int | list[str], str]] = {
     "text_chars": (TEXT_CHARS, "Characters shown of a line."),
     "body_chars": (BODY_CHARS, "The same in a body, and under rf show."),
     "parse_bytes": (PARSE_BYTES, "Bytes parsed for the labels of a page; 8 times that under --all."),
+    "doc_lines": (DOC_LINES, "A longer doc comment is left out of a definition's body, except under --all."),
     "warning_files": (WARNING_FILES, "Files named in a warning."),
     "max_filesize": (MAX_FILESIZE, "Bytes, also decompressed, of a file that rg wouldn't read (--max-filesize)."),
     "bulky_bytes": (BULKY_BYTES, "A larger binary or archive is read only if nothing else matches."),

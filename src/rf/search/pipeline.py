@@ -14,12 +14,17 @@ from rf.core.request import STDIN, Request
 from rf.core.session import Host
 from rf.core.task import Task
 from rf.files.disk import resolved_operand
+from rf.files.sources.stdin import spooled
 from rf.files.walk.walker import VcsFolder, Visit
 from rf.match.regex import engine_for
 from rf.match.regex.tree import PatternError
 from rf.search.history.scan import History
+from rf.search.name_scanner import NameScanner
 from rf.search.owners import with_owners
 from rf.search.passes import LARGE
+from rf.search.scanner import Scanner
+from rf.search.stdin_scanner import StdinScanner
+from rf.search.unmatched import UnmatchedScanner
 from rf.search.walking import Deferred, Found, Near
 from rf.search.workers.pool import Job, Plan
 from rf.search.workspace import Workspace
@@ -71,15 +76,9 @@ class Search:
         """Without `tasks`, of all the files in the request's scope."""
         tasks = self.workspace.files(request, hint_literals) if tasks is None else tasks
         if request.query.kind in ("name", "path"):
-            from rf.search.name_scanner import NameScanner
-
             return self.run_job(NameScanner, request, tasks, hint_literals)
         if request.query.without_match:
-            from rf.search.unmatched import UnmatchedScanner
-
             return self.run_job(UnmatchedScanner, request, tasks)
-        from rf.search.scanner import Scanner
-
         plan: Plan[Found] = plan_of(Scanner, request)
         if hint_literals:  # they slow the scan, and are of no use once the answer has a row
             plan = plan_of(Scanner, request, hint_literals)._replace(successor=plan, ends_at=_is_default_row)
@@ -99,8 +98,6 @@ class Search:
         spooled = self.request.run.stdin
         if not spooled:
             return []
-        from rf.search.stdin_scanner import StdinScanner
-
         if self.progress.timed_out:  # the input never ended, but what came is still searched
             self.progress.allow(1)
         return self.run_job(
@@ -136,8 +133,6 @@ def searching(request: Request, host: Host) -> Iterator[Search]:
     progress = Progress(request.run.timeout, host.progress)
     with ExitStack() as stack:
         if STDIN in request.scope.paths and host.read_stdin:
-            from rf.files.sources.stdin import spooled
-
             stdin = stack.enter_context(spooled(host.read_stdin, progress))
             request = request._replace(run=request.run._replace(stdin=stdin))
         yield Search(request, stack.enter_context((host.workspace or Workspace.for_one)(request)), progress)

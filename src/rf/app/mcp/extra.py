@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from importlib import metadata
 
 from rf.core.failure import Failure
 
@@ -11,8 +12,6 @@ INSTALL = "In rf's own environment, run pip install 'rf-search[mcp]'; or in a cl
 @contextlib.contextmanager
 def needed_by(verb: str) -> Iterator[None]:
     """Around the import of a module that uses the SDK."""
-    from importlib import metadata
-
     try:
         version = metadata.version("mcp")
         if int(version.split(".")[0]) < 2:

@@ -1,8 +1,8 @@
 """The same question gives the same bytes."""
 
 from rf.conformance.selfcheck.fixtures import DSN, MANY, call
-from rf.conformance.selfcheck.lab import Lab, succeeded
-from rf.conformance.selfcheck.verdicts import Broken, Checks, demand, expect, shown
+from rf.conformance.selfcheck.lab import Checks, Lab, succeeded
+from rf.conformance.selfcheck.verdicts import Broken, demand, expect, shown
 
 CHECKS = Checks()
 AS_JSON = DSN.plus("--json")

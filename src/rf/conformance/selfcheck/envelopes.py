@@ -8,8 +8,8 @@ import sys
 import orjson
 
 from rf.conformance.selfcheck.fixtures import AWKWARD, DSN, FILTERED, call
-from rf.conformance.selfcheck.lab import Lab, envelope, files, succeeded, warning
-from rf.conformance.selfcheck.verdicts import Checks, NotApplicable, demand, expect, shown
+from rf.conformance.selfcheck.lab import Checks, Lab, envelope, files, succeeded, warning
+from rf.conformance.selfcheck.verdicts import NotApplicable, demand, expect, shown
 
 CHECKS = Checks()
 KEYS = ["ok", "tool_version", "meta", "errors", "warnings", "commands", "data"]

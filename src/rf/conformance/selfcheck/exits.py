@@ -6,8 +6,8 @@ from rf.conformance.process import Finished
 from rf.conformance.selfcheck import fixtures, verbs
 from rf.conformance.selfcheck.envelopes import UNKNOWN_VERB
 from rf.conformance.selfcheck.fixtures import DSN, NOTHING, Search, call
-from rf.conformance.selfcheck.lab import Lab, envelope, files, succeeded
-from rf.conformance.selfcheck.verdicts import Checks, demand, expect
+from rf.conformance.selfcheck.lab import Checks, Lab, envelope, files, succeeded
+from rf.conformance.selfcheck.verdicts import demand, expect
 from rf.core.result import Json
 
 CHECKS = Checks()

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from rf.conformance.selfcheck import history
 from rf.conformance.selfcheck.fixtures import DSN, FILTERED, Search, call
-from rf.conformance.selfcheck.lab import Lab, files, row, warning
-from rf.conformance.selfcheck.verdicts import Broken, Checks, demand, expect, shown
+from rf.conformance.selfcheck.lab import Checks, Lab, files, row, warning
+from rf.conformance.selfcheck.verdicts import Broken, demand, expect, shown
 from rf.core.result import Json
 
 CHECKS = Checks()

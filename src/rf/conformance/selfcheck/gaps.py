@@ -1,8 +1,8 @@
 """An answer that left something unread says so, and still exits 0."""
 
 from rf.conformance.selfcheck.fixtures import call
-from rf.conformance.selfcheck.lab import Lab, files, incomplete, succeeded, warning
-from rf.conformance.selfcheck.verdicts import Checks, NotApplicable, expect
+from rf.conformance.selfcheck.lab import Checks, Lab, files, incomplete, succeeded, warning
+from rf.conformance.selfcheck.verdicts import NotApplicable, expect
 
 CHECKS = Checks()
 NEEDLE = call("gaps", "content", "needle")

@@ -166,3 +166,13 @@ def incomplete(answer: Json, code: str) -> Json:
     """The warning that says what wasn't searched."""
     demand(answer["meta"]["complete"] is False, f"meta.complete isn't false, though {code} is due")
     return warning(answer, code)
+
+
+Probe = Callable[[Lab], str]  # returns what it observed
+
+
+class Checks(dict[str, Probe]):
+    """Probes by id, in the order written."""
+
+    def add(self, name: str) -> Callable[[Probe], Probe]:
+        return lambda probe: self.setdefault(name, probe)

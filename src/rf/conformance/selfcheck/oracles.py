@@ -6,8 +6,8 @@ from importlib.util import find_spec
 
 from rf.conformance.selfcheck import fixtures, history
 from rf.conformance.selfcheck.fixtures import DSN, FILTERED, SYNTAX, call
-from rf.conformance.selfcheck.lab import Lab, files, incomplete
-from rf.conformance.selfcheck.verdicts import Checks, NotApplicable, demand, expect
+from rf.conformance.selfcheck.lab import Checks, Lab, files, incomplete
+from rf.conformance.selfcheck.verdicts import NotApplicable, demand, expect
 from rf.core import shell
 from rf.core.result import Json
 

@@ -1,8 +1,8 @@
 """Pages: their size, their order, and that they add up."""
 
 from rf.conformance.selfcheck.fixtures import PAGED, Search, call
-from rf.conformance.selfcheck.lab import Lab, files, succeeded, warning
-from rf.conformance.selfcheck.verdicts import Checks, demand, expect
+from rf.conformance.selfcheck.lab import Checks, Lab, files, succeeded, warning
+from rf.conformance.selfcheck.verdicts import demand, expect
 
 CHECKS = Checks()
 WORDY = call("wordy", "content", "needle")

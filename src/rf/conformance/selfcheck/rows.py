@@ -4,8 +4,8 @@ import base64
 import os
 
 from rf.conformance.selfcheck.fixtures import DSN, LONG_LINE, SECRET, Search, call
-from rf.conformance.selfcheck.lab import Lab, files, row, succeeded, warning
-from rf.conformance.selfcheck.verdicts import Checks, NotApplicable, demand, expect
+from rf.conformance.selfcheck.lab import Checks, Lab, files, row, succeeded, warning
+from rf.conformance.selfcheck.verdicts import NotApplicable, demand, expect
 
 CHECKS = Checks()
 MARKERS = call("project", "content", "marker", "-C", "1")

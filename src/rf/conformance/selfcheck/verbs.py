@@ -7,8 +7,8 @@ from importlib import metadata
 
 from rf.conformance.selfcheck import oracles
 from rf.conformance.selfcheck.fixtures import DSN, SYNTAX, Search, call
-from rf.conformance.selfcheck.lab import Lab, files, succeeded
-from rf.conformance.selfcheck.verdicts import Broken, Checks, NotApplicable, demand, expect, shown
+from rf.conformance.selfcheck.lab import Checks, Lab, files, succeeded
+from rf.conformance.selfcheck.verdicts import Broken, NotApplicable, demand, expect, shown
 from rf.core.codes import EXITS
 from rf.core.failure import Failure
 from rf.core.filters import FILTERS

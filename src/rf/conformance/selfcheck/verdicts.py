@@ -1,14 +1,7 @@
-"""What a check is, and how it says that it doesn't pass."""
+"""How a check says that it doesn't pass."""
 
 import json
-from collections.abc import Callable
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from rf.conformance.selfcheck.lab import Lab
-
-# A probe returns what it observed.
-Probe = Callable[["Lab"], str]
 SHOWN_CHARS = 160
 
 
@@ -18,13 +11,6 @@ class Broken(Exception):
 
 class NotApplicable(Exception):
     """The message says what this machine lacks."""
-
-
-class Checks(dict[str, Probe]):
-    """Probes by id, in the order written."""
-
-    def add(self, name: str) -> Callable[[Probe], Probe]:
-        return lambda probe: self.setdefault(name, probe)
 
 
 def shown(value: object) -> str:

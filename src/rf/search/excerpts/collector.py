@@ -12,13 +12,15 @@ from rf.core.request import NO_LIMIT, LineOptions
 from rf.files.formats.streams import Block, line_bounds
 from rf.files.masks.masks import Mask
 from rf.match.matcher import Finder
+from rf.match.replacing import Replacer
 from rf.search.display import Line, characters, show
+from rf.search.excerpts.runs import matching_runs
+from rf.search.excerpts.whole_lines import show_occurrences, show_replaced
 from rf.search.passes import again_from, find_in
 from rf.symbols.guesses import is_whole_word, line_role
 from rf.symbols.languages import language_of
 
 if TYPE_CHECKING:
-    from rf.match.replacing import Replacer
     from rf.symbols.patterns.matcher import SyntaxFinder
 
 MatchingLine = tuple[int, int, list[Span]]  # its bounds, and the matches on it
@@ -174,8 +176,6 @@ class Collector:
     def _texts(self, line: Line, spans: list[Span], first: int, last: int) -> Iterator[Shown]:
         if not self.replacer and not self.options.only:
             return (show(line, span, self.mask) for span in spans[first:last])
-        from rf.search.excerpts.whole_lines import show_occurrences, show_replaced
-
         if self.replacer:
             return islice(show_replaced(line, self.mask, self.replacer, self.options.only), first, last)
         return show_occurrences(line, spans[first:last], self.mask)
@@ -215,8 +215,6 @@ class OccurrenceCounter(Collector):
         return super().excerpt()._replace(occurrences=self.occurrences)
 
     def feed(self, block: Block) -> None:
-        from rf.search.excerpts.runs import matching_runs
-
         super().feed(block)
         finder, most = self.finder, self.options.max_lines
         if not (finder.can_be_empty or self.split or block.resumed or most != NO_LIMIT):

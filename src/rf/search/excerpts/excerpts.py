@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from rf.core.failure import TooLarge, Unreadable
 from rf.core.findings import Hit, Variant
@@ -12,6 +12,7 @@ from rf.core.progress import TimeUp
 from rf.core.request import NO_LIMIT, Request
 from rf.core.task import Task
 from rf.match.matcher import Finder
+from rf.match.replacing import Replacer
 from rf.search.excerpts.collector import Collector, NodeCollector, OccurrenceCounter
 from rf.search.excerpts.labels import Labeller
 from rf.search.excerpts.masking import Masks
@@ -22,9 +23,6 @@ from rf.search.texts import PARSE_EFFORT, QUICK_PARSE_BYTES, is_larger
 from rf.search.workers.pool import Job, TaskContext
 from rf.symbols.languages import language_of
 from rf.symbols.symbol import Budget
-
-if TYPE_CHECKING:
-    from rf.match.replacing import Replacer
 
 FIRST_LABEL_BYTES = 8192
 EXCERPT_EFFORT, LABEL_EFFORT = 6, 20  # a row's lines take as long as ruling this many files out; and with a label
@@ -115,12 +113,10 @@ class Excerpter:
                 entries[at] = labelled
         return excerpt._replace(parsed=FIRST_LABEL_BYTES - budget.left)
 
-    def replacer(self, variant: Variant, finder: Finder) -> "Replacer | None":
+    def replacer(self, variant: Variant, finder: Finder) -> Replacer | None:
         template, query = self.request.lines.replace, self.request.query
         if template is None or query.invert:
             return None
-        from rf.match.replacing import Replacer
-
         if variant not in self.replacers:
             self.replacers[variant] = Replacer(template, query, variant, finder, self.reader.matcher.engine)
         return self.replacers[variant]

@@ -1,5 +1,6 @@
 """The usual mistakes in a pattern, and the search that mends each."""
 
+import html
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -100,7 +101,6 @@ def _mended(query: Query) -> Iterator[tuple[str, Query, tuple[str, ...]]]:
             swapped = tuple(re.sub(r"\\.|[|(){}+?]", _from_grep, each) for each in patterns)
             yield "in grep's basic syntax", query._replace(patterns=swapped), ()
     if any(re.search(r"&#?\w+;", each) for each in patterns):
-        import html
 
         def unescaped(entity: re.Match[str]) -> str:
             return html.unescape(entity[0]) if query.fixed else escape(html.unescape(entity[0]))

@@ -3,14 +3,16 @@
 import contextlib
 import os
 import pickle
+import queue
 import select
 import signal
+import subprocess
 import sys
 import threading
 from typing import IO, Any
 
 from rf.core.failure import Failure, quoted
-from rf.search.workers.pool import Plan, Report, TaskContext, take_turn
+from rf.search.workers.jobs import Plan, Report, TaskContext, take_turn
 
 
 class WorkerError(Exception):
@@ -129,16 +131,12 @@ class Spawned(Workers):
     """Not multiprocessing's spawn, which would run the main module of a program that uses `rf.call` again."""
 
     def __init__(self) -> None:
-        import queue
-
         super().__init__()
         self.processes: list[Any] = []
         self.listeners: list[threading.Thread] = []
         self.inbox: queue.Queue[tuple[int, Report[Any] | BaseException]] = queue.Queue()
 
     def add(self) -> None:
-        import subprocess
-
         # On Windows a venv's python.exe is a launcher, so the worker's parent is not this process.
         parent = None if os.name == "nt" else os.getpid()
         code = (
@@ -167,8 +165,6 @@ class Spawned(Workers):
                 return
 
     def receive(self, seconds: float) -> list[tuple[int, Report[Any]]]:
-        import queue
-
         try:
             worker, reply = self.inbox.get(timeout=seconds)
         except queue.Empty:

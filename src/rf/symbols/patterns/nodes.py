@@ -1,7 +1,9 @@
 """Parses one text with ast-grep, and finds the nodes that rules match."""
 
 import os
+import pickle
 import re
+import subprocess
 import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -88,9 +90,6 @@ def _memory() -> float:
 
 
 def _find_in_child(job: Job) -> Nodes:
-    import pickle
-    import subprocess
-
     lifeline, held = os.pipe()
     path = [entry for entry in sys.path if entry]
     code = f"import sys; sys.path[:] = {path!a}; import {__name__} as child; child.serve({lifeline})"
@@ -107,7 +106,6 @@ def _find_in_child(job: Job) -> Nodes:
 def serve(lifeline: int) -> None:
     """The child's whole life. `lifeline` is a pipe that closes when its parent ends."""
     import fcntl
-    import pickle
     import resource
 
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

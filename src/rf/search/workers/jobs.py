@@ -1,0 +1,69 @@
+"""A job, and one turn of a process at its tasks."""
+
+import os
+import time
+from collections.abc import Callable
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from rf.core.progress import TimeUp
+from rf.core.task import Task
+
+T = TypeVar("T")
+
+
+class TaskContext(Generic[T]):
+    """What a job has found, and the tasks that it has come upon."""
+
+    def __init__(self, deadline: float, parent: int | None = None) -> None:
+        self.deadline = deadline
+        self.parent = parent
+        self.found: list[T] = []
+        self.tasks: list[Task] = []
+        self.files = 0
+        self.effort = 0  # work beyond the reading of those files, counted in files
+
+    def check(self) -> None:
+        if self.parent is not None and os.getppid() != self.parent:
+            os._exit(1)
+        if time.monotonic() > self.deadline:
+            raise TimeUp
+
+
+class Job(Protocol[T]):
+    def step(self, task: Task, context: TaskContext[T]) -> None: ...
+
+
+class Plan(NamedTuple, Generic[T]):
+    """How each process builds its job, since compiled patterns can't be sent."""
+
+    build: Callable[..., Job[T]]
+    arguments: tuple[Any, ...]
+    heavy: bool = False  # building it may take long, and so may any task
+    # Once any worker has found something that `ends_at` accepts, all of them go on with this plan.
+    successor: "Plan[T] | None" = None
+    ends_at: Callable[[T], bool] = bool
+
+
+class Report(NamedTuple, Generic[T]):
+    found: list[T]
+    tasks: list[Task]
+    files: int
+    timed_out: bool
+
+
+def take_turn(job: Job[T], tasks: list[Task], context: TaskContext[T], seconds: float) -> Report[T]:
+    """Works depth first for about that long. Late tasks that turn up among the others are handed back."""
+    stop, late, timed_out = time.monotonic() + seconds, tasks[-1].late, False
+    later: list[Task] = []
+    try:
+        while tasks:
+            context.check()
+            job.step(tasks.pop(), context)
+            for task in context.tasks:
+                (tasks if late or not task.late else later).append(task)
+            context.tasks.clear()
+            if time.monotonic() >= stop:
+                break
+    except TimeUp:
+        timed_out = True
+    return Report(context.found, later + tasks, context.files, timed_out)
