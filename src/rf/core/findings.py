@@ -125,6 +125,7 @@ class Unread(NamedTuple):
     hidden_by: HiddenBy = NOT_HIDDEN
     minor: bool = False  # it is mentioned only if the answer is empty
     named: bool = False  # it was given as PATH
+    on_purpose: bool = False  # it is damaged just as git has it, as a test's fixture is
 
 
 class Findings(NamedTuple):

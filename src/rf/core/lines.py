@@ -35,6 +35,8 @@ class ShownSymbol(NamedTuple):
     end_line: int
     signature: str
     masked: bool = False
+    bases: tuple[str, ...] = ()
+    inherited_from: str | None = None  # the base that defines it, where it was asked for under another type
 
 
 class Entry(NamedTuple):

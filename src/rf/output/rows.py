@@ -64,7 +64,16 @@ def of_matches(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json
 
 def of_definitions(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json:
     groups = groupby(entries, lambda entry: entry.symbol)
-    return {"symbols": [_symbol(each, list(lines)) | {"signature": each.signature} for each, lines in groups if each]}
+    return {"symbols": [_symbol(each, list(lines)) | _declaration(each) for each, lines in groups if each]}
+
+
+def _declaration(symbol: ShownSymbol) -> Json:
+    result: Json = {"signature": symbol.signature}
+    if symbol.bases:
+        result["bases"] = list(symbol.bases)
+    if symbol.inherited_from:
+        result["inherited_from"] = symbol.inherited_from
+    return result
 
 
 def of_outline(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json:

@@ -13,8 +13,12 @@ from rf.output.envelope import warning
 def reported(unread: list[Unread], empty: bool) -> list[Unread]:
     """What an answer mentions, and under which code. `empty` says that it has no row."""
     if empty:
-        return [each._replace(code="UNREADABLE") if each.code == "DAMAGED_SKIPPED" else each for each in unread]
+        return [each._replace(code="UNREADABLE") if _is_damaged_by_accident(each) else each for each in unread]
     return [each for each in unread if not each.minor and (each.named or each.code != "NOT_DECODED")]
+
+
+def _is_damaged_by_accident(file: Unread) -> bool:
+    return file.code == "DAMAGED_SKIPPED" and not file.on_purpose
 
 
 def warnings_of(unread: list[Unread], empty: bool) -> list[Json]:
