@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, NamedTuple
 
 from rf.core.failure import Damaged, NotDecoded, Unreadable
 from rf.core.filters import FILTERS
@@ -15,10 +16,7 @@ from rf.files.formats.decodings import Decoding
 from rf.files.formats.shapes import Part
 from rf.files.formats.streams import EDGE, PIECE_OVERLAP, Block, line_bounds
 from rf.match.encoded import EncodedNeedles
-from rf.match.matcher import Finder, Matcher
-
-if TYPE_CHECKING:
-    from rf.search.reader import Reader
+from rf.match.matcher import Finder, Matcher, Prefilter
 
 ORDER = list(FILTERS)
 LARGE, UNREADABLE, DAMAGED, NOT_DECODED = "LARGE_SKIPPED", "UNREADABLE", "DAMAGED_SKIPPED", "NOT_DECODED"
@@ -35,6 +33,15 @@ class Content(NamedTuple):
     nul: Nul
     check: Callable[[], None]  # raises when time is up
     third_party: bool = False
+
+
+@dataclass(frozen=True)
+class Quest:
+    """What every pass of one search looks for."""
+
+    matcher: Matcher
+    prefilter: Prefilter
+    is_limited: bool  # by --max-filesize
 
 
 class Outcome:
@@ -68,9 +75,22 @@ class Outcome:
             self.read_as, self.nodes = read_as, nodes
 
 
-def rank(read_as: ReadAs) -> tuple[bool, bool, int, list[int]]:
-    raw_binary = "binary" in read_as.filters and read_as.encoding in (None, "none")
-    return read_as.variant.case, raw_binary, len(read_as.filters), [ORDER.index(name) for name in read_as.filters]
+class Rank(NamedTuple):
+    """Of two readings that match, the lower is reported."""
+
+    needs_case: bool
+    is_raw_binary: bool
+    filter_count: int
+    filter_places: list[int]
+
+
+def rank(read_as: ReadAs) -> Rank:
+    return Rank(
+        needs_case=read_as.variant.case,
+        is_raw_binary="binary" in read_as.filters and read_as.encoding in (None, "none"),
+        filter_count=len(read_as.filters),
+        filter_places=[ORDER.index(name) for name in read_as.filters],
+    )
 
 
 @lru_cache(maxsize=16)
@@ -109,7 +129,7 @@ class Pass:
 
     def __init__(
         self,
-        reader: "Reader",
+        quest: Quest,
         content: Content,
         part: Part,
         how: ReadAs,
@@ -117,12 +137,12 @@ class Pass:
         decoding: Decoding | None = None,
         as_rg_does: bool = False,
     ) -> None:
-        self.matcher, self.prefilter = reader.matcher, reader.prefilter
+        self.matcher, self.prefilter = quest.matcher, quest.prefilter
         self.content, self.part, self.how = content, part, how
         self.accepts = decoding.accepts if decoding else None
         self.ignores_nuls = decoding is not None and decoding.ignores_nuls
-        self.nul_is_final = as_rg_does or ("binary" in reader.query.skip and not self.ignores_nuls)
-        optional = not content.visible and bool(reader.limits.max_filesize)
+        self.nul_is_final = as_rg_does or ("binary" in self.matcher.query.skip and not self.ignores_nuls)
+        optional = not content.visible and quest.is_limited
         finders = self.matcher.finders(part.member or content.name, optional)
         self.exact = finders[EXACT]
         self.untried = {EXACT: self.exact} if as_rg_does else dict(finders)

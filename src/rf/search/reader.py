@@ -9,10 +9,10 @@ from rf.core.failure import Damaged, NotDecoded, TooLarge, Unreadable
 from rf.core.findings import PLAIN, Nodes, ReadAs
 from rf.core.limits import BULKY_BYTES, READ_BYTES
 from rf.core.request import Request
-from rf.files.formats import code_pages, compressed, encodings, streams, table, unopened
+from rf.files.formats import code_pages, compressed, encodings, streams, table, tar, unopened
 from rf.files.formats.decodings import DECODINGS, Decoding, Sought
 from rf.files.formats.sample import Sample
-from rf.files.formats.shapes import Part, in_memory
+from rf.files.formats.shapes import Part, as_it_stands, in_memory
 from rf.files.formats.streams import Block
 from rf.match.encoded import OVERLAP
 from rf.match.matcher import Finder, Matcher
@@ -26,6 +26,7 @@ from rf.search.passes import (
     Content,
     Outcome,
     Pass,
+    Quest,
     encoded_needles,
     rank,
     read_blocks,
@@ -53,12 +54,17 @@ def shown_blocks(
             yield block
 
 
+def _names_of(container: str) -> list[str]:
+    return [table.NAMES[container].name] if container in table.NAMES else []
+
+
 class Reader:
     def __init__(self, request: Request, hint_literals: tuple[str, ...] = ()) -> None:
         self.query = query = request.query
         self.limits = request.limits
         self.matcher = matcher = matcher_of(request)
         self.prefilter = matcher.prefilter(hint_literals)
+        self.quest = Quest(matcher, self.prefilter, is_limited=bool(self.limits.max_filesize))
         self.decodes = "encoding" not in query.skip
         encoded = encoded_needles(matcher)
         self.sought = Sought(
@@ -92,7 +98,7 @@ class Reader:
         return size <= BULKY_BYTES and self._rules_out(file.read())
 
     def _rules_out(self, data: bytes) -> bool:
-        if self.query.encoding or data.startswith(table.FIRST_BYTES) or table.is_zip_with_prefix(data):
+        if self.query.encoding or table.is_marked(data):
             return False
         if 0 not in data:
             return not self.passes(data)
@@ -133,7 +139,7 @@ class Reader:
             self._examine_text(content, head, container, outcome)
             if label := unopened.format_of(content.name, head):
                 raise NotDecoded(label)
-            self._look_into_tar(content, next(table.parts_of(content.file, None, 0)), head, outcome)
+            self._look_into_tar(content, as_it_stands(content.file), head, outcome)
         else:
             self._examine_container(content, head, container, outcome)
 
@@ -163,7 +169,7 @@ class Reader:
             self._as_rg_does(content, PLAIN, outcome)
             if outcome.read_as:
                 if row.has_members and held_back != LARGE:
-                    self._show_by_members(content, container, outcome)
+                    self._show_by(content, [container, *_names_of(container)], outcome)
                 return
         if row.filter in self.query.skip:
             return
@@ -175,14 +181,14 @@ class Reader:
         # Raw bytes hold the names of members, and all there is of a file that only seemed to be compressed.
         is_doubtful = outcome.unread == DAMAGED and not content.name.endswith(row.suffixes)
         if not outcome.read_as and takes_raw and not row.is_text and (row.has_members or is_doubtful):
-            self.examine_part(content, next(table.parts_of(content.file, None, 0)), PLAIN, outcome)
+            self.examine_part(content, as_it_stands(content.file), PLAIN, outcome)
             if outcome.read_as and row.has_members:
-                self._show_by_members(content, table.ZIP_NAMES, outcome)
+                self._show_by(content, _names_of(container), outcome)
 
-    def _show_by_members(self, content: Content, container: str, outcome: Outcome) -> None:
+    def _show_by(self, content: Content, containers: list[str], outcome: Outcome) -> None:
         """For a match in a zip file's raw bytes, whose lines would be neither readable nor masked by member."""
         assert outcome.read_as
-        for each in dict.fromkeys((container, table.ZIP_NAMES)):
+        for each in containers:
             inner = Outcome()
             with inner.noting_faults(), suppress(TooLarge):
                 self._examine_unpacked(content, each, inner)
@@ -224,10 +230,8 @@ class Reader:
         self._look_into_tar(content, part, head, outcome)
 
     def _look_into_tar(self, content: Content, part: Part, head: bytes, outcome: Outcome) -> None:
-        if not table.is_tar(head) or outcome.read_as or outcome.unread or "binary" in self.query.skip:
+        if not tar.is_tar(head) or outcome.read_as or outcome.unread or "binary" in self.query.skip:
             return
-        from rf.files.formats import tar  # most searches meet none, and tarfile is slow to import
-
         if label := tar.unopened_member(part, content.check):
             raise NotDecoded(label)
 
@@ -246,12 +250,12 @@ class Reader:
     def _as_rg_does(self, content: Content, how: ReadAs, outcome: Outcome) -> bool:
         """False if it stopped at a NUL."""
         part = next(table.parts_of(content.file, how.container, 0))
-        return Pass(self, content, part, how, as_rg_does=True).run(outcome)
+        return Pass(self.quest, content, part, how, as_rg_does=True).run(outcome)
 
     def examine_part(self, content: Content, part: Part, how: ReadAs, outcome: Outcome) -> None:
         if part.member and self.matcher.refusal(part.member):
             return
-        Pass(self, content, part, how).run(outcome)
+        Pass(self.quest, content, part, how).run(outcome)
         if not self.decodes or outcome.settled:
             return
         sample = Sample(part, content.check)
@@ -272,7 +276,7 @@ class Reader:
         for encoding in decoding.encodings(sample, self.sought):
             trial = Outcome()
             decoded = how._replace(encoding=encoding, within=decoding.within)
-            Pass(self, content, sample.part, decoded, decoding=decoding).run(trial)
+            Pass(self.quest, content, sample.part, decoded, decoding=decoding).run(trial)
             outcome.near = outcome.near or trial.near
             outcome.disguised = outcome.disguised or trial.disguised
             if trial.read_as and not (decoding.within == "binary" and known and trial.read_as.variant.case):

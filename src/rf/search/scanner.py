@@ -33,9 +33,6 @@ class Scanner(Scan):
         self.matcher = self.reader.matcher
         self.keeps_near = bool(hint_literals)
         self.takes_any_name = self.matcher.refusal("") is None
-        self.archive_suffixes = tuple(
-            suffix for row in table.CONTAINERS.values() if row.filter == "archive" for suffix in row.suffixes
-        )
         if self.matcher.cost(READ_BYTES) > QUICK_COST:
             self.batch = 16
         paths = request.scope.paths
@@ -43,7 +40,7 @@ class Scanner(Scan):
         self.named_nul: Nul = "text" if mapped or query.nul == "text" else "split"
 
     def wants(self, folder: Folder, name: str) -> bool:
-        return self.matcher.refusal(name) is None or name.endswith(self.archive_suffixes)
+        return self.matcher.refusal(name) is None or name.endswith(table.ARCHIVE_SUFFIXES)
 
     def search(self, folder: Folder, names: list[str], handle: int | None, heavy: bool, context: Context) -> None:
         if not self.takes_any_name:
@@ -160,9 +157,9 @@ class Scanner(Scan):
         """For a large binary that is held back: it is read only as rg reads it, to its first NUL."""
         if self.query.nul != "stop" or self.query.encoding or self.matcher.whole_file or 0 not in head:
             return False
-        return bool(self.reader.held_back(size, True)) and not (
-            table.container_of(name, head) or encodings.wide_of(head)
-        )
+        if not self.reader.held_back(size, True):
+            return False
+        return not table.container_of(name, head) and not encodings.wide_of(head)
 
     def _record(self, folder: Folder, name: str, head: bytes, outcome: Outcome, context: Context) -> None:
         read_as, path = outcome.read_as, folder.path + name

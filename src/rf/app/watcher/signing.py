@@ -34,10 +34,11 @@ def may_sign(name: str, size: int) -> bool:
 
 def folded(data: bytes) -> Folded | None:
     """None for a file that every search must see: one that is unpacked, decoded, or reported whatever it holds."""
-    if data.removeprefix(encodings.UTF8_MARK).startswith((*table.FIRST_BYTES, DATABASE_MARK)):
+    after_mark = data.removeprefix(encodings.UTF8_MARK)
+    if table.is_marked(after_mark) or after_mark.startswith(DATABASE_MARK):
         return None
     if 0 in data:
-        if len(data) > BULKY_BYTES or encodings.wide_of(data[:READ_BYTES]) or table.is_zip_with_prefix(data):
+        if len(data) > BULKY_BYTES or encodings.wide_of(data[:READ_BYTES]):
             return None
         return Folded(_of_binary(data), True)
     if not data.isascii() and not encodings.is_utf8(data + b"\n"):

@@ -12,8 +12,11 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZIP_STORED, BadZipFile, Z
 from rf.core.failure import Damaged, NotDecoded, TooLarge
 from rf.core.limits import ARCHIVE_INDEX_BYTES, ARCHIVE_MEMBERS
 from rf.files.formats import compressed
-from rf.files.formats.shapes import Part, Read, in_memory
+from rf.files.formats.shapes import Format, Part, Read, in_memory
 
+MARK = b"PK\x03\x04"
+SUFFIXES = (".zip", ".jar", ".war", ".whl", ".egg", ".pyz", ".pex")
+PREFIXES = (b"#!", b"JM\x01\0", b"Cr24")  # of one that can be run, a Java module and a browser's extension
 ENCRYPTED = 0x1  # among a member's flags
 METHODS = (ZIP_STORED, ZIP_DEFLATED, ZIP_BZIP2, ZIP_LZMA)  # for which the size of each step is known to be bounded
 LZMA_ERROR = getattr(vars(zipfile)["lzma"], "LZMAError", OSError)  # Python can be built without lzma
@@ -100,3 +103,14 @@ def parts(file: IO[bytes], limit: int) -> Iterator[Part]:
 
 def names(file: IO[bytes], limit: int) -> Iterator[Part]:
     yield in_memory(None, "".join(name + "\n" for name in opened(file, limit).namelist()).encode())
+
+
+def _is_behind_a_prefix(name: str, head: bytes) -> bool:
+    if name.endswith(SUFFIXES):
+        return MARK in head
+    return head.startswith(PREFIXES) and MARK in head and 0 in head
+
+
+FORMAT = Format(
+    "zip", "archive", parts, (MARK,), SUFFIXES, is_unmarked=_is_behind_a_prefix, has_members=True, names=names
+)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
+from unicodedata import normalize
 
 from rf.files.formats import encodings
 
@@ -35,8 +36,6 @@ def codec_of(name: str) -> str:
 @cache
 def that_spell(characters: frozenset[str]) -> tuple[str, ...]:
     """Those that can spell one of these characters, in either case or accent form."""
-    from unicodedata import normalize
-
     text = "".join(characters)
     composed = "".join(normalize("NFC", base + char) for char in characters for base in "aenиか")
     foreign = "".join(char for char in text + text.swapcase() + composed if char not in "aenиか" or char in characters)
@@ -48,7 +47,9 @@ def sample_of(blocks: Iterable[bytes]) -> bytes:
     """The first lines that aren't UTF-8. Code and markup around them would only mislead the detector."""
     sample = bytearray()
     for block in blocks:
-        for line in () if encodings.is_utf8(block + b"\n") else block.splitlines():
+        if encodings.is_utf8(block + b"\n"):
+            continue
+        for line in block.splitlines():
             if not encodings.is_utf8(line + b"\n"):
                 sample += _without_long_ascii(line) + b"\n"
                 if len(sample) >= SAMPLE_BYTES:
@@ -87,7 +88,7 @@ def adds_little(sample: bytes, known: frozenset[str]) -> bool:
 
 def scores(sample: bytes, names: Sequence[str] = NAMES) -> dict[str, float]:
     """The detector's confidence in each that it finds possible, the best first."""
-    import chardet
+    import chardet  # slow to load, and few searches need it
     from chardet.registry import lookup_encoding
 
     known_as = {str(lookup_encoding(codec_of(name))): name for name in names}

@@ -1,12 +1,14 @@
 """Compressed files."""
 
 import sys
+import zlib
 from collections.abc import Iterator
+from functools import partial
 from importlib import import_module
 from typing import IO, cast
 
 from rf.core.failure import Damaged, TooLarge, Unreadable
-from rf.files.formats.shapes import Part, Read
+from rf.files.formats.shapes import Format, Part, Read, Test
 
 ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 RG_SUFFIXES = (".gz", ".tgz", ".bz2", ".tbz2", ".xz", ".txz", ".lz4", ".lzma", ".br", ".zst", ".zstd", ".Z")
@@ -33,8 +35,6 @@ def parts(codec: str, file: IO[bytes], limit: int) -> Iterator[Part]:
 
 def unpacked(codec: str, file: IO[bytes], limit: int) -> Read:
     """`codec` is the name of a module."""
-    import zlib
-
     try:
         module = import_module(codec)
     except ImportError:
@@ -58,3 +58,22 @@ def unpacked(codec: str, file: IO[bytes], limit: int) -> Read:
         return data
 
     return read
+
+
+def _format(
+    name: str, module: str, first_bytes: bytes, suffixes: tuple[str, ...], confirms: Test | None = None
+) -> Format:
+    """The suffixes are those by which `rg -z` knows it."""
+    return Format(
+        name, "compressed", partial(parts, module), (first_bytes,), suffixes, confirms=confirms, rg_unpacks=True
+    )
+
+
+FORMATS = (
+    _format("gzip", "gzip", b"\x1f\x8b", (".gz", ".tgz"), lambda head: head[2:3] == b"\x08"),
+    _format("bz2", "bz2", b"BZh", (".bz2", ".tbz2"), is_bzip2),
+    _format("xz", "lzma", b"\xfd7zXZ\0", (".xz", ".txz")),
+    _format("lzma", "lzma", b"]\0", (".lzma",), is_lzma),
+    _format("zstd", ZSTD, b"\x28\xb5\x2f\xfd", (".zst", ".zstd")),
+    _format("pzstd", ZSTD, b"\x50\x2a\x4d\x18\x04\0\0\0", (".zst", ".zstd")),
+)

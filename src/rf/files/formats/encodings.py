@@ -2,6 +2,9 @@
 
 import codecs
 from typing import TYPE_CHECKING
+from unicodedata import category, normalize
+
+from webencodings import LABELS
 
 if TYPE_CHECKING:
     from _typeshed import ReadableBuffer
@@ -29,8 +32,6 @@ NOT_STRAY = bytes(byte for byte in range(256) if byte >= 32 or byte in TEXT_CONT
 
 def labels() -> dict[str, str]:
     """Every label that -E takes, with the encoding's name."""
-    from webencodings import LABELS
-
     unusable = ("replacement", "hz-gb-2312", "iso-2022-kr", "x-user-defined")
     return {label: name for label, name in LABELS.items() if name not in unusable} | {"auto": "", "none": "none"}
 
@@ -47,8 +48,6 @@ codecs.register_error("rf-lenient", _lenient)
 
 class _Composing(codecs.BufferedIncrementalDecoder):
     def _buffer_decode(self, data: "ReadableBuffer", errors: str, final: bool) -> tuple[str, int]:
-        from unicodedata import normalize
-
         text = bytes(data).decode(VIETNAMESE, errors)
         if not final and text[-1:].isalpha():  # its mark may be yet to come
             text = text[:-1]
@@ -136,6 +135,4 @@ def _is_other_script(sample: bytes, text: str, plain: bytes) -> bool:
 
 
 def _is_assigned(text: str) -> bool:
-    from unicodedata import category
-
     return text.isascii() or sum(category(char) in ("Cn", "Co") for char in text) * 50 <= len(text)

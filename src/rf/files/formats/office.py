@@ -10,11 +10,12 @@ from zipfile import ZipFile
 from rf.core.failure import Damaged, NotDecoded, TooLarge
 from rf.core.limits import READ_BYTES, XML_DEPTH, XML_ELEMENT_BYTES
 from rf.files.formats import archives
-from rf.files.formats.shapes import Part, in_memory
+from rf.files.formats.shapes import Format, Part, in_memory
 
 Event = tuple[str, str, dict[str, str]]  # "start" or "end" with a tag and its attributes, or "text" with the text
 Texts = Iterator[tuple[str | None, str]]
 
+SUFFIXES = (".docx", ".docm", ".dotx", ".xlsx", ".xlsm", ".xltx", ".pptx", ".pptm", ".odt", ".ods", ".odp")
 SHEET_ROWS = 1 << 20  # the most that a spreadsheet can have
 BLANKS = {"tab": "\t", "br": " ", "cr": " ", "line-break": " ", "s": " ", "noBreakHyphen": "-"}
 # Text that a reader doesn't see there: pronunciation, and the copy of a drawing for older programs.
@@ -36,6 +37,11 @@ def parts(file: IO[bytes], limit: int) -> Iterator[Part]:
             raise NotDecoded("a nested archive")
     else:
         yield from archives.members(archive)
+
+
+FORMAT = Format(
+    "office", "document", parts, (archives.MARK,), SUFFIXES, needs_suffix=True, has_members=True, names=archives.names
+)
 
 
 class _Document:

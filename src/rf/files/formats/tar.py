@@ -12,6 +12,10 @@ from rf.files.formats.shapes import Part
 MEMBER_HEAD_BYTES = 1024
 
 
+def is_tar(head: bytes) -> bool:
+    return head.startswith(b"ustar", 257)
+
+
 def unopened_member(part: Part, check: Callable[[], None]) -> str | None:
     """The format of the first such member."""
     stream = cast(IO[bytes], SimpleNamespace(read=part.open()))

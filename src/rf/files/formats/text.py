@@ -10,7 +10,7 @@ from rf.core.failure import NotDecoded
 from rf.core.limits import LINE_BYTES, READ_BYTES
 from rf.files.formats import code_pages, streams, table, utf16_runs
 from rf.files.formats.sample import Sample
-from rf.files.formats.shapes import Part, Read
+from rf.files.formats.shapes import Part, Read, as_it_stands
 
 
 def parts(file: IO[bytes], name: str, limit: int) -> Iterator[Part]:
@@ -18,7 +18,7 @@ def parts(file: IO[bytes], name: str, limit: int) -> Iterator[Part]:
     file.seek(0)
     container = table.container_of(name, file.read(READ_BYTES))
     if container and table.CONTAINERS[container].is_text:
-        yield Part(None, partial(_decoded, next(table.parts_of(file, None, limit))))
+        yield Part(None, partial(_decoded, as_it_stands(file)))
     with suppress(NotDecoded):  # what a document embeds takes nothing from its own text
         for part in table.parts_of(file, container, limit):
             yield Part(part.member, partial(_decoded, part))

@@ -16,6 +16,7 @@ FORMATS = {
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # which installers and thumbnail caches are too
 OFFICE_SUFFIXES = (".doc", ".xls", ".ppt", ".docx", ".xlsx", ".pptx")
 BROTLI_SUFFIX = ".br"  # it has no mark
+TOLD_BY_NAME = (".tar", ".pdf", BROTLI_SUFFIX)
 LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 LFS_POINTER_BYTES = 1024
 FIRST_BYTES = (*FORMATS, COMPOUND_FILE, LFS_POINTER)
