@@ -1,6 +1,5 @@
 """The failures that rf expects: of a call, and of one file."""
 
-import difflib
 import os
 from collections.abc import Iterable
 
@@ -52,6 +51,8 @@ def as_failure(error: BaseException) -> Failure:
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The known word that `word` is probably a typo for."""
+    import difflib  # few calls get here
+
     near = difflib.get_close_matches(word[:200], sorted(known), n=1, cutoff=cutoff)
     return near[0] if near else None
 

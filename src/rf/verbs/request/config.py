@@ -1,7 +1,6 @@
 """The config file, and the values that it shares with flags."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from typing import Any
 
@@ -63,6 +62,8 @@ def load(environment: Environment, named: str | None) -> Config:
     path = environment.get("RF_CONFIG") if named is None else named
     if not path:
         return Config()
+    import tomllib  # few calls have a config
+
     try:
         with open(environment.path(path), "rb") as file:
             content = file.read(MAX_CONFIG_BYTES + 1)
