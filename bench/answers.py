@@ -1,5 +1,6 @@
 """The bytes of the plain view, beside those of `rg -n` in a pipe."""
 
+import ast
 import re
 import shlex
 import statistics
@@ -40,7 +41,8 @@ def notes_of(view: bytes) -> int | None:
     """The bytes after the project's last row. None if something of the project's was missed, unread or cut."""
     if re.search(rb"(?m)^(Missed by plain rg:|Next: |Incomplete|No project file)", view):
         return None
-    return len(view.rpartition(b"\n\n")[2])
+    last = view.rpartition(b"\n\n")[2]
+    return len(last) if re.match(rb"\d+ (files? match|more )|Also ", last) else 0
 
 
 def all_pages(words: list[str], folder: Path) -> bytes:
@@ -61,3 +63,20 @@ def run(projects: dict[str, Path]) -> None:
             row(f"`{search}`", theirs, *ratios[-1], notes[-1] or "")
     medians = map(statistics.median, zip(*ratios, strict=True))
     row("median, and the most notes", "", *medians, max(filter(None, notes)))
+    long_classes(projects["python"])
+
+
+def long_classes(project: Path) -> None:
+    """The plain view of `def` beside the classes' own text."""
+    classes = []
+    for name in output(["git", "ls-files", "*.py"], project).decode().split():
+        if not name.startswith(("tests/", "docs/")):
+            found = (node for node in ast.parse((project / name).read_bytes()).body if isinstance(node, ast.ClassDef))
+            classes += [((node.end_lineno or 0) - node.lineno, node.name, name) for node in found]
+    longest = sorted(classes, reverse=True)[:20]
+    outlined, whole = (
+        sum(len(output([RF, "def", name, file, *more], project)) for _, name, file in longest)
+        for more in ([], ["--all"])
+    )
+    table("The 20 longest classes", "def, bytes", "Over def --all")
+    row(outlined, outlined / whole)

@@ -65,9 +65,9 @@ def test_five_million_matching_lines(tree):
 
 
 def test_the_count_stands_when_time_runs_out_for_all_the_lines(tree):
-    tree.write({"many.txt": b"needle\n" * 5_000_000})
-    envelope = confined("needle", "--all", "--timeout", "4")
-    assert (envelope["data"][0]["count"], "TIMEOUT" in warnings(envelope)) == (5_000_000, True)
+    tree.write({"many.txt": b"needle\n" * 700_000})
+    envelope = confined("needle", "--all", "--timeout", "0.5")
+    assert (envelope["data"][0]["count"], "TIMEOUT" in warnings(envelope)) == (700_000, True)
 
 
 def test_an_archive_that_expands_past_a_gigabyte(tree):

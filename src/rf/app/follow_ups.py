@@ -27,8 +27,10 @@ class CommandLine(NamedTuple):
 
     def changed(self, change: FollowUp) -> "CommandLine":
         verb = verb_named(change.verb) if change.verb else self.verb
-        args = self.args if change.args is None else change.args
-        args = [change.new_args.get(at, arg) for at, arg in enumerate(args)]
+        args: list[str] = []
+        for at, arg in enumerate(self.args if change.args is None else change.args):
+            replacement = change.new_args.get(at, arg)
+            args += [replacement] if isinstance(replacement, str) else replacement
         drop, add = list(change.drop), list(change.add)
         if change.patterns is not None:
             paths = args if any(flag.name == "regexp" for flag, _ in self.flags) else args[1:]
@@ -44,6 +46,17 @@ class CommandLine(NamedTuple):
                 flags += [(flag, new) for new in change.values.get((flag.name, text or ""), [text])]
         flags += [_flag_and_value(verb, setting) for setting in add]
         return CommandLine(verb, [(flag, text) for flag, text in flags if flag.name not in NOT_REPEATED], args)
+
+    def words(self, json: bool) -> list[str]:
+        """All that follows `rf`."""
+        flag_words = []
+        for flag, text in self.flags:
+            flag_words += [flag.spellings[0]] if text is None else [flag.spellings[0], text]
+        if json:
+            flag_words.append("--json")
+        looks_like_flag = any(arg.startswith("-") and arg != "-" for arg in self.args)
+        words = [*flag_words, "--", *self.args] if looks_like_flag else [*self.args, *flag_words]
+        return [*self.verb.name.split(), *words]
 
 
 def _flag_and_value(verb: Verb, setting: Setting) -> tuple[Flag, str | None]:
@@ -63,15 +76,7 @@ class ForShell:
     json: bool
 
     def draw(self, follow_up: FollowUp) -> str:
-        verb, flags, args = self.made.changed(follow_up)
-        flag_words = []
-        for flag, text in flags:
-            flag_words += [flag.spellings[0]] if text is None else [flag.spellings[0], text]
-        if self.json:
-            flag_words.append("--json")
-        looks_like_flag = any(arg.startswith("-") and arg != "-" for arg in args)
-        words = [*flag_words, "--", *args] if looks_like_flag else [*args, *flag_words]
-        return shell.join(["rf", *verb.name.split(), *words])
+        return shell.join(["rf", *self.made.changed(follow_up).words(self.json)])
 
     def spell(self, flag: str) -> str:
         short = _flag_named(self.made.verb, flag).short

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rf.app import rehearsal
 from rf.app.calls import call_of
 from rf.app.cli import dashed, help
 from rf.app.cli.commands import RF, ROOT
@@ -37,7 +38,8 @@ def respond(argv: Sequence[str], host: Host) -> Output:
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # a panic in a Rust library is no Exception
-        result = envelope.failed(dashed.corrected(as_failure(error), verb, rest, host))
+        failure = dashed.corrected(as_failure(error), verb, rest, host)
+    result = envelope.failed(_with_checked_correction(failure, call, host))
     if call:
         return _output(envelope.build(call.session, _request_id(call), result), call.session.json)
     flag_words = words[: words.index("--")] if "--" in words else words
@@ -56,6 +58,15 @@ def _words(argv: Sequence[str], host: Host) -> list[str]:
     if host.json and "--json" not in words:  # so that corrections keep it
         words.insert(0, "--json")
     return words
+
+
+def _with_checked_correction(failure: Failure, call: Call | None, host: Host) -> Failure:
+    try:
+        return rehearsal.checked(failure, call, host, _run)
+    except KeyboardInterrupt:
+        raise
+    except BaseException:  # the caller's own error is what matters
+        return Failure(failure.code, failure.message, failure.remediation)
 
 
 def _request_id(call: Call) -> str:
@@ -96,7 +107,9 @@ def _output(answer: Json, as_json: bool, call: Call | None = None, result: Resul
         listed, remarks = piped.paths(answer, result.view, _pipe_form(call))
         return Output(listed if result.stdout is None else result.stdout, remarks, code)
     stdout = plain.printed(answer, call.verb.plain, _style(call, result), result.view)
-    return Output(stdout, plain.errors(answer), code)
+    may_be_filtered = not call.host.terminal and not call.session.as_tool and "pagination" in answer["meta"]
+    aside = plain.aside(answer, result.view) if may_be_filtered else ""
+    return Output(stdout, plain.errors(answer) + aside, code)
 
 
 def _pipe_form(call: Call) -> piped.Form:

@@ -17,7 +17,7 @@ class FollowUp:
     add: Sequence[Setting] = ()
     values: Mapping[tuple[str, str], Sequence[str]] = field(default_factory=dict)  # what replaces a flag's value
     args: Sequence[str] | None = None  # in place of all the arguments
-    new_args: Mapping[int, str] = field(default_factory=dict)  # in place of single ones, by position
+    new_args: Mapping[int, str | tuple[str, ...]] = field(default_factory=dict)  # in place of one, by its position
     patterns: Sequence[str] | None = None  # in place of the call's, whether it gave them with -e or not
 
 

@@ -12,6 +12,10 @@ TEXT_CHARS = 200
 BODY_CHARS = 2000
 LINES_AROUND = 10
 DOC_LINES = 150  # a longer comment above a definition would fill the page before the code begins
+LONG_CLASS_LINES = 60
+LONG_COMMENT_LINES = 12
+COMMENT_LINES_KEPT = 5
+ALL_LINES = 750_000  # more would take a gigabyte, and longer than the time limit
 DEFINITIONS_BYTES = 4000
 PARSE_BYTES = 512 * KIB
 MOST_PARSED_PAGES = 8
@@ -50,6 +54,9 @@ PUBLISHED: dict[str, tuple[int | list[str], str]] = {
     "body_chars": (BODY_CHARS, "The same in a body, and under rf show."),
     "parse_bytes": (PARSE_BYTES, "Bytes parsed for the labels of a page; 8 times that under --all."),
     "doc_lines": (DOC_LINES, "A longer doc comment is left out of a definition's body, except under --all."),
+    "long_class_lines": (LONG_CLASS_LINES, "The plain view of def outlines a longer class, except under --all."),
+    "long_comment_lines": (LONG_COMMENT_LINES, f"In a body it shows {COMMENT_LINES_KEPT} lines of a longer comment."),
+    "all_lines": (ALL_LINES, "Lines under --all; INVALID_INPUT beyond, unless --timeout is 0."),
     "warning_files": (WARNING_FILES, "Files named in a warning."),
     "max_filesize": (MAX_FILESIZE, "Bytes, also decompressed, of a file that rg wouldn't read (--max-filesize)."),
     "bulky_bytes": (BULKY_BYTES, "A larger binary or archive is read only if nothing else matches."),

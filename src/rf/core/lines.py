@@ -50,6 +50,7 @@ class Entry(NamedTuple):
     member: str | None = None  # the part of a container that it is in
     labelled: bool = False  # until then, its role is a guess
     in_longer_name: bool = False  # it is the definition of a name of which the match is only a part
+    left_out: int = 0  # lines that follow it in an abridged body
 
     @property
     def worth(self) -> tuple[int, bool]:
@@ -73,3 +74,5 @@ class Excerpt(NamedTuple):
     unread: str = ""  # why the matcher stopped before the end
     occurrences: int = 0  # under -c -o
     member: str | None = None  # where all its entries are of one member
+    outlined: bool = False  # a long class stands as its head and its members
+    symbol: ShownSymbol | None = None  # the one that a range of lines is

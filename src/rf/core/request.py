@@ -139,6 +139,7 @@ class RunOptions(NamedTuple):
     null: bool = False
     explain: bool = False
     quiet: bool = False
+    abridged: bool = False  # for the plain view, unless --all is given: long bodies and repeats are left out
     stdout_file: tuple[int, int] | None = None  # device and inode
     stdin: "Spooled | None" = None
 

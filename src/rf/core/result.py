@@ -18,6 +18,7 @@ class View(NamedTuple):
     tool: Wording | None = None  # where the reader is a model that calls MCP tools
     is_news: bool = True  # whether the summary says more than the rows do
     silent: bool = False  # the summary is left out
+    lacks: str = ""  # what --all would add, as a clause
 
 
 class Result(NamedTuple):

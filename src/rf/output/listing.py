@@ -103,6 +103,7 @@ class _Pager(Generic[T]):
             tool=self.session.wording if self.session.as_tool else None,
             is_news=is_news,
             silent=not is_news,
+            lacks=clauses[-1] if left else "",
         )
         meta = {"complete": not incomplete, **listing.meta, "pagination": self._pagination(len(rows), count)}
         return Result(rows, headline, meta, warnings, listing.commands, view=view)

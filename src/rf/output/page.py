@@ -4,13 +4,23 @@ from collections.abc import Callable
 from functools import cache
 from itertools import chain, islice
 
+from rf.core.failure import Failure
 from rf.core.findings import Hit
-from rf.core.limits import DEFINITIONS_BYTES, DEPENDENCY_ROWS, MOST_PARSED_PAGES, PAGE_BYTES, PAGE_ROWS, PARSE_BYTES
+from rf.core.limits import (
+    ALL_LINES,
+    DEFINITIONS_BYTES,
+    DEPENDENCY_ROWS,
+    MOST_PARSED_PAGES,
+    PAGE_BYTES,
+    PAGE_ROWS,
+    PARSE_BYTES,
+)
 from rf.core.lines import Entry, Excerpt
 from rf.core.request import NO_LIMIT
 from rf.core.result import Result
 from rf.output import cursor, layout
 from rf.output.cursor import Place
+from rf.output.kinds import MATCHES
 from rf.output.layout import Row, Slot
 from rf.output.result import HISTORY_COMMANDS, Answer, Filled
 from rf.search.excerpts.excerpts import Order
@@ -22,6 +32,7 @@ Read = Callable[[list[Order]], list[Excerpt | None]]  # None where time ran out
 
 ROWS_AT_ONCE = 50  # are read before it is checked whether the page is full
 FIRST_ENTRIES = 4000  # are read, of all rows together, before it is known how many can be shown
+FIRST_ENTRIES_OF_ALL = 100_000  # the same under --all
 LEAST_DEPTH = 16  # entries of a row to choose the most telling from
 LEAST_ENTRY_BYTES = 4
 SECONDS_FOR_LINES = 1.0  # so that an answer that timed out still has some
@@ -115,8 +126,12 @@ class Page:
                 rows[at] = row
 
     def _read_everything(self) -> list[Row]:
-        # First a part, so that the counts are at hand even if time runs out for millions of lines.
-        rows = self._read([self._order(at, FIRST_ENTRIES) for at in range(len(self.hits))])
+        # First a part, so that the counts are at hand before memory is spent on millions of lines.
+        depth = min(FIRST_ENTRIES, 1 + FIRST_ENTRIES_OF_ALL // max(1, len(self.hits)))
+        rows = self._read([self._order(at, depth) for at in range(len(self.hits))])
+        total = sum(row.excerpt.total for row in rows)
+        if total > ALL_LINES and self.request.run.timeout and self.kind is MATCHES:
+            raise _too_many_lines(total)
         self._read_deeper(rows, {at: NO_LIMIT for at, row in enumerate(rows) if row.unread and row.excerpt.entries})
         return rows
 
@@ -280,6 +295,12 @@ class Page:
             return Place(self.candidates[count - 1][0], entry, snapshot=snapshot)
         row = self.candidates[count][0] if count < len(self.candidates) else len(self.answer.hits)
         return Place(row, 0, self.start.lines_owed or any(each.left for each in filled), snapshot)
+
+
+def _too_many_lines(total: int) -> Failure:
+    message = f"--all would hold {total:,} lines in memory, and takes {ALL_LINES:,}."
+    remedy = "Stream them with --no-heading and without --json, count them with -c, or lift the limit with --timeout 0."
+    return Failure("INVALID_INPUT", message, remedy)
 
 
 def _least_bytes(row: Row, entries: list[Entry]) -> int:

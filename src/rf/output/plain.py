@@ -6,10 +6,13 @@ from itertools import groupby
 from rf.core import shell
 from rf.core.follow_up import FollowUp
 from rf.core.result import Json, View
+from rf.core.wording import series
 from rf.output.envelope import valid
 from rf.output.style import Style, as_text, safe
+from rf.output.unread import why_incomplete
 
 EXPLAINED = View()
+LIFTED_BY = {"TIMEOUT": "--timeout 0", "SYMLINK_SKIPPED": "-L", "LARGE_SKIPPED": "--max-filesize 0"}
 DrawRows = Callable[[Json, Style], str]
 
 
@@ -34,6 +37,15 @@ def lead(envelope: Json, style: Style) -> str:
     """The note that comes before all else, since the rows may answer a question that wasn't meant."""
     waiting = (entry for entry in envelope["warnings"] if entry["code"] == "STDIN_IGNORED")
     return as_text(line for entry in waiting for line in _warning(entry, set(), style))
+
+
+def aside(envelope: Json, view: View | None) -> str:
+    """For stderr, where a filter such as grep may eat the notes of a cut or incomplete answer."""
+    meta, codes = envelope["meta"], {entry["code"] for entry in envelope["warnings"]}
+    if meta.get("complete") is False:
+        remedy = next((f"; {flag} searches on" for code, flag in LIFTED_BY.items() if code in codes), "")
+        return f"rf: incomplete, as {series(why_incomplete(envelope['warnings'], not envelope['data']))}{remedy}.\n"
+    return f"rf: {view.lacks}; --all gives everything.\n" if view and view.lacks else ""
 
 
 def errors(envelope: Json) -> str:

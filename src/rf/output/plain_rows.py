@@ -1,10 +1,11 @@
 """The rows of the plain view, grouped as rg groups them."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
 from rf.core.result import Json
-from rf.core.wording import reasons
+from rf.core.wording import counted, reasons
 from rf.output.style import Style, as_text, safe
 
 DrawLines = Callable[[Json, Style], Iterable[str]]
@@ -54,6 +55,8 @@ def text_lines(row: Json, style: Style) -> Iterable[str]:
 def _remarks(row: Json) -> list[str]:
     remarks = reasons([step for step in row["hidden_by"] if step["filter"] != "history"])
     remarks += [f"moved to {step['moved_to']}" for step in row["hidden_by"] if step.get("moved_to")]
+    if "symbol" in row:
+        remarks.append(row["symbol"])
     if row.get("continued"):
         remarks.append("continued")
     elif matches := row.get("matches"):
@@ -76,8 +79,23 @@ def _body_line(symbol: Json) -> int:
 
 
 def _header(symbol: Json, defines: bool) -> str:
-    cut = " (cut)" if symbol.get("cut") else ""
-    return f"@ {'def ' if defines else ''}{symbol['name']} {symbol['line']}-{symbol['end_line']}{cut}"
+    remarks = [f"inherited from {symbol['inherited_from']}"] if "inherited_from" in symbol else []
+    if symbol.get("cut"):
+        remarks.append("cut")
+    header = f"@ {'def ' if defines else ''}{symbol['name']} {symbol['line']}-{symbol['end_line']}"
+    return f"{header} ({'; '.join(remarks)})" if remarks else header
+
+
+def _body(symbol: Json) -> Iterator[tuple[int, str, int]]:
+    """Each line's number and text, and how many lines are left out after it."""
+    number, left_out = _body_line(symbol), dict(symbol.get("left_out", ()))
+    for text in symbol.get("body", ()):
+        yield number, text, left_out.get(number, 0)
+        number += 1 + left_out.get(number, 0)
+
+
+def _gap(lines: int, style: Style) -> str:
+    return style.paint("note", f"[{counted(lines, 'more line')}]")
 
 
 def _holds(outer: Json, inner: Json) -> bool:
@@ -93,7 +111,11 @@ def symbol_lines(row: Json, style: Style) -> Iterator[str]:
     for symbol in row.get("symbols", ()):
         if "body" in symbol:
             yield style.paint("symbol", _header(symbol, defines=True))
-            yield from _numbered(symbol["body"], _body_line(symbol), ":", style)
+            for number, text, left_out in _body(symbol):
+                yield f"{style.paint('number', str(number))}:{safe(text)}"
+                if left_out:
+                    yield _gap(left_out, style)
+            around = [symbol]
             continue
         while around and not _holds(around[-1], symbol):
             around.pop()
@@ -124,6 +146,7 @@ def _member(match: Json) -> str | None:
 def _lines_of_text(matches: list[Json], symbols: list[Json], style: Style) -> Iterator[str]:
     """Each line once, be it a match, context or part of a body."""
     others: dict[int, str] = {}
+    gaps: dict[int, int] = {}
     by_line: dict[int, list[Json]] = {}
     for match in matches:
         by_line.setdefault(match["line"], []).append(match)
@@ -131,12 +154,13 @@ def _lines_of_text(matches: list[Json], symbols: list[Json], style: Style) -> It
         others.update(enumerate(match.get("after", ()), match["line"] + 1))
     has_context, headers = bool(others), _headers(matches, symbols)
     for symbol in symbols:
-        others.update(enumerate(symbol.get("body", ()), _body_line(symbol)))
+        for number, text, left_out in _body(symbol):
+            others[number], gaps[number] = text, left_out
     last = None
     for number in sorted(by_line.keys() | others.keys()):
         if number in headers:
             yield style.paint("symbol", headers[number])
-        elif has_context and last is not None and number > last + 1:
+        elif has_context and last is not None and number > last + 1 + gaps.get(last, 0):
             yield "--"
         last = number
         if number not in by_line:
@@ -145,35 +169,36 @@ def _lines_of_text(matches: list[Json], symbols: list[Json], style: Style) -> It
             where = f"{number}..{match['end_line']}" if match.get("end_line", number) != number else str(number)
             clipped = " [clipped]" if "clipped" in match else ""
             yield style.numbered(where, ":") + style.marked(style.trimmed(match["text"])) + clipped
+        if gaps.get(number):
+            yield _gap(gaps[number], style)
 
 
 def _headers(matches: list[Json], symbols: list[Json]) -> dict[int, str]:
     """By the line that each stands above: one for each run of matches in a symbol."""
     by_name: dict[str, list[Json]] = {}
-    for symbol in symbols:
+    for symbol in sorted(symbols, key=lambda each: (each["line"], -each["end_line"])):
         by_name.setdefault(symbol["name"], []).append(symbol)
 
     def symbol_of(match: Json) -> Json | None:
-        around = [
-            each
-            for each in by_name.get(match.get("symbol", ""), ())
-            if each["line"] <= match["line"] <= each["end_line"]
-        ]
-        symbol = min(around, key=lambda each: each["end_line"] - each["line"], default=None)
+        namesakes = by_name.get(match.get("symbol", ""), [])
+        begun = bisect_right(namesakes, match["line"], key=lambda each: each["line"])
+        latest_first = (namesakes[at] for at in reversed(range(begun)))
+        symbol = next((each for each in latest_first if match["line"] <= each["end_line"]), None)
         # Its one line says all that a header would.
         is_one_line = symbol and symbol["line"] == symbol["end_line"] and "." not in symbol["name"]
         return None if is_one_line else symbol
 
     headers: dict[int, str] = {}
     bodies = [each for each in symbols if "body" in each]
+    defined = {each["symbol"] for each in matches if each.get("role") == "definition"}
     for symbol in bodies:
-        defines = any(each.get("role") == "definition" and each["symbol"] == symbol["name"] for each in matches)
-        headers.setdefault(_body_line(symbol), _header(symbol, defines))
+        headers.setdefault(_body_line(symbol), _header(symbol, symbol["name"] in defined))
+    in_bodies = {number for symbol in bodies for number, _, _ in _body(symbol)}
     inside, last = False, 0
     for found, group in groupby(matches, symbol_of):
         run = list(group)
         first = max(last + 1, run[0]["line"] - len(run[0].get("before", ())))
-        if found and not bodies:
+        if found and run[0]["line"] not in in_bodies:
             headers[min(first, run[0]["line"])] = _header(found, any(each.get("role") == "definition" for each in run))
         elif inside and not found:
             headers.setdefault(min(first, run[0]["line"]), "@")

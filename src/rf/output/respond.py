@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rf.core.failure import Failure
 from rf.core.findings import Findings, Unread
+from rf.core.installing import command_for
 from rf.core.limits import HINT_LINES
 from rf.core.request import Request
 from rf.core.result import Json, Result, View
@@ -98,7 +99,7 @@ def _quietly(session: Session, search: Search, found: Found) -> Result:
 
 
 def without_ast_grep(session: Session, search: Search) -> Result:
-    message = "ast-grep is not installed, so nothing was searched. Run: pip install ast-grep-py"
+    message = f"ast-grep is not installed, so nothing was searched. Run: {command_for('ast-grep-py')}"
     absent = envelope.warning("AST_GREP_ABSENT", message, count=1)
     return respond(session, search, Found(Findings([], []), order.arrange([]), warnings=[absent]))
 

@@ -14,6 +14,7 @@ from rf.core.wording import counted, series
 from rf.files.sources.file import File
 from rf.output import commands, cursor, notes, summary, unread
 from rf.output.cursor import Place
+from rf.output.folds import folds_of
 from rf.output.kinds import kind_of
 from rf.output.size import printed_size
 from rf.search import order
@@ -61,16 +62,14 @@ class Answer:
             *unread.warnings_of(findings.unread, not arranged.hits),
             *notes.missed(arranged),
         ]
-        asked = self.request.rows.missed_only or self.request.paging.everything
-        # Where the project has an answer, its dependencies are one clause of the plain view.
-        self.folds = not (session.json or self.piped or asked) and arranged.in_project
+        self.folds = folds_of(session, self.request, arranged, self.piped)
 
     def shown_from(self, start: int) -> list[tuple[int, Hit]]:
         """The rows that this view shows from a place on, each with its place."""
         rest = list(enumerate(self.hits))[start:]
         if self.piped and not self.request.paging.everything:
             return [(at, hit) for at, hit in rest if order.is_piped(hit)]
-        return [(at, hit) for at, hit in rest if not hit.is_third_party] if self.folds else rest
+        return [(at, hit) for at, hit in rest if hit.name not in self.folds.names]
 
     @cached_property
     def _commands(self) -> tuple[list[str], list[str]]:
@@ -91,9 +90,7 @@ class Answer:
 
     @cached_property
     def _by_folder(self) -> dict[str, int]:
-        return order.by_folder(
-            [hit for _, hit in self.shown_from(0)] if self.folds else self.hits, self.request.scope.paths
-        )
+        return order.by_folder([hit for hit in self.hits if hit.name not in self.folds.names], self.request.scope.paths)
 
     @cached_property
     def _summary(self) -> summary.Summary:
@@ -140,6 +137,7 @@ class Answer:
         first, last = self._commands
         beyond_rg = [each for each in filled if commands.needs_show(self.request, each.hit)][:SHOW_COMMANDS]
         by_rf = [commands.show(each.hit, next(iter(each.entries), None)) for each in beyond_rg]
+        outlined = any(each.excerpt.outlined for each in filled)
         return Result(
             data=[
                 self.kind.row(each.hit, each.excerpt, each.entries, self.request, each.skipped > 0) for each in filled
@@ -149,7 +147,7 @@ class Answer:
             warnings=warnings,
             commands=[*dict.fromkeys(first), *by_rf, *dict.fromkeys(shown), *last],
             stats={"files_read": self.progress.files, "workers": self.progress.workers},
-            view=None if self.session.json else self._summary.view(warnings, left_out),
+            view=None if self.session.json else self._summary.view(warnings, left_out, outlined),
         )
 
     def _warnings_with(self, filled: list[Filled]) -> list[Json]:

@@ -83,6 +83,8 @@ def of_outline(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json
 
 def of_text(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json:
     result: Json = {"member": excerpt.member} if excerpt.member else {}
+    if request.run.abridged and excerpt.symbol and "." in excerpt.symbol.name:
+        result["symbol"] = excerpt.symbol.name
     result |= {"line": entries[0].line if entries else 1, "lines": [each.text.text for each in entries if each.text]}
     return result | {"cut": True} if len(entries) < excerpt.total else result
 
@@ -112,7 +114,10 @@ def _symbol(symbol: ShownSymbol, entries: list[Entry]) -> Json:
     result: Json = {"name": symbol.name, "kind": symbol.kind, "line": symbol.line, "end_line": symbol.end_line}
     if body := {entry.line: entry.text.text for entry in entries if entry.text}:
         result["body"] = list(body.values())
-        if len(body) <= symbol.end_line - symbol.line:
+        left_out = {entry.line: entry.left_out for entry in entries if entry.left_out}
+        if left_out:  # only for the plain view
+            result["left_out"] = list(map(list, left_out.items()))
+        if len(body) + sum(left_out.values()) <= symbol.end_line - symbol.line:
             result |= {"cut": True, "body_line": min(body)}
     return result
 

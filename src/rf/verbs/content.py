@@ -89,6 +89,8 @@ def _hints(call: Call, search: Search, rows: order.Rows, mended: list[Repair], r
     if not rows.in_project:
         found = found or hints.for_pattern(search, rows, mended, respell)
         found += hints.for_scope(search, rows)
+        if not found and not call.has("file"):
+            found = hints.for_message(search, rows)
     return found + hints.for_exclusions(search, rows)
 
 

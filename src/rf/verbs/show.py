@@ -29,13 +29,22 @@ def run(call: Call) -> Result:
     request = build.finish(call, request, request.query._replace(patterns=tuple(call.args)))
     with searching(request, call.host) as search:
         wanted = [ranges.resolve(search, target) for target in targets.read(call, request)]
-        hits = [each.hit for each in wanted]
+        hits = [each.hit for each in (_each_line_once(wanted) if request.run.abridged else wanted)]
 
         def read(orders: list[Order]) -> list[Excerpt | None]:
             return [ranges.excerpt(search, wanted[each.hit.root], each) for each in orders]
 
         rows = order.Rows(hits, [hit for hit in hits if hit.filters], [], in_project=True)
         return respond(call.session, search, Found(Findings(hits, []), rows, read=read))
+
+
+def _each_line_once(wanted: list[ranges.Range]) -> list[ranges.Range]:
+    """Without those that another holds, as for two lines of one function."""
+    kept: list[ranges.Range] = []
+    for each in wanted:
+        if not any(other.holds(each) for other in kept):
+            kept = [other for other in kept if not each.holds(other)] + [each]
+    return kept
 
 
 VERB = Verb(

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from importlib import metadata
 
 from rf.core.failure import Failure
-
-INSTALL = "In rf's own environment, run pip install 'rf-search[mcp]'; or in a clone of rf, pip install '.[mcp]'."
+from rf.core.installing import command_for_extra
 
 
 @contextlib.contextmanager
@@ -16,7 +15,9 @@ def needed_by(verb: str) -> Iterator[None]:
         version = metadata.version("mcp")
         if int(version.split(".")[0]) < 2:
             message = f"rf {verb} needs version 2 of the MCP SDK, and {version} is installed."
-            raise Failure("ENVIRONMENT", message, INSTALL)
+            raise Failure("ENVIRONMENT", message, f"Run: {command_for_extra('mcp')}")
         yield
     except ImportError:
-        raise Failure("ENVIRONMENT", f"rf {verb} needs the MCP SDK, which is not installed.", INSTALL) from None
+        raise Failure(
+            "ENVIRONMENT", f"rf {verb} needs the MCP SDK, which is not installed.", f"Run: {command_for_extra('mcp')}"
+        ) from None

@@ -2,19 +2,21 @@
 
 import contextlib
 from collections.abc import Callable
+from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from rf.core.failure import TooLarge, Unreadable
 from rf.core.findings import Hit, Variant
 from rf.core.limits import BULKY_BYTES
-from rf.core.lines import Excerpt
+from rf.core.lines import Entry, Excerpt
 from rf.core.progress import TimeUp
 from rf.core.request import NO_LIMIT, Request
 from rf.core.task import Task
 from rf.match.matcher import Finder
 from rf.match.replacing import Replacer
+from rf.search.excerpts.abridged import with_short_comments
 from rf.search.excerpts.collector import Collector, NodeCollector, OccurrenceCounter
-from rf.search.excerpts.labels import Labeller
+from rf.search.excerpts.labels import Labeller, MaskedCode
 from rf.search.excerpts.masking import Masks
 from rf.search.passes import Content
 from rf.search.pipeline import Search
@@ -127,5 +129,17 @@ class Excerpter:
         for entry in excerpt.entries:
             context.check()
             entries.append(labeller.labelled(order.hit, entry))
-        entries = labeller.with_bodies(order.hit, entries)
+        by_member = [(member, list(each)) for member, each in groupby(entries, lambda entry: entry.member)]
+        entries = [
+            entry._replace(member=member)
+            for member, matches in by_member
+            for entry in self._bodies_in(labeller.file(order.hit, member), matches)
+        ]
         return excerpt._replace(total=len(entries), entries=entries[order.skip : order.skip + order.keep])
+
+    def _bodies_in(self, file: MaskedCode | None, matches: list[Entry]) -> list[Entry]:
+        if file is None:
+            return matches
+        if not self.request.run.abridged:
+            return file.with_bodies(matches)
+        return with_short_comments(file, file.with_bodies(matches, idle_roles=("comment", "import")))

@@ -1,6 +1,6 @@
 """Symbols as an answer shows them: beside matches, with their bodies, or by themselves."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import accumulate
 
@@ -68,12 +68,20 @@ class MaskedCode:
         symbol, role = self.code.label(line_start + start, line_start + end)
         return entry._replace(symbol=symbol and self.shown(symbol), role=role, labelled=True)
 
-    def with_bodies(self, entries: list[Entry]) -> list[Entry]:
-        """The labelled matches, and around them the other lines of their symbols, each line once."""
+    def is_comment(self, line: int) -> bool:
+        start = self._lengths_before[line - 1] + line - 1
+        return self.code.label(start, start + len(self.lines[line - 1])).role == "comment"
+
+    def with_bodies(self, entries: list[Entry], idle_roles: Collection[str] = ()) -> list[Entry]:
+        """The labelled matches, and around them the other lines of their symbols, each line once.
+
+        A match with one of the `idle_roles` brings no body.
+        """
         body: dict[int, Entry] = {}
-        for symbol in dict.fromkeys(entry.symbol for entry in entries if entry.symbol):
+        for symbol in dict.fromkeys(each.symbol for each in entries if each.symbol and each.role not in idle_roles):
             if symbol.line not in body or symbol.end_line not in body:
-                body = {entry.line: entry for entry in self.body(symbol)} | body
+                for entry in self.body(symbol):
+                    body.setdefault(entry.line, entry)
         matches = [entry._replace(text=body.pop(entry.line).text) if entry.line in body else entry for entry in entries]
         return sorted([*matches, *body.values()], key=lambda entry: entry.line)
 
@@ -104,13 +112,3 @@ class Labeller:
     def labelled(self, hit: Hit, entry: Entry) -> Entry:
         file = self.file(hit, entry.member) if entry.match and "binary" not in hit.read_as.filters else None
         return file.labelled(entry) if file else entry
-
-    def with_bodies(self, hit: Hit, entries: Iterable[Entry]) -> list[Entry]:
-        by_member: dict[str | None, list[Entry]] = {}
-        for entry in entries:
-            by_member.setdefault(entry.member, []).append(entry)
-        result = []
-        for member, each in by_member.items():
-            file = self.file(hit, member)
-            result += [entry._replace(member=member) for entry in file.with_bodies(each)] if file else each
-        return result

@@ -5,9 +5,11 @@ from rf.core.lines import Entry, Excerpt
 from rf.core.request import Request
 from rf.core.task import Task
 from rf.search import texts
+from rf.search.excerpts.abridged import outline_of_class, with_short_comments
 from rf.search.excerpts.excerpts import Excerpts, Order
-from rf.search.excerpts.labels import Labeller
+from rf.search.excerpts.labels import Labeller, MaskedCode
 from rf.search.excerpts.masking import Masks
+from rf.symbols.symbol import Symbol
 
 
 class Outliner:
@@ -25,14 +27,20 @@ class Outliner:
             return
         symbols = labeller.codebase.definitions(order.hit, name) if name else file.code.outline()
         entries: list[Entry] = []
-        for index, symbol in enumerate(symbols):
-            shown = file.shown(symbol)
-            if index >= order.bodies:
-                entries.append(Entry(shown.line, symbol=shown))
-            elif symbol.name_line - symbol.line > DOC_LINES and not self.request.paging.everything:
-                entries += file.body(shown, symbol.name_line)
-            else:
-                entries += file.body(shown)
+        outlined = False
+        for symbol in symbols[: order.bodies]:
+            body = self._body(file, symbol)
+            outlined = outlined or body[-1].text is None
+            entries += body
+        entries += [Entry(symbol.line, symbol=file.shown(symbol)) for symbol in symbols[order.bodies :]]
         kept = entries[order.skip : order.skip + order.keep]
-        excerpt = Excerpt(len(symbols) if name else 1, len(entries), kept, unparsed=file.code.skipped)
-        context.found.append((order, excerpt))
+        lines = len(symbols) if name else 1
+        context.found.append((order, Excerpt(lines, len(entries), kept, unparsed=file.code.skipped, outlined=outlined)))
+
+    def _body(self, file: MaskedCode, symbol: Symbol) -> list[Entry]:
+        shown, has_long_doc = file.shown(symbol), symbol.name_line - symbol.line > DOC_LINES
+        if not self.request.run.abridged:
+            return list(
+                file.body(shown, symbol.name_line if has_long_doc and not self.request.paging.everything else 0)
+            )
+        return outline_of_class(file, shown) or with_short_comments(file, list(file.body(shown)))

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from difflib import SequenceMatcher
 from itertools import islice
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from rf.search.excerpts.masking import Masks
 from rf.search.pipeline import Search
 from rf.symbols import has_parser
 
+MOST_CANDIDATES = 20
 NUMBERS = r"([0-9]{1,15})(?:(?:-|,|\.\.)([0-9]{1,15})?|:[0-9]+)?"  # a column, as in an error message, is dropped
 
 
@@ -32,6 +32,11 @@ class Range(NamedTuple):
     member: str | None
     first: int
     last: int
+    symbol: ShownSymbol | None = None  # the one that was found around a line
+
+    def holds(self, other: "Range") -> bool:
+        is_same_text = (self.hit.name, self.member) == (other.hit.name, other.member)
+        return is_same_text and self.first <= other.first and other.last <= self.last
 
 
 def resolve(search: Search, target: Target) -> Range:
@@ -84,7 +89,7 @@ def excerpt(search: Search, wanted: Range, order: Order) -> Excerpt | None:
             number += count
     except TimeUp:
         search.progress.timed_out = True
-    return Excerpt(1, wanted.last - wanted.first + 1, entries, member=wanted.member)
+    return Excerpt(1, wanted.last - wanted.first + 1, entries, member=wanted.member, symbol=wanted.symbol)
 
 
 class _Resolver:
@@ -94,8 +99,11 @@ class _Resolver:
         self.member, self.selector = self._member(target.rest)
         self.file = f"{target.path}!{self.member}" if self.member else target.path
 
-    def _instead(self, target: str) -> FollowUp:
-        return FollowUp(drop=("cursor",), new_args={self.target.number: target})
+    def _instead(self, *targets: str) -> FollowUp:
+        return FollowUp(drop=("cursor",), new_args={self.target.number: targets})
+
+    def _all(self, symbols: list[ShownSymbol]) -> FollowUp:
+        return self._instead(*(f"{self.file}:{each.line}-{each.end_line}" for each in symbols))
 
     def _member(self, rest: str) -> tuple[str | None, str]:
         """The member that is meant, and what follows its name."""
@@ -141,11 +149,12 @@ class _Resolver:
         last = int(numbers[2] or count) if is_range else first
         if not 1 <= first <= last <= count:
             raise self._bad_range(first, last, count)
-        if not is_range:
-            code = self._code()
-            around = code and code.code.symbol_at(first)
-            first, last = (around.line, around.end_line) if around else (first - LINES_AROUND, last + LINES_AROUND)
-        return Range(self.hit, self.member, max(1, first), min(count, last))
+        if is_range:
+            return Range(self.hit, self.member, first, last)
+        code = self._code()
+        if code and (around := code.code.symbol_at(first)):
+            return Range(self.hit, self.member, around.line, min(count, around.end_line), code.shown(around))
+        return Range(self.hit, self.member, max(1, first - LINES_AROUND), min(count, last + LINES_AROUND))
 
     def _code(self) -> MaskedCode | None:
         return Labeller(self.search.request, Masks(self.search.request)).file(self.hit, self.member)
@@ -170,13 +179,13 @@ class _Resolver:
             raise Failure("INVALID_INPUT", f"{quoted(self.file)} {cause}.", "Give a line or a range, as in FILE:10-40.")
         found = code.code.definitions(name)
         exact = [each for each in found if each.name == name.replace("::", ".")] or found
-        best = [code.shown(each) for each in exact if each.rank == exact[0].rank or each.name != exact[0].name]
+        candidates = [each for each in exact if each.rank == exact[0].rank or each.name != exact[0].name]
+        best = list(map(code.shown, candidates[:MOST_CANDIDATES]))
         if len(best) == 1:
             return best[0]
         if best:
-            message = f"{quoted(name)} has {len(best)} candidates in {self.file}."
-            first = self._instead(f"{self.file}:{best[0].line}-{best[0].end_line}")
-            raise Failure("AMBIGUOUS_NAME", message, "Give a full name or a range." + _offered(best), first)
+            message = f"{quoted(name)} has {len(candidates)} candidates in {self.file}."
+            raise Failure("AMBIGUOUS_NAME", message, "Give a full name or a range." + _offered(best), self._all(best))
         symbols = sorted(self._outline(), key=lambda each: -_likeness(name, each))
         why = f" It was not parsed: {code.code.skipped}." if code.code.skipped else ""
         is_near = symbols and _likeness(name, symbols[0]) >= 0.6 and not symbols[0].masked
@@ -186,6 +195,8 @@ class _Resolver:
 
 
 def _likeness(name: str, symbol: ShownSymbol) -> float:
+    from difflib import SequenceMatcher  # few calls get here
+
     spellings = (symbol.name, symbol.name.rpartition(".")[2])
     return max(SequenceMatcher(None, name[:200].lower(), each.lower()).ratio() for each in spellings)
 

@@ -13,7 +13,7 @@ from rf.files.walk.walker import Visit
 from rf.match.pattern import fault_in
 from rf.search import order
 from rf.search.excerpts import excerpts
-from rf.search.hints import glob_repairs, respelling
+from rf.search.hints import glob_repairs, messages, respelling
 from rf.search.hints.repairs import DROPPED, Repair, command_for
 from rf.search.pipeline import Search
 
@@ -72,9 +72,26 @@ def _for_spelling(search: Search, rows: order.Rows, tasks: list[Task]) -> Hint |
     return _pattern_hint(search, request, hits, "where it is written otherwise than it reads")
 
 
-def _matched_text(search: Search, request: Request, hits: list[Hit]) -> str:
+def for_message(search: Search, rows: order.Rows) -> list[Hint]:
+    """For a pattern that was pasted from a program's output, with its values filled in."""
+    query, words = search.request.query, messages.words_of(search.request.query)
+
+    def asking(regex: str) -> Request:
+        return search.request.with_query(query._replace(patterns=(regex,), fixed=False, pcre=False, defined_name=""))
+
+    for size in messages.RUN_SIZES:
+        regex = messages.any_run(words, size)
+        holders = added_by(search, rows, asking(regex)) if regex else []
+        lines = _matched_text(search, asking(regex), holders, only=False).split("\n") if holders else []
+        if template := messages.best_template(words, lines):
+            hits = added_by(search, rows, asking(template))
+            return [_pattern_hint(search, asking(template), hits, "without its values")] if hits else []
+    return []
+
+
+def _matched_text(search: Search, request: Request, hits: list[Hit], only: bool = True) -> str:
     """Unmasked, so it must never be shown."""
-    request = request._replace(lines=LineOptions(only=True, reveal=True, symbols=False))
+    request = request._replace(lines=LineOptions(only=only, reveal=True, symbols=False))
     orders = [excerpts.Order(hit, SAMPLED_MATCHES) for hit in hits[:SAMPLED_FILES]]
     read = excerpts.read(search, request, orders)
     search.progress.timed_out = False

@@ -1,6 +1,5 @@
 """The usual mistakes in a pattern, and the search that mends each."""
 
-import html
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -101,6 +100,7 @@ def _mended(query: Query) -> Iterator[tuple[str, Query, tuple[str, ...]]]:
             swapped = tuple(re.sub(r"\\.|[|(){}+?]", _from_grep, each) for each in patterns)
             yield "in grep's basic syntax", query._replace(patterns=swapped), ()
     if any(re.search(r"&#?\w+;", each) for each in patterns):
+        import html  # few patterns hold an entity
 
         def unescaped(entity: re.Match[str]) -> str:
             return html.unescape(entity[0]) if query.fixed else escape(html.unescape(entity[0]))

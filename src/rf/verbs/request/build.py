@@ -42,6 +42,7 @@ def from_flags(call: Call, paths: Sequence[str]) -> Request:
             elif flag.prefix:
                 value = flag.prefix + value
             parts[part][field] = value if flag.takes_value else flag.sets
+    parts["run"]["abridged"] = not call.session.json and not call.has("all")
     parts["rows"]["sort"] = _sort_key(parts["rows"].get("sort", ""))
     skip = tuple(sorted(set(parts["scope"].pop("skip", config.skip))))
     confined_to = checked_paths.root_of(call.environment)

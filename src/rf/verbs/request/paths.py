@@ -8,6 +8,7 @@ from rf.core.environment import Environment, slashed
 from rf.core.failure import Failure, closest, quoted
 from rf.core.follow_up import FollowUp
 from rf.files.disk import is_within, open_path
+from rf.search.hints.near_paths import same_name_elsewhere
 from rf.verbs.verb import Call
 
 
@@ -85,10 +86,29 @@ def not_found(call: Call, path: str) -> Failure:
     if any(char in path for char in "*?{") and at and any(flag.name == "glob" for flag in call.verb.flags):
         correction = FollowUp(args=before + after, add=[("glob", path)])
         return Failure("PATH_NOT_FOUND", message, "Give a glob with -g.", correction)
-    near = None if root_of(call.environment) else nearest_path(call.environment, path)
-    if not near and at == 1 and "/" not in path and call.verb.name == "content" and not call.session.as_tool:
+    may_be_pattern = at == 1 and "/" not in path and call.verb.name == "content"
+    near = near_paths(call.environment, path, elsewhere=not may_be_pattern or "." in path)
+    if not near and may_be_pattern and not call.session.as_tool:
         remedy += " Quote a pattern that has spaces."
-    return Failure("PATH_NOT_FOUND", message, remedy, near and FollowUp(new_args={at: near}))
+    return Failure(
+        "PATH_NOT_FOUND", message, remedy + other_paths(near), FollowUp(new_args={at: near[0]}) if near else None
+    )
+
+
+def near_paths(environment: Environment, path: str, elsewhere: bool = True) -> list[str]:
+    """What a path that doesn't exist may have meant, the likeliest first. Without `elsewhere`, only a typo is tried."""
+    typo = None if root_of(environment) else nearest_path(environment, path)
+    keeps_name = typo is not None and os.path.basename(typo).lower() == os.path.basename(path.rstrip("/")).lower()
+    if keeps_name or not elsewhere or not path or not is_inside_root(environment, "."):
+        return [typo] if typo else []
+    others = same_name_elsewhere(environment, path)
+    has_the_name = bool(others) and os.path.basename(others[0]) == os.path.basename(path.rstrip("/"))
+    return others if has_the_name or not typo else [typo]
+
+
+def other_paths(near: list[str]) -> str:
+    """A sentence for a remedy. The first path is in the corrected command."""
+    return f" Also near: {', '.join(map(quoted, near[1:]))}." if near[1:] else ""
 
 
 def nearest_path(environment: Environment, path: str) -> str | None:

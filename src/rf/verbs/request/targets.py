@@ -12,7 +12,13 @@ from rf.core.request import Request
 from rf.core.source import Source, Target
 from rf.files.sources.file import File
 from rf.files.sources.revision import blob_at
-from rf.verbs.request.paths import check_inside_root, check_path, nearest_path, root_of, with_home
+from rf.verbs.request.paths import (
+    check_inside_root,
+    check_path,
+    near_paths,
+    other_paths,
+    with_home,
+)
 from rf.verbs.verb import Call
 
 
@@ -39,11 +45,10 @@ def _target(call: Call, at: int, find: Callable[[str], Source | None]) -> Target
     if call.has("rev"):
         message = f"{quoted(path)} is no file in {quoted(call.value('rev'))}."
         raise Failure("PATH_NOT_FOUND", message, "Paths are relative to the current folder.")
-    near = None if root_of(call.environment) else nearest_path(call.environment, path)
-    correction = near and FollowUp(new_args={at: near + text[len(path) :]})
-    raise Failure(
-        "PATH_NOT_FOUND", f"{quoted(path)} doesn't exist.", "For a symbol in any file, use rf def.", correction
-    )
+    near = [each for each in near_paths(call.environment, path) if os.path.isfile(call.environment.path(each))]
+    correction = FollowUp(new_args={at: near[0] + text[len(path) :]}) if near else None
+    remedy = "For a symbol in any file, use rf def." + other_paths(near)
+    raise Failure("PATH_NOT_FOUND", f"{quoted(path)} doesn't exist.", remedy, correction)
 
 
 def _on_disk(call: Call, path: str) -> Source | None:
