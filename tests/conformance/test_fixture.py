@@ -124,7 +124,7 @@ def test_a_port_in_use_is_named_and_no_ready_line_comes(taken):
 def test_without_the_sdk_it_says_what_to_install():
     program = "import sys; sys.modules['mcp'] = None; from rf.__main__ import main; main()"
     done = subprocess.run([sys.executable, "-c", program, "conformance", "serve", "--json"], capture_output=True)
-    assert done.returncode == 3 and "rf-search[mcp]" in json.loads(done.stdout)["errors"][0]["remediation"]
+    assert done.returncode == 3 and "'mcp<3,>=2.4'" in json.loads(done.stdout)["errors"][0]["remediation"]
 
 
 @pytest.mark.parametrize("flags", [(), ("--port", "5000")])

@@ -326,4 +326,4 @@ def test_without_the_extra_it_is_exit_3_with_the_install_command():
     program = "import sys; sys.modules['mcp'] = None; from rf.__main__ import main; main()"
     done = subprocess.run([sys.executable, "-c", program, "mcp"], stdin=subprocess.DEVNULL, capture_output=True)
     assert (done.returncode, done.stdout) == (3, b"")
-    assert b"pip install 'rf-search[mcp]'" in done.stderr
+    assert b" -m pip install " in done.stderr and b"'mcp<3,>=2.4'" in done.stderr and b"rf-search" not in done.stderr

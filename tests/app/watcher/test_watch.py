@@ -69,7 +69,7 @@ def test_what_cannot_be_watched_is_said(project):
 
 def test_without_the_extra_watch_says_what_to_install(project, monkeypatch):
     monkeypatch.setitem(sys.modules, "inotify_simple", None)
-    assert error("watch")["code"] == "ENVIRONMENT" and "rf-search[warm]" in error("watch")["remediation"]
+    assert error("watch")["code"] == "ENVIRONMENT" and "-m pip install 'inotify-simple" in error("watch")["remediation"]
 
 
 def test_the_callers_streams_variables_and_files_count(project, watched):
