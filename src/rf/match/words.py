@@ -18,6 +18,9 @@ from rf.match.regex.tree import Look
 FIRST_WINDOW, LAST_WINDOW = 256, 64 * 1024
 CHAR_BYTES = 4
 FOLD_TO_ASCII = ("\u212a".encode(), "\u017f".encode())  # the Kelvin sign and the long s
+# The library moves the states that end a word to the front, in time that is the square of their number, divided by the
+# number of other states before them. In a list such as w1 to w100000 there are no others, so a first word supplies them.
+FILLER = b"\n" + b"\xff" * 2000
 
 
 class _Folds(dict[int, str]):
@@ -80,7 +83,7 @@ class WordFinder(Finder):
     @cached_property
     def automaton(self) -> BytesAhoCorasick:
         text = "\n".join(self.words)
-        return BytesAhoCorasick((text.translate(FOLDS) if self.fold else text).encode().split(b"\n"))
+        return BytesAhoCorasick([FILLER, *(text.translate(FOLDS) if self.fold else text).encode().split(b"\n")])
 
     def find(self, data: bytes, start: int = 0) -> Span | None:
         return next(self.occurrences(data, start, len(data)), None)
@@ -96,14 +99,14 @@ class WordFinder(Finder):
             at, size = at + size, min(4 * size, LAST_WINDOW)
 
     def _matches(self, window: bytes) -> list[tuple[int, int, int]]:
-        """Each one's start, word and end."""
+        """Each one's start, word and end. Word 0 is the filler."""
         text = None
         if self.fold and (window.isascii() or (self.ascii and not any(each in window for each in FOLD_TO_ASCII))):
             window = window.lower()
         elif self.fold:
             text = window.decode(errors="surrogateescape")
             window = text.translate(FOLDS).encode(errors="surrogateescape")
-        found = self.automaton.find_matches_as_indexes(window, overlapping=True)
+        found = [each for each in self.automaton.find_matches_as_indexes(window, overlapping=True) if each[0] > 0]
         if found and text is not None and any(_size(char) != _size(FOLDS[ord(char)]) for char in set(text)):
             offsets = dict(zip(_offsets(text.translate(FOLDS)), _offsets(text), strict=True))
             return [(offsets[first], word, offsets[last]) for word, first, last in found]
