@@ -27,7 +27,7 @@ def ours(*args):
     return output.stdout
 
 
-PATTERNS = ["ab", "a+", "b*", "^", "b$", r"(a)(?<x>b)?", r"\bé", "a|c ", "(?:(a)|b)(c|é)"]
+PATTERNS = ["ab", "a+", "b*", "^", "b$", r"(a)(?<x>b)?", r"\bé", "a|c ", "(?:(a)|b)(c|é)", "^|a", "|(a)b?"]
 MORE = [
     "-n",
     "-N",
@@ -47,6 +47,7 @@ MORE = [
     "--vimgrep",
 ]
 MORE += ["--replace=<$0>", "--replace=$2$1$$${x}$1x$", "--replace="]
+ACROSS_LINES = ["-n", "--column", "-o", "-A1", "-B1", "-m1", "-m2", "--vimgrep"]
 text = st.lists(st.sampled_from([*"abcé \t\n\n", "ab", "\nc\n"]), max_size=25).map("".join)
 
 
@@ -63,9 +64,26 @@ def test_the_bytes_are_rgs(tree, pattern, flags, contents, paths):
     assert ours(*args) == theirs(*args)
 
 
+@settings(max_examples=200 * FUZZ)
+@given(
+    st.sampled_from([r"\s", r"\n", r"\n+", r"(a)\s*", r"b\n?c?", r"\n(c)\n", "[^a]", r"^|\n", r"b?$"]),
+    st.lists(st.sampled_from([*ACROSS_LINES, "--replace=, ", "--replace=<$1>", "--replace="]), max_size=3),
+    text,
+)
+def test_the_bytes_are_rgs_across_lines_too(tree, pattern, flags, content):
+    tree.write({"a": content + "\n"})
+    args = ["--no-heading", "-U", *flags, "-e", pattern, "a"]
+    assert ours(*args) == theirs(*args)
+
+
 @pytest.mark.parametrize(
     "words",
     [
+        r"--no-heading -U -m1 \s",
+        r"--no-heading -U --replace , \n",
+        "--no-heading -o ^|a",
+        "--no-heading -oP ^|a",
+        "--count-matches ^|a",
         "--vimgrep -v foo",
         "--no-heading -vn -C1 foo",
         "--no-heading -vo foo",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rf.core.findings import Nodes, Span, Variant
 from rf.core.request import Query
-from rf.match.regex import Engine
+from rf.match.regex import Engine, Match, Regex
 from rf.match.regex.tree import EMPTY, Node
 
 Test = Callable[[bytes], bool]
@@ -49,6 +49,21 @@ class Finder:
             count += 1
             start = data.find(b"\n", span[0]) + 1 or len(data)
         return count
+
+
+def matches_of(regex: Regex, data: bytes, start: int, end: int) -> Iterator[Match]:
+    """After an empty match rg moves on by a byte. The engines' own iterators first try a longer match in its place."""
+    while start <= end:
+        empty_at = None
+        for found in regex.finditer(data, start, end):
+            first, last = found.span()
+            if first == empty_at and last > first:
+                start = first + 1
+                break
+            empty_at = first if first == last else None
+            yield found
+        else:
+            return
 
 
 def as_rg_counts(spans: Iterator[Span]) -> Iterator[Span]:

@@ -8,7 +8,7 @@ from unicodedata import normalize
 from rf.core.findings import EXACT, Form, Span, Variant
 from rf.core.request import Query
 from rf.match import pcre_syntax
-from rf.match.matcher import Finder, Matcher, Prefilter
+from rf.match.matcher import Finder, Matcher, Prefilter, matches_of
 from rf.match.prefilter import prefilter_of
 from rf.match.regex import Engine, Regex, tree
 from rf.match.regex.parse import Parsed, parse
@@ -140,7 +140,7 @@ class RegexFinder(Finder):
         return None if span and span[0] == end and data[end - 1] == 10 else span
 
     def occurrences(self, data: bytes, start: int, end: int) -> Iterator[Span]:
-        return (found.span() for found in self.regex.finditer(data, start, end))
+        return (found.span() for found in matches_of(self.regex, data, start, end))
 
     def count_occurrences(self, data: bytes, start: int) -> int:
         return self.engine.count(self.regex, data, start)

@@ -5,7 +5,7 @@ from typing import Any
 
 from rf.core.findings import Span, Variant
 from rf.core.request import Query
-from rf.match.matcher import Finder, as_rg_counts
+from rf.match.matcher import Finder, as_rg_counts, matches_of
 from rf.match.pattern import tree_with_groups
 from rf.match.regex import Engine
 
@@ -40,8 +40,11 @@ class Replacer:
         parts: list[bytes] = []
         spans: list[Span] = []
         at = size = 0
-        with_groups = {found.span(): found for found in self.regex.finditer(data, 0, len(data))} if self.regex else {}
+        matches = matches_of(self.regex, data, 0, len(data)) if self.regex else ()
+        with_groups = {found.span(): found for found in matches}
         for start, end in as_rg_counts(self.finder.occurrences(data + b"\n", 0, len(data))):
+            if start == len(data) and data.endswith(b"\n"):  # what follows the last line end is no line
+                break
             new = self._expanded(data[start:end], with_groups.get((start, end)))
             size += start - at
             spans.append((size, size + len(new)))

@@ -83,7 +83,9 @@ class Printer:
         if self.only_lines and not self.has_nul:
             yield self._lines_alone(data)
             return
-        for start, end, spans in matching_runs(self.finder, block, split=self.split, every=self.needs_all_spans):
+        most = self.options.max_lines
+        runs = matching_runs(self.finder, block, split=self.split, every=self.needs_all_spans, most=most)
+        for start, end, spans in runs:
             yield from self._pass_over(data, at, start)
             if self.done:
                 return
@@ -94,12 +96,15 @@ class Printer:
                 return
             if self.before or self.printed + 1 < self.number:
                 yield from self._lead_in()
-            text = data[start:end]
-            yield from self._match(text, [(first - start, last - start) for first, last in spans])
+            spans = [(first - start, last - start) for first, last in spans]
+            if self.finder.multiline:  # the last line end can be matched and replaced too
+                yield from self._match_across_lines(data[start : end + 1], spans)
+            else:
+                yield from self._match(data[start:end], spans)
             # As in rg, a match past -m is printed where it is context, and gets none of its own.
             self.after = self.options.after if self.matched < self.options.max_lines else self.after - 1
             self.matched += 1
-            self.printed = self.number + text.count(b"\n")
+            self.printed = self.number + data.count(b"\n", start, end)
             self.number, at = self.printed + 1, end + 1
         yield from self._pass_over(data, at, len(data))
 
@@ -148,16 +153,31 @@ class Printer:
         self.masked = self.masked or bool(secrets)
         return secrets
 
-    def _match(self, text: bytes, spans: list[Span]) -> Iterator[bytes]:
+    def _replaced(self, text: bytes, spans: list[Span]) -> tuple[bytes, list[Span], list[Span]]:
+        """The text after --replace, with its matches and its secrets. A template never sees a secret."""
         secrets = self._secrets(text, self.number)
-        if self.replacer:
-            text, replaced = self.replacer.apply(masked(text, secrets))
-            if secrets and not replaced:  # the match lies under a mask
-                text, replaced = (MASKED_BYTES, [(0, len(MASKED_BYTES))]) if self.options.only else (text, [(0, 0)])
-            spans, secrets = replaced or spans, []
+        if not self.replacer:
+            return text, spans, secrets
+        text, replaced = self.replacer.apply(masked(text, secrets))
+        if secrets and not replaced:  # the match lies under a mask
+            text, replaced = (MASKED_BYTES, [(0, len(MASKED_BYTES))]) if self.options.only else (text, [(0, 0)])
+        return text, replaced or spans, []
+
+    def _match(self, text: bytes, spans: list[Span]) -> Iterator[bytes]:
+        text, spans, secrets = self._replaced(text, spans)
+        line = masked(text, secrets)
+        if not self.needs_all_spans:
+            yield self._line(line, self.number, None if self.invert else spans[0][0] + 1)
+            return
+        for start, end in spans:
+            yield self._line(masked(text, secrets, start, end) if self.options.only else line, self.number, start + 1)
+
+    def _match_across_lines(self, text: bytes, spans: list[Span]) -> Iterator[bytes]:
+        text, spans, secrets = self._replaced(text, spans)
         if not self.needs_all_spans:
             column = None if self.invert else spans[0][0] + 1
-            for number, line in enumerate((masked(text, secrets) if secrets else text).split(b"\n"), self.number):
+            lines = masked(text, secrets).removesuffix(b"\n").split(b"\n") if text else []
+            for number, line in enumerate(lines, self.number):
                 yield self._line(line, number, column)
             return
         number, low, high = self.number, 0, -1
@@ -166,13 +186,12 @@ class Printer:
                 number += text.count(b"\n", low, start)
                 low, high = line_bounds(text, start, start)
                 line = b"" if self.options.only else masked(text, secrets, low, high)
-            if not self.options.only:
+            if self.options.only:
+                for offset, part in enumerate(masked(text, secrets, start, end).split(b"\n")):
+                    if part.lstrip(BLANKS) if self.trim else part:
+                        yield self._line(part, number + offset, start + 1)
+            elif low < end and start < len(text):  # rg passes over an empty match at the start of a line
                 yield self._line(line, number, start - low + 1)
-                continue
-            parts = masked(text, secrets, start, end).split(b"\n")
-            for offset, part in enumerate(parts):
-                if part or len(parts) == 1:
-                    yield self._line(part, number + offset, start + 1)
 
     def _line(self, text: bytes, number: int, column: int | None, mark: bytes = b":") -> bytes:
         lead = b"" if self.label is None else self.label + (b"\0" if self.null else mark)

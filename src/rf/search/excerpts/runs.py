@@ -10,12 +10,17 @@ from rf.search.passes import again_from, find_in
 Run = tuple[int, int, list[Span]]  # the bounds of a matching line, or under -U of several that touch, and the matches
 
 
-def matching_runs(finder: Finder, block: Block, *, split: bool, every: bool) -> Iterator[Run]:
-    """Without `every`, a line has only its first match. With `split`, a NUL ends a line for the pattern."""
+def matching_runs(finder: Finder, block: Block, *, split: bool, every: bool, most: int) -> Iterator[Run]:
+    """Without `every`, a line has only its first match. With `split`, a NUL ends a line for the pattern.
+
+    Under -U, rg's -m counts matches and not lines, and `most` is that number.
+    """
     data = block.data
     searched = data.replace(b"\0", b"\n") if split else data
     if finder.multiline:
-        yield from _joined(data, as_rg_counts(finder.occurrences(searched, 0, len(data))))
+        # An empty match that touches the one before it isn't printed, and yet it brings in its line.
+        for start, end, spans in _joined(data, finder.occurrences(searched, 0, len(data)), most):
+            yield start, end, list(as_rg_counts(iter(spans)))
         return
     at = 0
     while span := find_in(finder, block, searched, at):
@@ -28,12 +33,17 @@ def matching_runs(finder: Finder, block: Block, *, split: bool, every: bool) -> 
         at = end + 1
 
 
-def _joined(data: bytes, matches: Iterator[Span]) -> Iterator[Run]:
+def _joined(data: bytes, matches: Iterator[Span], most: int) -> Iterator[Run]:
     start, end = 0, -1
     spans: list[Span] = []
-    for first, last in matches:
+    for count, (first, last) in enumerate(matches):
         if first == len(data) and data.endswith(b"\n"):
             break
+        if count >= most:  # it adds no line, but counts on the lines that are printed
+            if first > end:
+                break
+            spans.append((first, last))
+            continue
         if first > end:
             low = data.rfind(b"\n", 0, first) + 1
             if spans and low > end + 1:
