@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from support import FUZZ, RF, call, error, filters, host, processes_in, run, texts
 
 from rf.app.totality import respond
+from rf.search.excerpts.whole_lines import STEP
 
 pytestmark = pytest.mark.usefixtures("ripgrep")
 
@@ -188,6 +189,11 @@ def test_context_and_the_far_end_of_a_long_line_stay_masked(tree):
     tree.write({".env": "API_KEY=hunter2\nx\n", ".min": "é " * 40_000 + 'password = "hunter2hunter2" x\n'})
     printed = ours("-I", "-B1", "x")
     assert b"hunter" not in printed and printed.count("é".encode()) == 40_000
+
+
+def test_a_secret_across_two_steps_of_a_very_long_line_stays_masked(tree):
+    tree.write({".min": " " * (STEP - 15) + 'password = "hunter2hunter2" x' + " " * STEP + "\n"})
+    assert ours("-I", "x").strip() == b'password = "[masked]" x'
 
 
 def test_syntax_prints_for_a_pipe_too(tree):

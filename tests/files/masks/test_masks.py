@@ -68,6 +68,32 @@ a.conf requirepass §\nbind word
 a.conf auth_token §;
 a.txt Password:\n§\nword
 a.sql CREATE USER word IDENTIFIED BY '§';
+a.js const token = process.env.T ?? "§";
+a.js password: options.word || env["WORD"] ||\n  '§',
+a.js token ??= "§"
+a.py password = os.environ.get("WORD") or "§"
+a.py password = os.getenv("WORD", "§")
+a.kt val token = System.getenv("WORD") ?: "§"
+a.rs let token = env::var("WORD").unwrap_or("§".into());
+a.c char pass[] = "§";
+a.c const char pass[MAX + 1] PROGMEM = "§";
+a.ts const pass: string = "§";
+a.go var pass string = "§"
+a.json {"env": {"GITHUB_PAT": "§", "PATH": "word"}}
+a.yml - name: AZURE_PAT\n  value: §
+a.yml hashSalt: §
+a.ini salt = §
+a.php define('NONCE_SALT', '§');
+a.log GET /?next=login%3Fuser%3Dword%26password%3D§%26a%3Dword
+a.log body=%7B%22token%22%3A%22§%22%7D
+a.log url=db%3A%2F%2Fword%3A§%40host
+a.html {&quot;password&quot;:&quot;§&quot;}
+a.json "word\u0026password\u003d§\u0026word"
+a.sql INSERT INTO t (id, password, role) VALUES (1, '§', 'word'), (2, md5('§'), 'it''s, (a) word');
+a.sql insert into t (\n"name",\n"api_key"\n)\nvalues\n('a\nb', '§'), -- it's\n(f(1, 2), '§');\nSELECT ('a', 'word');
+a.sql CREATE TABLE `t` (\nn decimal(8,2),\n`pwd` text\n);\nINSERT INTO t VALUES (1,'§');\nINSERT INTO u VALUES (1,'a');
+a.sql COPY public.t (id, password, role) FROM stdin;\n1\t§\tword\n\.\n2\tword
+a.py run("INSERT INTO t (name, password) VALUES ('word', '§')")
 token.txt §
 gh_token §
 .authinfo machine §
@@ -97,6 +123,10 @@ def test_a_name_gives_away_a_value_made_of_words_and_nothing_else(name, expected
         ("a.txt", f"{COMMIT} Refresh the token"),
         ("a.txt", f"-----BEGIN CERTIFICATE-----\n{TOKEN}{TOKEN}\n-----END CERTIFICATE-----"),
         ("a.csv", "name,token_count\nword,12"),
+        ("a.py", 'NAME_PAT = r"[a-z]+_word"\npat = "something"\nsalt = "cookie-session"\nkey_pat = other_name1'),
+        ("a.c", "#define _PAGE_PAT _PAGE_BIT_PAT"),
+        ("a.yml", "SALT_ROUNDS: 10\npath: something\ncompat: something"),
+        ("a.py", 'run("INSERT INTO t (name, password) VALUES (?, ?), (%s, $2)", ("word", "word"))'),
         (".env.ts", "export const env = load(schema);"),
     ],
 )
@@ -129,6 +159,14 @@ def test_a_small_number_is_masked_where_it_may_be_a_credential(expected):
 def test_a_secret_has_many_names(name):
     assert shown("a.yml", f"{name}: plantedword") == f"{name}: §"
     assert shown("a.js", f'{name} = "plantedword"') == f'{name} = "§"'
+
+
+@pytest.mark.parametrize(
+    "name",
+    [".env copy", ".env copy 2", ".env (1)", ".env - Kopie", "Copy of .env", "#.env#", ".env prod", "secrets copy.yml"],
+)
+def test_a_copy_is_masked_as_its_original_is(name):
+    assert shown(name, "A=plantedword", private=False) == "A=§"
 
 
 def test_a_switch_must_be_the_whole_value():

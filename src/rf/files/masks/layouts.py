@@ -5,6 +5,7 @@ import re
 from rf.files.masks.credentials import is_value, without_references
 from rf.files.masks.mask import Mask, Span, lines_of, rest_of
 from rf.files.masks.names import has_clue, secret_names
+from rf.files.masks.sql import SqlRows
 
 PEM_EDGE = r"-----(?:BEGIN [A-Z0-9 ]*PRIVATE KEY[A-Z ]*|(END) [A-Z0-9 ]*)-----"
 PEM_LINE = r"[A-Za-z0-9+/]{16}|^\W*+[\w+/=]*+(?:\\n)?\W*+$|^[\w-]+: "
@@ -221,10 +222,11 @@ class Columns(Mask):
 
 
 def layouts_for(suffix: str) -> list[Mask]:
+    anywhere = [PrivateKeys(), SqlRows()]
     if suffix in ("yml", "yaml"):
-        return [PrivateKeys(), YamlValues(), ValuesAboveNames(), KubernetesSecrets()]
+        return [*anywhere, YamlValues(), ValuesAboveNames(), KubernetesSecrets()]
     if suffix == "json":
-        return [PrivateKeys(), ValuesAboveNames(), KubernetesSecrets()]
+        return [*anywhere, ValuesAboveNames(), KubernetesSecrets()]
     if suffix in ("csv", "tsv", "md"):
-        return [PrivateKeys(), Columns(markdown=suffix == "md")]
-    return [PrivateKeys()]
+        return [*anywhere, Columns(markdown=suffix == "md")]
+    return anywhere

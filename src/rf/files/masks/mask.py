@@ -1,6 +1,12 @@
 """What every mask can do. A mask guards against accidents, and is no access control."""
 
+import re
+from collections.abc import Callable
+from functools import cache
+
 Span = tuple[int, int]
+# Most searches need few of the masks' regexes, so each is compiled when it is first used.
+compiled: Callable[[str], re.Pattern[str]] = cache(re.compile)
 
 
 class Mask:
@@ -23,6 +29,8 @@ def lines_of(data: bytes) -> list[str]:
 
 
 def merged(spans: list[Span]) -> list[Span]:
+    if len(spans) < 2:
+        return spans
     result: list[Span] = []
     for start, end in sorted(spans):
         if result and start <= result[-1][1]:

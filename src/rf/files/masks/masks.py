@@ -31,6 +31,9 @@ PRIVATE_KEY_FILE = (
 EXAMPLE = (
     r"[._-](?:example|sample|template|tmpl|tpl|dist|defaults?)(?:$|[._-])|^(?:example|sample|template)[._-]|\.pub$"
 )
+# What file managers, browsers and editors add to the name of a copy: `.env copy 2`, `secrets (1).yml`, `#.env#`.
+COPY_WORD = "(?:copy|kopie|kopia|copie|c[oó]pia|копия|副本|コピー|backup|old)"
+COPY_MARK = rf"(?:(?: - |[ _-]){COPY_WORD}| ?\([^()]*\)| \d+)+(?=\.|$)|^copy of |^#|#$"
 COPY_SUFFIXES = frozenset("gz bz2 xz zst lzma bak backup old orig save swp".split())
 SOURCE_SUFFIXES = frozenset(
     "c cc cjs clj cpp cs cts cxx dart erl ex exs go groovy h hpp hs java js jsx kt lua m map mjs mts php pl pm py pyi"
@@ -60,7 +63,9 @@ def mask_for(
         name = _name(path)
         if _suffix(name) in SOURCE_SUFFIXES:
             continue
-        is_settings = _is_one_of(name, SETTINGS_FILES) or f"/{path}".endswith(SETTINGS_PATHS)
+        is_settings = (
+            _is_one_of(name, SETTINGS_FILES) or name.startswith(".env ") or f"/{path}".endswith(SETTINGS_PATHS)
+        )
         if not (is_settings or _is_one_of(name, KEY_FILES)) or re.search(EXAMPLE, name):
             continue
         if not is_settings:
@@ -97,6 +102,8 @@ def _suffix(name: str) -> str:
 
 def _original(path: str) -> str:
     """Without what backups, rotation and compression add to a name."""
+    folder, slash, name = path.rpartition("/")
+    path = folder + slash + re.sub(COPY_MARK, "", name)
     while True:
         path = path.rstrip("~")
         stem, dot, suffix = path.rpartition(".")

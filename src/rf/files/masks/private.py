@@ -1,17 +1,19 @@
 """The mask for a file that isn't sensitive by name, but isn't meant to be published either."""
 
 import re
+from functools import lru_cache
 
-from rf.files.masks.credentials import credentials_in
+from rf.files.masks.credentials import credentials_in, may_go_on
 from rf.files.masks.layouts import layouts_for
-from rf.files.masks.mask import Mask, Span, lines_of, merged
+from rf.files.masks.mask import Mask, Span, compiled, lines_of, merged
 from rf.files.masks.names import WEAK_CLUES, mentions_a_secret
-from rf.files.masks.randomness import hex_tokens, random_tokens
+from rf.files.masks.randomness import has_long_run, hex_tokens, random_tokens
 
 LINES_BELOW = 3  # how far below its name a value is looked for
 TAIL = 120  # characters kept of a line above
 NEAR = 80  # characters between a mention of a secret and a token in hex
 LIST_ITEM = r"""\s*+(["'])[^"']*+\1,"""
+JOINED_STRINGS = r"""["']\s*+\+"""
 COMMIT_OR_CHECKSUM = (40, 64, 128)  # hex digits
 PUBLIC_PEM = r"-----BEGIN (?:CERTIFICATE|[A-Z ]*PUBLIC KEY|X509 CRL|PGP SIGNATURE)"
 
@@ -23,8 +25,9 @@ class Credentials(Mask):
         self.source = source
         self.by_looks = by_looks
         self.layouts = layouts_for(suffix)
-        self.above: dict[int, str] = {}  # by line, the lines above it, if they mention a secret
-        self.recent: list[str] = []
+        self.above: dict[int, tuple[str, ...]] = {}  # by line, the lines above it, if they mention a secret
+        self.recent: tuple[str, ...] = ()
+        self.may_go_on = lru_cache(maxsize=2 * LINES_BELOW)(may_go_on)
         self.lines_left = 0
         self.public_lines: set[int] = set()
         self.in_public_pem = False
@@ -52,21 +55,21 @@ class Credentials(Mask):
             if not tail or tail.startswith("```"):
                 continue
             if self.lines_left:
-                self.above[at] = "".join(self.recent)
+                self.above[at] = self.recent
                 if self._is_filler(tail):
                     continue
                 self.lines_left -= 1
             else:
-                self.recent = []
+                self.recent = ()
             if at in with_clue and mentions_a_secret(tail):
                 self.lines_left = LINES_BELOW
-            self.recent = [*self.recent, tail + "\n"][-LINES_BELOW:]
+            self.recent = (*self.recent, tail)[-LINES_BELOW:]
 
     def _is_filler(self, line: str) -> bool:
         """Any number of comments, or of a list's items, may stand between a name and a value."""
         if line.lstrip().startswith(("#", "//")):
             return not mentions_a_secret(line)
-        return self.recent[-1].endswith("[\n") and bool(re.fullmatch(LIST_ITEM, line)) and not mentions_a_secret(line)
+        return self.recent[-1].endswith("[") and bool(re.fullmatch(LIST_ITEM, line)) and not mentions_a_secret(line)
 
     def _note_public_keys(self, data: bytes, number: int) -> None:
         for at, line in enumerate(lines_of(data), number):
@@ -86,12 +89,13 @@ class Credentials(Mask):
     def _find(self, text: str, number: int, from_start: bool) -> list[Span]:
         spans = [span for layout in self.layouts for span in layout.spans(text, number, from_start)]
         spans += credentials_in(text, source=self.source)
-        above = self.above.get(number, "") if from_start else ""
-        if above:
+        lines_above = self.above.get(number, ()) if from_start else ()
+        above = "\n".join((*lines_above, ""))
+        if above and (any(map(self.may_go_on, lines_above)) or compiled(JOINED_STRINGS).search(above + text)):
             joined = credentials_in(above + text, source=self.source)
             spans += [(start - len(above), end - len(above)) for start, end in joined if start >= len(above)]
-        if self.by_looks and number not in self.public_lines:
-            spans += random_tokens(text)
+        if self.by_looks and number not in self.public_lines and has_long_run(text):
+            spans += random_tokens(text, merged(spans))
             spans += [span for span in hex_tokens(text) if _is_beside_a_name(text, span, above)]
         return spans
 

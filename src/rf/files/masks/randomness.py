@@ -5,11 +5,13 @@ as an identifier made of words and numbers. A token is random if the first is sh
 """
 
 import re
+from bisect import bisect_right
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from math import log2
 
-from rf.files.masks.mask import Span
+from rf.files.masks.mask import Span, compiled
 
 # The bits that a letter of LETTERS takes after another, as hex digits. A blank is a word's start or end.
 # Counted in the words of identifiers in Linux, CPython, Go and npm.
@@ -48,11 +50,13 @@ DIGIT_BITS = 4.3
 # In bits, by the size of the alphabet. Few real identifiers reach it, and nearly all random tokens of 20 characters.
 MARGINS = {26: 22, 36: 14, 52: 16, 62: 10, 64: 10}
 SHORTEST = 16
+SAMPLE = 256  # characters at each end of a very long run
 
 RUN = rf"[A-Za-z0-9_+/-]{{{SHORTEST},}}={{0,2}}"
 PART = r"[A-Za-z0-9]+"
 WORD = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+"
 HEX = r"(?:0[xX]|[gvu])?(?:[0-9a-f]+|[0-9A-F]+)(?:[uU]?[lL]{0,2}|n|_?[ui]\d+)"
+HEX_TOKEN = rf"(?:(?<![A-Za-z0-9])|(?<=%3D))(?:[0-9a-f]{{{SHORTEST},}}|[0-9A-F]{{{SHORTEST},}})(?![A-Za-z0-9])"
 # What stands before a checksum, a public key or embedded data.
 PUBLIC_LABEL = (
     r"(?i)(?:(?:sha-?\d*|md5|blake\w+|checksum|digest|integrity|(?<!pass)(?<!word_)(?<!word)hash|etag|fingerprint"
@@ -63,10 +67,19 @@ PUBLIC_START = r"(?:sha(?:1|224|256|384|512)|md5)-|\d+_[a-z2-7]{26}\b|/nix/store
 ASSET_SUFFIX = r"(?:\.\w+)?\.(?:[cm]?js|css|map|wasm|png|jpe?g|gif|svg|webp|avif|ico|woff2?|ttf|[ao]|so|rlib)\b"
 
 
-def random_tokens(text: str) -> list[Span]:
+def has_long_run(text: str) -> bool:
+    """Without one, it has neither a random token nor one in hex."""
+    return compiled(RUN).search(text) is not None
+
+
+def random_tokens(text: str, masked: Sequence[Span] = ()) -> list[Span]:
+    """What lies within `masked`, which is in order, needn't be judged."""
     spans = []
-    for run in re.finditer(RUN, text):
-        found = _random_stretch(run[0])
+    for run in compiled(RUN).finditer(text):
+        before = bisect_right(masked, (run.start(), len(text)))
+        if before and masked[before - 1][1] >= run.end():
+            continue
+        found = _random_at_both_ends(run[0]) or _random_stretch(run[0])
         if not found or _is_public(text, run):
             continue
         start, end = found
@@ -77,12 +90,9 @@ def random_tokens(text: str) -> list[Span]:
 
 def hex_tokens(text: str) -> list[Span]:
     """Only a name nearby can tell these from checksums."""
-    tokens = re.finditer(
-        rf"(?:(?<![A-Za-z0-9])|(?<=%3D))(?:[0-9a-f]{{{SHORTEST},}}|[0-9A-F]{{{SHORTEST},}})(?![A-Za-z0-9])", text
-    )
     return [
         token.span()
-        for token in tokens
+        for token in compiled(HEX_TOKEN).finditer(text)
         if not (token[0].isdigit() or _is_public(text, token) or _names_a_file_or_function(text, token))
     ]
 
@@ -98,6 +108,14 @@ def _is_public(text: str, run: re.Match[str]) -> bool:
         or re.search(PUBLIC_LABEL, text[max(0, run.start() - 24) : run.start()])
         or "abcdefghijklm" in run[0].lower()  # an alphabet
     )
+
+
+def _random_at_both_ends(run: str) -> Span | None:
+    """All between two random stretches is masked anyway, so the middle of a long run needn't be read."""
+    if len(run) < 4 * SAMPLE:
+        return None
+    head, tail = _random_stretch(run[:SAMPLE]), _random_stretch(run[-SAMPLE:])
+    return (head[0], len(run) - SAMPLE + tail[1]) if head and tail else None
 
 
 def _random_stretch(run: str) -> Span | None:

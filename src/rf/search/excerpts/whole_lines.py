@@ -11,18 +11,22 @@ from rf.match.replacing import Replacer
 from rf.search.display import MASKED, STRETCH, Line, characters, show
 
 MASKED_BYTES = MASKED.encode()
+STEP = 32 * STRETCH
 
 
 def secrets_in(line: Line, mask: Mask | None, until: int | None = None) -> list[Span]:
-    """In bytes. As `show` does, it looks at each stretch of a long line together with the two beside it."""
+    """In bytes. A long line is read in steps, each with as much on either side as `show` looks at."""
     if not mask:
         return []
     data, secrets = line.data, []
-    for middle in range(0, len(data) if until is None else min(until + 1, len(data)), STRETCH):
-        low = max(0, middle - STRETCH)
+    if len(data) <= STRETCH and data.isascii():
+        return mask.spans(data.decode(), line.number, not line.skipped)
+    stop = len(data) if until is None else min(until + 1, len(data))
+    for middle in range(0, stop, STEP):
+        low, high = max(0, middle - 2 * STRETCH), min(middle + STEP, stop)
         while 0 < low < middle and data[low] & 0xC0 == 0x80:
             low += 1
-        window = data[low : middle + 2 * STRETCH]
+        window = data[low : high + 2 * STRETCH]
         # One stand-in for each byte that isn't UTF-8, so that offsets can be told.
         text = window.decode(errors="surrogateescape")
         readable = text if text.isascii() else text.translate(dict.fromkeys(range(0xDC80, 0xDD00), "\ufffd"))
@@ -30,7 +34,7 @@ def secrets_in(line: Line, mask: Mask | None, until: int | None = None) -> list[
         for start, end in mask.spans(readable, line.number, not low and not line.skipped):
             first = offset + _size(text[at:start])
             at, offset = end, first + _size(text[start:end])
-            if first < middle + STRETCH and offset > middle:
+            if first < high and offset > middle:
                 secrets.append((first, offset))
     return merged(secrets)
 
