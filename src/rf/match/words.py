@@ -19,7 +19,7 @@ FIRST_WINDOW, LAST_WINDOW = 256, 64 * 1024
 CHAR_BYTES = 4
 FOLD_TO_ASCII = ("\u212a".encode(), "\u017f".encode())  # the Kelvin sign and the long s
 # The library moves the states that end a word to the front, in time that is the square of their number, divided by the
-# number of other states before them. In a list such as w1 to w100000 there are no others, so a first word supplies them.
+# number of other states before them. A list such as w1 to w100000 has no others, so a first word supplies them.
 FILLER = b"\n" + b"\xff" * 2000
 
 

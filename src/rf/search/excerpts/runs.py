@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from rf.core.findings import Span
+from rf.core.request import NO_LIMIT
 from rf.files.formats.streams import Block, line_bounds
 from rf.match.matcher import Finder, as_rg_counts
 from rf.search.passes import again_from, find_in
@@ -10,7 +11,7 @@ from rf.search.passes import again_from, find_in
 Run = tuple[int, int, list[Span]]  # the bounds of a matching line, or under -U of several that touch, and the matches
 
 
-def matching_runs(finder: Finder, block: Block, *, split: bool, every: bool, most: int) -> Iterator[Run]:
+def matching_runs(finder: Finder, block: Block, *, split: bool, every: bool, most: int = NO_LIMIT) -> Iterator[Run]:
     """Without `every`, a line has only its first match. With `split`, a NUL ends a line for the pattern.
 
     Under -U, rg's -m counts matches and not lines, and `most` is that number.
