@@ -21,24 +21,42 @@ class Mount(NamedTuple):
     id: int
     point: str
     type: str
+    layers: tuple[str, ...]  # of an overlay, as they were given to mount
+
+    @property
+    def is_watchable(self) -> bool:
+        """A write to an overlay's layer raises no event in the overlay. In a container, the layers are out of reach."""
+        for layer in self.layers:
+            # Where a relative path began isn't recorded. Container engines give such paths for the root.
+            if os.path.isdir(layer) if os.path.isabs(layer) else self.point != "/":
+                return False
+        return self.type in LOCAL
 
 
 def around(root: str) -> list[Mount]:
     """The mounts above, at and below a resolved folder."""
     with open(TABLE, "rb") as table:
-        rows = [line.split(b" ") for line in table]
-    mounts = [Mount(int(row[0]), _unescaped(row[4]), os.fsdecode(row[row.index(b"-", 6) + 1])) for row in rows]
+        mounts = [read_mount(line) for line in table]
     return [mount for mount in mounts if is_within(root, mount.point) or is_within(mount.point, root)]
+
+
+def read_mount(line: bytes) -> Mount:
+    """One line of the table, as proc(5) describes it."""
+    fields = line.rstrip(b"\n").split(b" ")
+    kind, _source, options = fields[fields.index(b"-", 6) + 1 :][:3]
+    folders = re.findall(rb"(?:^|,)(?:lowerdir\+?|upperdir)=([^,]*)", options) if kind == b"overlay" else []
+    layers = tuple(_unescaped(layer) for each in folders for layer in each.split(b":") if layer)
+    return Mount(int(fields[0]), _unescaped(fields[4]), os.fsdecode(kind), layers)
 
 
 def _unescaped(point: bytes) -> str:
     return os.fsdecode(re.sub(rb"\\([0-7]{3})", lambda octal: bytes([int(octal[1], 8)]), point))
 
 
-def type_of(root: str) -> str:
-    """The file system that a resolved folder lies on."""
+def mount_of(root: str) -> Mount | None:
+    """The one that a resolved folder lies on."""
     above = [mount for mount in around(root) if is_within(root, mount.point)]
-    return max(reversed(above), key=lambda mount: len(mount.point)).type if above else "unknown"
+    return max(reversed(above), key=lambda mount: len(mount.point), default=None)
 
 
 class Mounts:
@@ -57,7 +75,7 @@ class Mounts:
         return before != self.mounts
 
     def unwatchable(self) -> set[str]:
-        return {mount.point for mount in self.mounts if mount.type not in LOCAL}
+        return {mount.point for mount in self.mounts if not mount.is_watchable}
 
 
 def check_watchable(root: str) -> None:
@@ -66,5 +84,7 @@ def check_watchable(root: str) -> None:
         raise Failure("ENVIRONMENT", "rf watch needs Linux.", COLD)
     if not all(map(find_spec, ("numpy", "inotify_simple"))):
         raise Failure("ENVIRONMENT", "rf watch needs the extra [warm], which is not installed.", INSTALL)
-    if (kind := type_of(root)) not in LOCAL:
+    mount = mount_of(root)
+    if mount is None or not mount.is_watchable:
+        kind = mount.type if mount else "an unknown file system"
         raise Failure("ENVIRONMENT", f"{quoted(root)} is on {kind}, which may not report every change.", COLD)
