@@ -443,9 +443,16 @@ def test_submodules_that_are_checked_out_are_searched_within_the_scope(tree):
     assert (search()["data"], list(warnings(search()))) == ([], ["NOT_CHECKED_OUT"])
 
 
+def test_a_submodule_is_searched_however_gitmodules_is_written(tree):
+    removed(other_tree(tree, "inner"), "deep.py")
+    tree.init().git("-c", "protocol.file.allow=always", "submodule", "add", "-q", "../inner", "in")
+    tree.commit("nest", {".gitmodules": '[submodule "in"] path = "in" # pinned\n'})
+    assert set(past(search())) == {"in/deep.py"}
+
+
 def test_gitmodules_cannot_lead_the_search_out_of_its_repository(tree):
     removed(other_tree(tree, "beside"))
     paths = ("../beside", "link", str(tree.root.parent / "beside"), ".", "a\0b")
-    tree.init().commit("add", {".gitmodules": "".join(f"path = {path}\n" for path in paths)})
+    tree.init().commit("add", {".gitmodules": "".join(f'[submodule "m"]\npath = {path}\n' for path in paths)})
     os.symlink("../beside", "link")
     assert search()["data"] == []

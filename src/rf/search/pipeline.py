@@ -14,6 +14,7 @@ from rf.core.request import STDIN, Request
 from rf.core.session import Host
 from rf.core.task import Task
 from rf.files.disk import resolved_operand
+from rf.files.git.unchanged import with_damage_on_purpose
 from rf.files.sources.stdin import spooled
 from rf.files.walk.walker import VcsFolder, Visit
 from rf.match.regex import engine_for
@@ -106,9 +107,13 @@ class Search:
 
     def findings(self, found: list[Found]) -> Findings:
         hits = _one_a_file(self.request, [each for each in found if type(each) is Hit])
+        unread = [each for each in found if type(each) is Unread]
+        # Beside a row, damage leaves the answer complete anyway. A hit for a definition may yet prove to be no row.
+        if self.request.query.defined_name or not any(map(_is_default_row, hits)):
+            unread = with_damage_on_purpose(unread, self.request.environment)
         return Findings(
             hits=with_owners(self.request, hits, self.progress),
-            unread=[each for each in found if type(each) is Unread],
+            unread=unread,
             timed_out=self.progress.timed_out,
             vcs_folders=frozenset(each.name for each in found if type(each) is VcsFolder),
         )

@@ -1,9 +1,11 @@
-"""What a git checkout's own files say about it. Nothing here needs git."""
+"""What a git checkout says about itself. Its files answer the usual questions, and git the rest."""
 
 import os
-import re
 
+from rf.core.environment import Environment, slashed
+from rf.core.progress import TimeUp
 from rf.files.disk import read_small
+from rf.files.git import config
 
 
 def top_of(path: str) -> str | None:
@@ -27,8 +29,8 @@ def pointed_to(file: str) -> str | None:
     return os.path.join(os.path.dirname(file), os.fsdecode(line[8:])) if line.startswith(b"gitdir: ") else None
 
 
-def configured_work_trees(repository: str) -> list[bytes]:
-    return re.findall(rb"(?im)^\s*worktree\s*=\s*(.*?)\s*$", read_small(f"{repository}/config"))
+def configured_work_trees(repository: str, environment: Environment) -> list[str]:
+    return config.values_in(f"{repository}/config", r"^core\.worktree$", environment) or []
 
 
 def common_dir(root: str) -> str | None:
@@ -40,15 +42,15 @@ def common_dir(root: str) -> str | None:
     return os.path.normpath(os.path.join(own, os.fsdecode(common))) if common else None
 
 
-def borrows_history(root: str) -> bool:
+def borrows_history(root: str, environment: Environment) -> bool:
     """Whether .git at `root` leads to another checkout's repository. A linked worktree or a submodule is led back."""
     own = git_dir(root)
     if own is None or os.path.realpath(own) == os.path.join(os.path.realpath(root), ".git"):
         return False
-    ways_back = configured_work_trees(own)
+    ways_back = configured_work_trees(own, environment)
     if linked := os.path.dirname(read_small(f"{own}/gitdir").strip()):
-        ways_back.append(linked)
-    return os.path.realpath(root) not in (os.path.realpath(os.path.join(own, os.fsdecode(way))) for way in ways_back)
+        ways_back.append(os.fsdecode(linked))
+    return os.path.realpath(root) not in (os.path.realpath(os.path.join(own, way)) for way in ways_back)
 
 
 def may_track(root: str, folders: list[str]) -> list[str]:
@@ -60,36 +62,35 @@ def may_track(root: str, folders: list[str]) -> list[str]:
     return [folder for folder in folders if os.fsencode(folder + "/") in index]
 
 
-def _below(root: str, folder: str) -> bytes:
-    return os.fsencode(os.path.relpath(os.path.realpath(folder or "."), os.path.realpath(root or "."))).replace(
-        os.sep.encode(), b"/"
-    )
+def _below(root: str, folder: str) -> str:
+    return slashed(os.path.relpath(os.path.realpath(folder), os.path.realpath(root)))
 
 
-def submodule_paths(root: str) -> list[bytes]:
-    return re.findall(rb'(?im)^\s*path\s*=\s*"?(.*?)/?"?\s*$', read_small(root + ".gitmodules"))
+def submodule_paths(root: str, environment: Environment) -> list[str] | None:
+    """None if git is missing, or can't read .gitmodules."""
+    if not os.path.isfile(root + ".gitmodules"):
+        return []
+    paths = config.values_in(root + ".gitmodules", r"^submodule\..*\.path$", environment)
+    return paths and [slashed(os.path.normpath(path)) for path in paths]
 
 
-def is_submodule(root: str, folder: str) -> bool:
-    paths = submodule_paths(root)
+def is_submodule(root: str, folder: str, paths: list[str] | None) -> bool:
+    """`paths` are the root's `submodule_paths`. Without them, it is enough that .gitmodules mentions the folder."""
+    if paths is None:
+        return os.fsencode(_below(root, folder)) in read_small(root + ".gitmodules")
     return bool(paths) and _below(root, folder) in paths
 
 
-def is_sparse(root: str, folder: str) -> bool:
-    """Whether a sparse checkout of the repository at `root` may leave out files below `folder`."""
+def is_sparse(root: str, folder: str, environment: Environment) -> bool:
+    """Whether a sparse checkout of the repository at `root` leaves out files below `folder`, or may.
+
+    The index is asked, since only it says what came of the patterns and the settings.
+    """
     own = git_dir(root)
-    patterns = read_small(f"{own}/info/sparse-checkout").splitlines() if own else []
-    if not patterns or patterns in ([b"/*"], [b"*"]):
+    if own is None or not os.path.isfile(f"{own}/info/sparse-checkout"):
         return False
-    config = read_small(f"{common_dir(root) or own}/config") + b"\n" + read_small(f"{own}/config.worktree")
-    settings = re.findall(rb"(?im)^\s*sparsecheckout\s*=\s*(\w+)", config)
-    if not settings or settings[-1].lower() not in (b"true", b"yes", b"on", b"1"):
-        return False
-    path = b"/" + _below(root, folder) + b"/"
-    # A folder is whole if it is listed and no later line takes anything out of it.
-    whole = [
-        line
-        for at, line in enumerate(patterns)
-        if line.endswith(b"/") and not any(later.startswith(b"!" + line) for later in patterns[at:])
-    ]
-    return not path.startswith(tuple(whole))
+    try:
+        skipped = config.to_ask(root, environment).skipped_below(_below(root, folder))
+    except (OSError, TimeUp):
+        return True
+    return not all(os.path.lexists(root + path) for path in skipped)

@@ -37,23 +37,27 @@ def way_to(location: Location, environment: Environment) -> tuple[str, str | Non
     return "" if here and here.top == top else environment.relative(top), git_dir
 
 
-def submodules(top: str) -> list[str]:
-    """The paths, from `top`, of those that are checked out."""
+def submodules(top: str, environment: Environment) -> list[str] | None:
+    """The paths, from `top`, of those that are checked out. None if git can't read .gitmodules."""
+    listed = checkout.submodule_paths(top + "/", environment)
+    if listed is None:
+        return None
     found = []
-    for path in dict.fromkeys(os.path.normpath(os.fsdecode(each)) for each in checkout.submodule_paths(top + "/")):
+    for path in dict.fromkeys(map(os.path.normpath, listed)):
         folder = os.path.join(top, path)
         # .gitmodules is the project's to write, so it may name any folder, or a link.
-        is_below = "\0" not in path and path != "." and os.path.realpath(folder) == folder and is_within(folder, top)
+        is_below = path != "." and os.path.realpath(folder) == folder and is_within(folder, top)
         if is_below and os.path.lexists(os.path.join(folder, ".git")):
             found.append(os.path.relpath(folder, top))
     return found
 
 
-def leaves(location: Location, root: str) -> bool:
+def leaves(location: Location, root: str, environment: Environment) -> bool:
     """Whether it would show a history that belongs outside `root`."""
     top = location.top + "/"
     if location.git_dir is None and os.path.lexists(top + ".git"):
-        return checkout.borrows_history(top) and not is_within(os.path.realpath(checkout.git_dir(top) or top), root)
+        is_inside = is_within(os.path.realpath(checkout.git_dir(top) or top), root)
+        return not is_inside and checkout.borrows_history(top, environment)
     own = location.git_dir or location.top
     if os.path.isfile(own):  # as .git may be, a pointer
         own = checkout.pointed_to(own) or own
@@ -77,5 +81,5 @@ def _is_bare(folder: str) -> bool:
 def _work_tree(git_dir: str, environment: Environment) -> str | None:
     if named := environment.get("GIT_WORK_TREE"):
         return os.path.realpath(environment.path(named))
-    configured = checkout.configured_work_trees(git_dir)
-    return os.path.realpath(os.path.join(git_dir, os.fsdecode(configured[-1]))) if configured else None
+    configured = checkout.configured_work_trees(git_dir, environment)
+    return os.path.realpath(os.path.join(git_dir, configured[-1])) if configured else None

@@ -44,6 +44,10 @@ class GitError(OSError):
     """git failed. The message is the first thing that it said."""
 
 
+class Silent(GitError):
+    """git exited with 1 and no complaint, which is how some commands say that they found nothing."""
+
+
 class Commit(NamedTuple):
     id: str
     tree: str
@@ -106,7 +110,8 @@ def _started(
             faults = [line for line in stderr.readlines(MIB) if line.startswith((b"error:", b"fatal:"))]
             if status or faults:
                 said = b"".join(faults[:1]).decode(errors="replace").replace(top + os.sep, "")[:200].strip().rstrip(".")
-                raise GitError(said or f"git exited with {status}")
+                error = Silent if status == 1 and not faults else GitError
+                raise error(said or f"git exited with {status}")
         finally:
             process.kill()
             process.wait()
@@ -157,6 +162,18 @@ class Repository:
         except GitError:
             return []
 
+    def _fields(self, *args: str) -> list[str]:
+        """For a command with -z."""
+        with self._run(*args) as out:
+            return os.fsdecode(out.read()).split("\0")[:-1]
+
+    def settings(self, names: str, *options: str) -> list[str]:
+        """The values of those whose names match this regex. The last one counts."""
+        try:
+            return [entry.partition("\n")[2] for entry in self._fields("config", "-z", *options, "--get-regexp", names)]
+        except Silent:
+            return []
+
     def state(self) -> State:
         with self._run(
             "rev-parse", "--is-shallow-repository", "--git-path", "info/grafts", f"--glob={REPLACE_REFS}"
@@ -176,8 +193,27 @@ class Repository:
         return bool(self._lines("ls-files", "--", path))
 
     def tracked_below(self, folders: list[str]) -> list[str]:
-        with self._run("ls-files", "-z", "--", *folders[:MOST_PATHS]) as out:
-            return os.fsdecode(out.read()).split("\0")
+        """Without folders, all."""
+        return self._fields("ls-files", "-z", "--", *folders[:MOST_PATHS])
+
+    def skipped_below(self, folder: str) -> list[str]:
+        """The files that the index says needn't be on disk."""
+        return [entry[2:] for entry in self._fields("ls-files", "-z", "-t", "--", folder) if entry.startswith("S ")]
+
+    def ids_in_index(self, paths: list[str]) -> dict[str, str]:
+        """Of those that git tracks, and that have no conflict."""
+        ids = {}
+        for entry in self._fields("ls-files", "-z", "--stage", "--", *paths):
+            facts, _, path = entry.partition("\t")
+            _mode, id, stage = facts.split(" ")
+            if stage == "0":
+                ids[path] = id
+        return ids
+
+    def ids_on_disk(self, paths: list[str]) -> dict[str, str]:
+        """Of their bytes as they are."""
+        ids = self._lines("hash-object", "--no-filters", "--", *paths) if paths else []
+        return dict(zip(paths, ids, strict=True))
 
     def commit_named(self, revision: str) -> Commit | None:
         found = self._lines("cat-file", "--batch-check", lines=[revision.replace("\n", " ") + "^{commit}"])

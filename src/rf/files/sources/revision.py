@@ -19,7 +19,7 @@ def blob_at(request: Request, path: str) -> Blob | None:
     location = locate(os.path.dirname(real), environment)
     if location is None:
         raise Failure("INVALID_INPUT", f"{quoted(path)} is in no git work tree.", "Drop --rev.")
-    if root and leaves(location, root):
+    if root and leaves(location, root, environment):
         raise Failure("INVALID_INPUT", ".git leads out of the root.", "Drop --rev.")
     top = location.top
     repository, inside = Repository(top, environment, git_dir=location.git_dir), slashed(os.path.relpath(real, top))

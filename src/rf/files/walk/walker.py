@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 from rf.core.environment import Environment, prefix_of, printed
@@ -101,6 +102,7 @@ class Walker:
         self.stdout_file = request.run.stdout_file
         self.wants = wants
         self.filter = PathFilter(request.environment, request.scope)
+        self.submodule_paths = cache(lambda top: checkout.submodule_paths(top, self.environment))
 
     def hidden_by(self, folder: Folder, name: str) -> HiddenBy | None:
         """What hides a file, or None if it can be no row. This costs, so ask only once the file matters."""
@@ -223,9 +225,9 @@ class Walker:
             return
         top, here = self.environment.path(repository or "./"), self.environment.path(folder.path)
         name = folder.path.rstrip("/") or "."
-        if empty and checkout.is_submodule(top, here):
+        if empty and checkout.is_submodule(top, here, self.submodule_paths(top)):
             listing.passed_over.append(Unread("NOT_CHECKED_OUT", name, "an empty submodule"))
-        elif is_top and checkout.is_sparse(top, here):
+        elif is_top and checkout.is_sparse(top, here, self.environment):
             listing.passed_over.append(Unread("NOT_CHECKED_OUT", name, "a sparse checkout"))
 
 

@@ -10,6 +10,7 @@ from rf.files.git.checkout import top_of
 from rf.files.git.repository import Repository
 from rf.files.masks.masks import Mask, mask_for
 from rf.files.walk.filter import PathFilter
+from rf.files.walk.git_view import GitView
 from rf.files.walk.locate import Locator
 
 
@@ -23,6 +24,7 @@ class Masks:
         self.resolved = cache(os.path.realpath)
         self.top_of = cache(top_of)
         self.locator = cache(lambda top: Locator(path_filter, top))
+        self.git_view = cache(lambda top: GitView(slashed(top), self.environment))
         is_plain_walk = request.detail == "matches" and request.scope._replace(confined_to=None) == Scope()
         self.walk_suffices = is_plain_walk and os.path.lexists(self.cwd + ".git")
 
@@ -41,7 +43,7 @@ class Masks:
         dotted = any(map(self._is_dotted, [*names, real] if real.startswith(self.cwd) else names))
         return mask_for(
             [*names, real],
-            private=bool(hit.hidden_by.filters or hidden_by.rule) or dotted,
+            private=bool(hit.hidden_by.filters or hidden_by.rule) or dotted or self._git_ignores(real),
             third_party=hit.owner == "third party" or (hidden_by.third_party and not hit.hidden_by.third_party),
             tracked=lambda: member is None and self._is_tracked(real),
             sensitive=self.sensitive,
@@ -53,6 +55,10 @@ class Masks:
             return hit.hidden_by
         top = self.top_of(os.path.dirname(real))
         return self.locator(slashed(top or os.path.splitdrive(real)[0] + "/")).hidden_by(real) or NOT_HIDDEN
+
+    def _git_ignores(self, real: str) -> bool:
+        top = self.top_of(os.path.dirname(real))
+        return top is not None and self.git_view(top).also_ignores(real)
 
     def _is_tracked(self, real: str) -> bool:
         top = self.top_of(os.path.dirname(real))

@@ -24,7 +24,7 @@ from rf.search.display import Line, show
 from rf.search.history.blobs import ERROR, BlobKey, BlobScanner, Verdict
 from rf.search.history.moves import MoveFinder, Removal
 from rf.search.history.paths import HistoryPaths, Place, Root
-from rf.search.passes import DEFERRED, LARGE
+from rf.search.passes import DAMAGED, DEFERRED, LARGE
 from rf.search.workers.pool import Job
 
 BLOBS_PER_TASK = 1500
@@ -92,12 +92,15 @@ class History:
 
     def _add(self, repositories: dict[Location, list[Root]], location: Location, roots: list[Root]) -> None:
         repositories.setdefault(location, []).extend(roots)
-        for path in submodules(location.top):
+        paths = submodules(location.top, self.environment)
+        if paths is None:
+            self.note(roots, ERROR, "git couldn't read .gitmodules, so no submodule's history was searched")
+        for path in paths or []:
             if inner := self.paths.in_submodule(roots, slashed(path)):
                 self._add(repositories, Location(os.path.join(location.top, path)), inner)
 
     def _search(self, location: Location, roots: list[Root]) -> None:
-        if self.scope.confined_to and leaves(location, self.scope.confined_to):
+        if self.scope.confined_to and leaves(location, self.scope.confined_to, self.environment):
             raise git.GitError("the repository leads out of the root")
         progress = self.progress
         repository = git.Repository(location.top, self.environment, progress.deadline, git_dir=location.git_dir)
@@ -182,10 +185,12 @@ class _Pass:
         return verdicts
 
     def _note_unread(self, verdicts: list[Verdict], paths: dict[BlobKey, bytes]) -> None:
+        """A version that is damaged was committed that way."""
         for key, _, code, cause in verdicts:
             if code and (place := self.place(paths[key])):
                 cause = f"git couldn't read a version: {cause}" if code == ERROR else cause
-                self.history.found.append(Unread(LARGE if code == DEFERRED else code, place.name, cause))
+                unread = Unread(LARGE if code == DEFERRED else code, place.name, cause, on_purpose=code == DAMAGED)
+                self.history.found.append(unread)
 
     def _replay(self, diffs: IO[bytes], readings: dict[BlobKey, ReadAs]) -> list[LastSeen]:
         numbers: dict[bytes, int] = {}  # of the paths that have matched
