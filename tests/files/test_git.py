@@ -84,6 +84,16 @@ def test_only_damage_that_was_committed_is_on_purpose(tree):
     assert [each.on_purpose for each in marked] == [True, False, False]
 
 
+@pytest.mark.parametrize("flags", [(), ("--history",)])
+def test_a_committed_broken_archive_leaves_an_empty_answer_complete_until_it_changes(tree, flags):
+    tree.init().commit("add", {"fixture.gz": BROKEN, "removed.gz": BROKEN[:-1]})
+    os.remove("removed.gz")
+    envelope = call("content", *flags, "needle")
+    assert (list(warnings(envelope)), envelope["meta"]["complete"]) == (["DAMAGED_SKIPPED"], True)
+    tree.write({"fixture.gz": BROKEN[:-9]})
+    assert not call("content", *flags, "needle")["meta"]["complete"]
+
+
 IGNORED_BY_GIT_ALONE = {
     "excludes file": {".git/config": "[core]\nexcludesFile = ../my rules # mine\n", "../my rules": "/sub/a1.yml\n"},
     "include": {

@@ -93,6 +93,7 @@ a.sql INSERT INTO t (id, password, role) VALUES (1, '§', 'word'), (2, md5('§')
 a.sql insert into t (\n"name",\n"api_key"\n)\nvalues\n('a\nb', '§'), -- it's\n(f(1, 2), '§');\nSELECT ('a', 'word');
 a.sql CREATE TABLE `t` (\nn decimal(8,2),\n`pwd` text\n);\nINSERT INTO t VALUES (1,'§');\nINSERT INTO u VALUES (1,'a');
 a.sql COPY public.t (id, password, role) FROM stdin;\n1\t§\tword\n\.\n2\tword
+a.log > INSERT INTO u (a, b) SELECT 1, 2\n> INSERT INTO t (name, password) VALUES ('word', '§')
 a.py run("INSERT INTO t (name, password) VALUES ('word', '§')")
 token.txt §
 gh_token §

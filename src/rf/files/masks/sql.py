@@ -7,10 +7,11 @@ from rf.files.masks.credentials import is_value, without_references
 from rf.files.masks.mask import Mask, Span, lines_of, rest_of
 from rf.files.masks.names import secret_names
 
-CLUES = (b"insert", b"replace into", b"create table", b"from stdin")
+CLUES = (b"insert into", b"ignore into", b"replace into", b"create table", b"from stdin")
 STATEMENT = r"(?i:\b(?:insert|replace)(?: +\w+){0,2}? +into|\bcreate +table(?: +if +not +exists)?|^copy)(?:\s+|$)"
 END_OF_HEAD = r"""(?i)(?<![\w`"\[])values\b|\bfrom stdin.*|;"""
-HEAD = rf"(?s){STATEMENT}(?P<table>[^\s(]*)[^(]*(?:\((?P<columns>.*)\))?"
+# The last one counts, since a statement in a program or a log may have no `;`.
+HEAD = rf"(?sm).*(?P<verb>{STATEMENT})(?P<table>[^\s(]*)[^(]*(?:\((?P<columns>.*)\))?"
 LONGEST_HEAD = 20_000  # characters
 TOKEN = r"""--.*|[$:]?\w+|\S"""
 REST_OF_STRING = {quote: rf"(?:[^{quote}\\]|\\.?|{quote}{quote})*+" for quote in "'\""}
@@ -79,7 +80,7 @@ class SqlRows(Mask):
             return end.end()
         table = _bare(head["table"].rpartition(".")[2])
         secret = _secret_columns(head["columns"]) if head["columns"] else self.tables.get(table, frozenset())
-        if head[0].lower().startswith("create"):
+        if head["verb"].lower().startswith("create"):
             self.tables[table] = secret
         elif end[0] != ";":
             place.secret, place.depth, place.quote = secret, 0, ""
