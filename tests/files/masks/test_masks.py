@@ -125,6 +125,7 @@ def test_a_name_gives_away_a_value_made_of_words_and_nothing_else(name, expected
         ("a.txt", f"-----BEGIN CERTIFICATE-----\n{TOKEN}{TOKEN}\n-----END CERTIFICATE-----"),
         ("a.csv", "name,token_count\nword,12"),
         ("a.py", 'NAME_PAT = r"[a-z]+_word"\npat = "something"\nsalt = "cookie-session"\nkey_pat = other_name1'),
+        ("a.py", 'FACTORY_PAT = "__factory_%s"'),
         ("a.c", "#define _PAGE_PAT _PAGE_BIT_PAT"),
         ("a.yml", "SALT_ROUNDS: 10\npath: something\ncompat: something"),
         ("a.py", 'run("INSERT INTO t (name, password) VALUES (?, ?), (%s, $2)", ("word", "word"))'),

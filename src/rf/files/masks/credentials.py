@@ -21,7 +21,7 @@ NO_SECRET = (
 REACH = 2000
 SHAPE_CLUES = tuple({clue: None for shape in SHAPES for clue in shape.clues.split()})
 RULE_CLUES = tuple({clue: None for rule in RULES for clue in rule.clues.split() or [rule.clues]})
-ONE_WORD = r"[\w+/=@#$%!.-]{8,}"
+ONE_WORD = r"(?:[\w+/=@#$!.-]|%(?![sd])){8,}"  # and neither a regex nor a format
 
 
 def credentials_in(text: str, *, source: bool) -> list[Span]:
