@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from html.entities import html5
 from typing import NamedTuple
 
 from rf.match.regex.parse import escape
@@ -45,6 +44,8 @@ def of_character(char: str, fold: bool) -> Iterator[Spelling]:
     """All but the character itself. With `fold`, those of its other case too."""
     if not has_other_spellings(char):
         return
+    from html.entities import html5  # a large table, which few hints need
+
     for each in _alike(char, fold):
         point = ord(each)
         if each not in (char, char.swapcase()):

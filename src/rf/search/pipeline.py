@@ -19,7 +19,6 @@ from rf.files.sources.stdin import spooled
 from rf.files.walk.walker import VcsFolder, Visit
 from rf.match.regex import engine_for
 from rf.match.regex.tree import PatternError
-from rf.search.history.scan import History
 from rf.search.name_scanner import NameScanner
 from rf.search.owners import with_owners
 from rf.search.passes import LARGE
@@ -64,6 +63,8 @@ class Search:
         self._near = [each for each in found if type(each) is Near]
         found = self._with_deferred(found) + _special_files(request)
         if request.limits.history and "history" not in request.query.skip:
+            from rf.search.history.scan import History  # few calls need it
+
             history = History(
                 request, self.progress, self.run_job, workers=self.workspace.pool.size, bulky=not _has_exact(found)
             )

@@ -1,4 +1,4 @@
-"""Chooses a file's mask by its name."""
+"""Chooses a file's mask by its name. Most searches mask nothing, so the rules are imported only when one does."""
 
 import re
 from collections.abc import Callable
@@ -6,8 +6,6 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from rf.files.masks.mask import Mask, Span
-from rf.files.masks.private import Credentials
-from rf.files.masks.sensitive import Everything, KeysOnly
 
 __all__ = ["Mask", "Span", "for_commit_subject", "mask_for"]
 
@@ -58,7 +56,7 @@ def mask_for(
     paths = [path.lower() for path in paths]
     originals = [_original(path) for path in paths]
     if sensitive and any(_is_listed(path, sensitive) for path in paths + originals):
-        return KeysOnly(show_switches=not history)
+        return _keys_only(history=history)
     for path in originals:
         name = _name(path)
         if _suffix(name) in SOURCE_SUFFIXES:
@@ -69,27 +67,43 @@ def mask_for(
         if not (is_settings or _is_one_of(name, KEY_FILES)) or re.search(EXAMPLE, name):
             continue
         if not is_settings:
-            return Everything()
+            return _everything()
         # A tracked link says nothing of the file that it leads to.
         shared = not history and all(_name(each).startswith(".env.") for each in originals) and tracked()
-        return KeysOnly(show_switches=not history, show_urls=shared)
+        return _keys_only(history=history, show_urls=shared)
     return _private(originals[0], third_party=third_party, history=history) if private else None
 
 
 def for_commit_subject() -> Mask:
+    from rf.files.masks.private import Credentials
+
     return Credentials(source=False, by_looks=True)
 
 
 def _private(path: str, *, third_party: bool, history: bool) -> Mask:
+    from rf.files.masks.private import Credentials
+
     folder, _, name = f"/{path}".rpartition("/")
     suffix = _suffix(name)
     if suffix in SOURCE_SUFFIXES:
         return Credentials(source=True, by_looks=not third_party)
     if not third_party and re.fullmatch(PRIVATE_KEY_FILE, name) and not re.search(EXAMPLE, name):
-        return Everything()
+        return _everything()
     if folder.endswith(("/secrets", "/.secrets")):
-        return KeysOnly(show_switches=not history)
+        return _keys_only(history=history)
     return Credentials(source=False, by_looks=not third_party, suffix=suffix)
+
+
+def _everything() -> Mask:
+    from rf.files.masks.sensitive import Everything
+
+    return Everything()
+
+
+def _keys_only(*, history: bool, show_urls: bool = False) -> Mask:
+    from rf.files.masks.sensitive import KeysOnly
+
+    return KeysOnly(show_switches=not history, show_urls=show_urls)
 
 
 def _name(path: str) -> str:
