@@ -1,7 +1,6 @@
 """What came on stdin."""
 
 import os
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -51,6 +50,8 @@ def pieces(read: Callable[[float], bytes | None], progress: Progress) -> Iterato
 @contextmanager
 def spooled(read: Callable[[float], bytes | None], progress: Progress) -> Iterator[Spooled]:
     """The file is for the owner alone, and is gone after the `with` block."""
+    import tempfile  # slow to import, and few calls read stdin
+
     handle, path = tempfile.mkstemp(prefix="rf-stdin-")
     try:
         with open(handle, "wb") as file:
