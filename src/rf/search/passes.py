@@ -58,17 +58,20 @@ class Outcome:
         """Whether no other decoding could be better."""
         return self.read_as is not None and not {"case", "binary"}.intersection(self.read_as.filters)
 
+    def note(self, fault: Unreadable) -> None:
+        """Of several, the gravest is kept."""
+        if isinstance(fault, NotDecoded):
+            if not self.unread:
+                self.unread, self.cause = NOT_DECODED, str(fault)
+        elif self.unread != UNREADABLE:
+            self.unread, self.cause = DAMAGED if isinstance(fault, Damaged) else UNREADABLE, str(fault)
+
     @contextmanager
     def noting_faults(self) -> Iterator[None]:
-        """Of several, the gravest is kept."""
         try:
             yield
-        except NotDecoded as error:
-            if not self.unread:
-                self.unread, self.cause = NOT_DECODED, str(error)
-        except Unreadable as error:
-            if self.unread != UNREADABLE:
-                self.unread, self.cause = DAMAGED if isinstance(error, Damaged) else UNREADABLE, str(error)
+        except Unreadable as fault:
+            self.note(fault)
 
     def offer(self, read_as: ReadAs, nodes: Nodes | None) -> None:
         if self.read_as is None or rank(read_as) < rank(self.read_as):

@@ -3,37 +3,16 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
-from typing import IO
 
 from rf.core.failure import Damaged, NotDecoded, TooLarge, Unreadable
-from rf.core.findings import PLAIN, Nodes, ReadAs
+from rf.core.findings import PLAIN, ReadAs
 from rf.core.limits import BULKY_BYTES, READ_BYTES
-from rf.core.request import Request
-from rf.files.formats import code_pages, compressed, encodings, streams, table, tar, unopened
-from rf.files.formats.decodings import DECODINGS, Decoding, Sought
-from rf.files.formats.sample import Sample
-from rf.files.formats.shapes import Part, as_it_stands, in_memory
+from rf.files.formats import code_pages, compressed, encodings, streams, table, unopened
+from rf.files.formats.shapes import Format, Part, as_it_stands, in_memory, until_damage
 from rf.files.formats.streams import Block
-from rf.match.encoded import OVERLAP
 from rf.match.matcher import Finder, Matcher
-from rf.search.matchers import matcher_of
-from rf.search.passes import (
-    DAMAGED,
-    DEFERRED,
-    LARGE,
-    THIRD_PARTY,
-    UNREADABLE,
-    Content,
-    Outcome,
-    Pass,
-    Quest,
-    encoded_needles,
-    rank,
-    read_blocks,
-)
-
-FIRST_JAPANESE = "\u3000"
-ESCAPE = 0x1B
+from rf.search.passes import DAMAGED, DEFERRED, LARGE, THIRD_PARTY, UNREADABLE, Content, Outcome, Pass, read_blocks
+from rf.search.text_reader import TextReader
 
 
 def shown_blocks(
@@ -54,56 +33,7 @@ def shown_blocks(
             yield block
 
 
-def _names_of(container: str) -> list[str]:
-    return [table.NAMES[container].name] if container in table.NAMES else []
-
-
-class Reader:
-    def __init__(self, request: Request, hint_literals: tuple[str, ...] = ()) -> None:
-        self.query = query = request.query
-        self.limits = request.limits
-        self.matcher = matcher = matcher_of(request)
-        self.prefilter = matcher.prefilter(hint_literals)
-        self.quest = Quest(matcher, self.prefilter, is_limited=bool(self.limits.max_filesize))
-        self.decodes = "encoding" not in query.skip
-        encoded = encoded_needles(matcher)
-        self.sought = Sought(
-            given=query.encoding,
-            foreign=matcher.foreign,
-            has_classes=matcher.has_classes,
-            has_bytes=matcher.has_bytes,
-            spelled=encoded.in_codec if matcher.needles else None,
-            in_utf16=encoded.in_utf16,
-            overlap=OVERLAP,
-        )
-        self.may_be_japanese = any(char >= FIRST_JAPANESE for char in matcher.foreign)
-        # Where the prefilter is made of ASCII literals, it sees them in any code page.
-        is_blind = matcher.foreign or (matcher.has_classes and not self.prefilter.overlap)
-        # Whether plain bytes, with no mark and no NUL, could match in any reading.
-        self.passes = self._passes_foreign if is_blind and self.decodes else self.prefilter.passes
-
-    def _passes_foreign(self, data: bytes) -> bool:
-        if data.isascii():
-            if self.may_be_japanese and ESCAPE in data and code_pages.KANJI_ESCAPE in data:
-                return True
-            return not self.prefilter.needs_non_ascii and self.prefilter.passes(data)
-        # Text in a code page could match where the prefilter sees nothing. A file's last byte may be such a letter.
-        return self.prefilter.passes(data) or not encodings.is_utf8(data + b"\n")
-
-    def passes_binary(self, data: bytes) -> bool:
-        return self.prefilter.passes(data) or (self.decodes and self.sought.in_utf16(data))
-
-    def rules_out(self, file: IO[bytes], size: int) -> bool:
-        """The quick test, for content that is at hand."""
-        return size <= BULKY_BYTES and self._rules_out(file.read())
-
-    def _rules_out(self, data: bytes) -> bool:
-        if self.query.encoding or table.is_marked(data):
-            return False
-        if 0 not in data:
-            return not self.passes(data)
-        return bool(self.prefilter.overlap) and not (self.passes_binary(data) or encodings.wide_of(data[:READ_BYTES]))
-
+class Reader(TextReader):
     def held_back(self, size: int, opaque: bool) -> str | None:
         """Why a file isn't read beyond what plain rg reads. `opaque` is true of binaries and containers."""
         if 0 < self.limits.max_filesize < size:
@@ -125,23 +55,45 @@ class Reader:
             outcome.read_as, outcome.unread, outcome.cause = None, LARGE, ""
         return outcome
 
+    def matching_parts(self, content: Content, read_as: ReadAs) -> Iterator[tuple[Part, ReadAs]]:
+        """The texts of a file that was found to match. Each member may be in an encoding of its own."""
+        row = table.CONTAINERS.get(read_as.container or "")
+        if not row or not row.has_members:
+            yield _sole_part(content, read_as.container, 0, Outcome()), read_as
+            return
+        # The search has named what is unread, and has held a tar to the limit if rg doesn't read it whole.
+        with suppress(Unreadable):
+            for part in row.parts(content.file, 0 if row.is_transparent else self.limits.max_filesize):
+                outcome = Outcome()
+                self._examine_parts(content, iter([part]), ReadAs(container=row.name), outcome)
+                if outcome.read_as and outcome.read_as.variant.case == read_as.variant.case:
+                    yield until_damage(part, outcome.note), outcome.read_as
+
     def _examine(self, content: Content, outcome: Outcome) -> None:
         content.file.seek(0)
         head = content.file.read(READ_BYTES)
-        container = table.container_of(content.name, head)
-        if self.query.unzip and not container and content.name.endswith(compressed.RG_SUFFIXES):
-            known = any(content.name.endswith(row.suffixes) for row in table.CONTAINERS.values())
-            raise Damaged if known else Unreadable("a codec that rf doesn't read")
-        row = table.CONTAINERS.get(container or "")
-        if row and row.has_members and row.filter in self.query.skip:
-            container = None
-        if not container or (self.query.unzip and table.rg_unpacks(content.name, container)):
-            self._examine_text(content, head, container, outcome)
-            if label := unopened.format_of(content.name, head):
-                raise NotDecoded(label)
-            self._look_into_tar(content, as_it_stands(content.file), head, outcome)
+        row = table.format_of(content.file, content.name)
+        if row is None:
+            self._examine_unpackaged(content, head, outcome)
+        elif self._rg_unpacks(content, row):
+            self._examine_text(content, head, row.name, outcome)
+        elif row.is_text:
+            self._examine_text(content, head, None, outcome)
+            if not outcome.settled and not outcome.unread and row.filter not in self.query.skip:
+                self._examine_inside(content, row, self.limits.max_filesize, outcome)
         else:
-            self._examine_container(content, head, container, outcome)
+            self._examine_container(content, row, outcome)
+
+    def _rg_unpacks(self, content: Content, row: Format | None) -> bool:
+        return row is not None and self.query.unzip and table.rg_unpacks(content.name, row.name)
+
+    def _examine_unpackaged(self, content: Content, head: bytes, outcome: Outcome) -> None:
+        if self.query.unzip and content.name.endswith(compressed.RG_SUFFIXES):
+            is_known = any(content.name.endswith(row.suffixes) for row in table.FORMATS)
+            raise Damaged if is_known else Unreadable("a codec that rf doesn't read")
+        self._examine_text(content, head, None, outcome)
+        if label := unopened.format_of(content.name, head):
+            raise NotDecoded(label)
 
     def _examine_text(self, content: Content, head: bytes, container: str | None, outcome: Outcome) -> None:
         """For a file that rg reads in the same way, though perhaps not as far."""
@@ -158,51 +110,81 @@ class Reader:
         limit = 0 if content.visible else self.limits.max_filesize
         self._examine_parts(content, table.parts_of(content.file, container, limit), how, outcome)
 
-    def _examine_container(self, content: Content, head: bytes, container: str, outcome: Outcome) -> None:
-        row, held_back = table.CONTAINERS[container], self.held_back(content.size, True)
+    def _examine_container(self, content: Content, row: Format, outcome: Outcome) -> None:
+        limit = self.limits.max_filesize
         takes_raw = self.matcher.refusal(content.name) is None  # a syntax pattern is for the members alone
-        if row.is_text:
-            self._examine_text(content, head, None, outcome)
-            if outcome.settled or outcome.unread:
-                return
-        elif takes_raw and (content.visible or not held_back):
-            self._as_rg_does(content, PLAIN, outcome)
+        if takes_raw and (content.visible or not self.held_back(content.size, True)):
+            seen = ReadAs(container=row.codec.name) if row.codec and self._rg_unpacks(content, row.codec) else PLAIN
+            ended = self._as_rg_does(content, seen, outcome)
+            if ended and content.visible and row.is_transparent and (seen.container or not row.codec):
+                limit = 0  # rg has read all of its members, and what plain rg reads is read
             if outcome.read_as:
-                if row.has_members and held_back != LARGE:
-                    self._show_by(content, [container, *_names_of(container)], outcome)
+                self._show_unpacked(content, row, limit, outcome)
                 return
-        if row.filter in self.query.skip:
+        if (row.codec or not row.has_members) and "compressed" in self.query.skip:
             return
-        if held_back or (content.third_party and row.has_members and self._defers):
-            outcome.unread = held_back or THIRD_PARTY
-            return
-        with outcome.noting_faults():
-            self._examine_unpacked(content, container, outcome)
-        # Raw bytes hold the names of members, and all there is of a file that only seemed to be compressed.
-        is_doubtful = outcome.unread == DAMAGED and not content.name.endswith(row.suffixes)
-        if not outcome.read_as and takes_raw and not row.is_text and (row.has_members or is_doubtful):
-            self.examine_part(content, as_it_stands(content.file), PLAIN, outcome)
-            if outcome.read_as and row.has_members:
-                self._show_by(content, _names_of(container), outcome)
+        if row.filter not in self.query.skip:
+            self._examine_inside(content, row, limit, outcome)
+        elif "binary" not in self.query.skip and limit:
+            outcome.unread = self.held_back(content.size, True)
+        if takes_raw and not outcome.read_as and outcome.unread not in (LARGE, DEFERRED, THIRD_PARTY):
+            self._examine_raw(content, row, limit, outcome)
 
-    def _show_by(self, content: Content, containers: list[str], outcome: Outcome) -> None:
-        """For a match in a zip file's raw bytes, whose lines would be neither readable nor masked by member."""
-        assert outcome.read_as
-        for each in containers:
+    def _examine_inside(self, content: Content, row: Format, limit: int, outcome: Outcome) -> None:
+        if limit and (held_back := self.held_back(content.size, True)):
+            outcome.unread = held_back
+        elif content.third_party and row.has_members and self._defers:
+            outcome.unread = THIRD_PARTY
+        else:
+            self._examine_unpacked(content, row, limit, outcome)
+
+    def _examine_raw(self, content: Content, row: Format, limit: int, outcome: Outcome) -> None:
+        """Raw bytes hold the names of members, and all there is of a file that only seemed to be compressed."""
+        is_doubtful = outcome.unread == DAMAGED and not content.name.endswith(row.suffixes)
+        if not row.has_members and not is_doubtful:
+            return
+        how = PLAIN
+        if row.codec:
+            how = ReadAs(() if self._rg_unpacks(content, row.codec) else ("compressed",), container=row.codec.name)
+        self.examine_part(content, _sole_part(content, how.container, limit, outcome), how, outcome)
+        if not outcome.read_as:
+            return
+        views = [row, table.NAMES.get(row.name)] if row.filter in self.query.skip else [table.NAMES.get(row.name)]
+        if not self._show_by(content, views, limit, outcome) and row.is_transparent:
+            outcome.read_as = None  # it is in a header, or in a nested member that can't be masked
+
+    def _show_unpacked(self, content: Content, row: Format, limit: int, outcome: Outcome) -> None:
+        """For a file that rg lists by its raw bytes, whose lines would be neither readable nor masked by member."""
+        try:
+            if 0 < limit < content.size:
+                raise TooLarge
+            self._show_by(content, [row, table.NAMES.get(row.name)], limit, outcome)
+        except TooLarge:
+            if row.codec or not row.has_members:  # the row stays, and its lines say nothing of the content
+                raise Unreadable("it unpacks past --max-filesize") from None
+            outcome.unread = LARGE
+
+    def _show_by(self, content: Content, views: list[Format | None], limit: int, outcome: Outcome) -> bool:
+        """Has a match in raw bytes shown by the first of these in which the same form of the pattern matches."""
+        raw = outcome.read_as
+        assert raw
+        for view in filter(None, views):
             inner = Outcome()
-            with inner.noting_faults(), suppress(TooLarge):
-                self._examine_unpacked(content, each, inner)
+            self._examine_unpacked(content, view, limit, inner)
             if inner.unread and not outcome.unread:
                 outcome.unread, outcome.cause = inner.unread, inner.cause
-            if inner.read_as and inner.read_as.variant == outcome.read_as.variant and not inner.read_as.encoding:
-                outcome.read_as = outcome.read_as._replace(container=each, split=False)
-                return
+            if inner.read_as and inner.read_as.variant.case == raw.variant.case:
+                # The row keeps its filters. Members are each decoded again when they are shown.
+                shown = raw._replace(container=view.name, split=False) if view.has_members else inner.read_as
+                outcome.read_as = shown._replace(filters=raw.filters, past_nul=raw.past_nul)
+                return True
+        return False
 
-    def _examine_unpacked(self, content: Content, container: str, outcome: Outcome) -> None:
-        row = table.CONTAINERS[container]
-        parts = table.parts_of(content.file, container, self.limits.max_filesize)
+    def _examine_unpacked(self, content: Content, row: Format, limit: int, outcome: Outcome) -> None:
         content = content._replace(nul=self.query.nul) if row.has_members else content
-        self._examine_parts(content, parts, ReadAs((row.filter,), container=container), outcome)
+        with outcome.noting_faults():
+            how = ReadAs((row.filter,), container=row.name)
+            self._examine_parts(content, row.parts(content.file, limit), how, outcome)
 
     def _examine_parts(self, content: Content, parts: Iterator[Part], how: ReadAs, outcome: Outcome) -> None:
         """All of them, to learn whether each can be read."""
@@ -215,74 +197,26 @@ class Reader:
 
     def _examine_packed_part(self, content: Content, part: Part, how: ReadAs, outcome: Outcome) -> None:
         content.check()
-        how = how._replace(member=part.member)
-        try:
-            head = streams.head_of(part.open())
-        except Damaged:  # what precedes the damage may match
-            self.examine_part(content, part, how, outcome)
-            raise
-        if len(head) < READ_BYTES:
+        how, part = how._replace(member=part.member), until_damage(part, outcome.note)
+        head = streams.head_of(part.open())
+        is_whole = len(head) < READ_BYTES
+        if is_whole:
             part = in_memory(part.member, head)
-        if not outcome.settled and (len(head) == READ_BYTES or not self._rules_out(head)):
+        inner = table.CONTAINERS.get(table.container_of(part.member or "", head) or "")
+        would_leak = inner is not None and inner.is_transparent
+        if not outcome.settled and not would_leak and not (is_whole and self._rules_out(head)):
             self.examine_part(content, part, how, outcome)
         if label := table.unopened_within(part.member or "", head):
             raise NotDecoded(label)
-        self._look_into_tar(content, part, head, outcome)
-
-    def _look_into_tar(self, content: Content, part: Part, head: bytes, outcome: Outcome) -> None:
-        if not tar.is_tar(head) or outcome.read_as or outcome.unread or "binary" in self.query.skip:
-            return
-        if label := tar.unopened_member(part, content.check):
-            raise NotDecoded(label)
-
-    def matching_parts(self, content: Content, read_as: ReadAs) -> Iterator[tuple[Part, ReadAs]]:
-        """The texts of a file that was found to match. Each member may be in an encoding of its own."""
-        container = read_as.container
-        if not container or not table.CONTAINERS[container].has_members:
-            yield next(table.parts_of(content.file, container, 0)), read_as
-            return
-        for part in table.parts_of(content.file, container, self.limits.max_filesize):
-            outcome = Outcome()
-            self._examine_parts(content, iter([part]), ReadAs(container=container), outcome)
-            if outcome.read_as and outcome.read_as.variant.case == read_as.variant.case:
-                yield part, outcome.read_as
 
     def _as_rg_does(self, content: Content, how: ReadAs, outcome: Outcome) -> bool:
         """False if it stopped at a NUL."""
-        part = next(table.parts_of(content.file, how.container, 0))
+        part = _sole_part(content, how.container, 0 if content.visible else self.limits.max_filesize, outcome)
         return Pass(self.quest, content, part, how, as_rg_does=True).run(outcome)
 
-    def examine_part(self, content: Content, part: Part, how: ReadAs, outcome: Outcome) -> None:
-        if part.member and self.matcher.refusal(part.member):
-            return
-        Pass(self.quest, content, part, how).run(outcome)
-        if not self.decodes or outcome.settled:
-            return
-        sample = Sample(part, content.check)
-        for decoding in DECODINGS:
-            self._decode(content, sample, how, decoding, outcome)
-            if outcome.settled:
-                return
 
-    def _decode(self, content: Content, sample: Sample, how: ReadAs, decoding: Decoding, outcome: Outcome) -> None:
-        known = outcome.read_as
-        if decoding.within == "binary":
-            # This reading keeps the raw bytes, so it is news only where they don't match as well.
-            if "binary" in self.query.skip or (known and not known.variant.case):
-                return
-            if self.query.nul != "text":
-                how = how._replace(filters=(*how.filters, "binary"))
-        found: dict[str, tuple[ReadAs, Nodes | None]] = {}
-        for encoding in decoding.encodings(sample, self.sought):
-            trial = Outcome()
-            decoded = how._replace(encoding=encoding, within=decoding.within)
-            Pass(self.quest, content, sample.part, decoded, decoding=decoding).run(trial)
-            outcome.near = outcome.near or trial.near
-            outcome.disguised = outcome.disguised or trial.disguised
-            if trial.read_as and not (decoding.within == "binary" and known and trial.read_as.variant.case):
-                found[encoding] = trial.read_as, trial.nodes
-        if found:
-            least = min(rank(read_as) for read_as, _ in found.values())
-            best = [name for name, (read_as, _) in found.items() if rank(read_as) == least]
-            if chosen := decoding.choose(sample, self.sought, best) if decoding.choose else best[0]:
-                outcome.offer(*found[chosen])
+def _sole_part(content: Content, container: str | None, limit: int, outcome: Outcome) -> Part:
+    """The file as it stands, or all that it unpacks to."""
+    if container is None:
+        return as_it_stands(content.file)
+    return until_damage(next(table.parts_of(content.file, container, limit)), outcome.note)

@@ -9,6 +9,7 @@ from rf.core.limits import BULKY_BYTES, READ_BYTES
 from rf.core.request import Nul, Request
 from rf.files.disk import READ
 from rf.files.formats import compressed, encodings, table, unopened
+from rf.files.formats.shapes import Format
 from rf.files.sources.file import File
 from rf.files.walk.own_output import is_saved_answer
 from rf.files.walk.walker import Folder, Visit
@@ -117,7 +118,7 @@ class Scanner(Scan):
         overlap, binary = self.reader.prefilter.overlap, 0 in head
         if not overlap or head.startswith(table.FIRST_BYTES):
             return False
-        if binary and (encodings.wide_of(head) or table.container_of(name, head)):
+        if (binary and encodings.wide_of(head)) or _format_of(name, file, head):
             return False
         size = os.fstat(file).st_size if len(head) == READ_BYTES else len(head)
         if self.reader.held_back(size, binary):
@@ -139,8 +140,9 @@ class Scanner(Scan):
 
     def _examine(self, folder: Folder, name: str, file: int, head: bytes, heavy: bool, context: Context) -> None:
         size = os.fstat(file).st_size
-        quick_bytes = QUICK_PACKED_BYTES if table.container_of(name, head) else BULKY_BYTES
-        is_slow = size > quick_bytes or self.matcher.cost(size) > QUICK_COST
+        packed = _format_of(name, file, head)
+        is_slow = size > (QUICK_PACKED_BYTES if packed else BULKY_BYTES) or self.matcher.cost(size) > QUICK_COST
+        is_slow = is_slow or (packed is not None and packed.is_slow)
         if is_slow and not heavy and not (folder.depth and self._ends_with_its_head(name, head, size)):
             context.tasks.append(Visit(folder, [name]).task(heavy=True))
         elif hidden_by := self.walker.hidden_by(folder, name):
@@ -187,3 +189,12 @@ class Scanner(Scan):
                 )
         elif outcome.unread:
             context.found.append(Unread(outcome.unread, path, outcome.cause, hidden_by))
+
+
+def _format_of(name: str, file: int, head: bytes) -> Format | None:
+    def tail(size: int) -> bytes:
+        os.lseek(file, max(0, os.fstat(file).st_size - size), os.SEEK_SET)
+        return os.read(file, size)
+
+    container = table.container_of(name, head, tail if len(head) == READ_BYTES else None)
+    return table.CONTAINERS[container] if container else None

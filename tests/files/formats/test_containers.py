@@ -14,7 +14,7 @@ from importlib import import_module
 import pytest
 from support import RF, call, filters, follow, shell, texts, warnings
 
-from rf.files.formats.compressed import ZSTD
+from rf.files.formats.decompress import ZSTD
 
 MIB = 1 << 20
 FILLER = "filler\n" * 50

@@ -1,79 +1,83 @@
 """Compressed files."""
 
-import sys
-import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
-from importlib import import_module
-from typing import IO, cast
+from typing import IO
 
-from rf.core.failure import Damaged, TooLarge, Unreadable
-from rf.files.formats.shapes import Format, Part, Read, Test
+from rf.core.failure import TooLarge
+from rf.core.limits import MIB
+from rf.files.formats import decompress
+from rf.files.formats.decompress import Codec
+from rf.files.formats.shapes import Format, Part, Tail, Test, as_it_stands, reading
 
-ZSTD = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
 RG_SUFFIXES = (".gz", ".tgz", ".bz2", ".tbz2", ".xz", ".txz", ".lz4", ".lzma", ".br", ".zst", ".zstd", ".Z")
+BZIP2_BLOCK, BZIP2_END = b"1AY&SY", b"\x17rE8P\x90"
+LZMA_PROPERTIES = 9 * 5 * 5  # how many values its first byte has
+ZSTD_FRAME = b"\x28\xb5\x2f\xfd"
+ZSTD_SKIPPABLE = tuple(bytes([0x50 + number]) + b"\x2a\x4d\x18" for number in range(16))
+ZSTD_SINGLE_SEGMENT = 0x20
+ZSTD_USUAL_WINDOW = 128 * MIB  # the zstd command, which rg -z runs, refuses a larger one
 
 
-def is_bzip2(head: bytes) -> bool:
+def parts(codec: Codec, file: IO[bytes], limit: int) -> Iterator[Part]:
+    def within_limit() -> Iterator[bytes]:
+        size = 0
+        for piece in decompress.pieces(codec, as_it_stands(file).open):
+            size += len(piece)
+            if 0 < limit < size:
+                raise TooLarge
+            yield piece
+
+    yield Part(None, lambda: reading(within_limit()))
+
+
+def _is_gzip(head: bytes) -> bool:
+    return head[2:3] == b"\x08"  # deflate, its only method
+
+
+def _is_bzip2(head: bytes) -> bool:
     """Text can begin with BZh too, but not go on with the mark of a block."""
-    return head[4:10] == b"1AY&SY"
+    return head[4:10] in (BZIP2_BLOCK, BZIP2_END)
 
 
-def is_lzma(head: bytes) -> bool:
+def _is_lzma(head: bytes) -> bool:
     """It has no true mark. Its header ends in a length, which is unknown or of a likely size, and a zero."""
-    is_length = head[5:13] == b"\xff" * 8 or (any(head[5:10]) and not any(head[10:13]))
-    return is_length and head[13:14] == b"\0" and int.from_bytes(head[1:5], "little").bit_count() in (1, 2)
+    dictionary, length = int.from_bytes(head[1:5], "little"), int.from_bytes(head[5:13], "little")
+    is_length = length == 2**64 - 1 or 0 < length < 2**40
+    return is_length and head[13:14] == b"\0" and dictionary.bit_count() in (1, 2)
 
 
-def parts(codec: str, file: IO[bytes], limit: int) -> Iterator[Part]:
-    def from_start() -> Read:
-        file.seek(0)
-        return unpacked(codec, file, limit)
-
-    yield Part(None, from_start)
+def _is_tuned_lzma(name: str, head: bytes, tail: Tail) -> bool:
+    """Its first byte holds its settings, so it is the usual one only by default."""
+    return name.endswith(".lzma") and _is_lzma(head) and head[0] < LZMA_PROPERTIES
 
 
-def unpacked(codec: str, file: IO[bytes], limit: int) -> Read:
-    """`codec` is the name of a module."""
-    try:
-        module = import_module(codec)
-    except ImportError:
-        raise Unreadable(f"this Python has no {codec} module") from None
-    stream = module.open(file, "rb")
-    faults = (
-        EOFError,
-        OSError,
-        zlib.error,
-        getattr(module, "LZMAError", OSError),
-        getattr(module, "ZstdError", OSError),
-    )
-
-    def read(size: int) -> bytes:
-        try:
-            data = cast(bytes, stream.read1(size))  # read() would lose what precedes the damage
-        except faults:
-            raise Damaged from None
-        if limit and stream.tell() > limit:
-            raise TooLarge
-        return data
-
-    return read
+def _has_long_window(head: bytes) -> bool:
+    """Of a zstd frame. One that is a single segment has its whole content as its window."""
+    descriptor = int.from_bytes(head[4:5])
+    if descriptor & ZSTD_SINGLE_SEGMENT:
+        start = 5 + (0, 1, 2, 4)[descriptor & 3]  # after the dictionary's id
+        window = int.from_bytes(head[start : start + (1 << (descriptor >> 6))], "little")
+    else:
+        exponent, eighths = divmod(int.from_bytes(head[5:6]), 8)
+        window = (8 + eighths) << (exponent + 7)
+    return window > ZSTD_USUAL_WINDOW
 
 
 def _format(
-    name: str, module: str, first_bytes: bytes, suffixes: tuple[str, ...], confirms: Test | None = None
+    name: str, codec: Codec, first_bytes: tuple[bytes, ...], suffixes: tuple[str, ...], confirms: Test | None = None
 ) -> Format:
     """The suffixes are those by which `rg -z` knows it."""
-    return Format(
-        name, "compressed", partial(parts, module), (first_bytes,), suffixes, confirms=confirms, rg_unpacks=True
-    )
+    unpack = partial(parts, codec)
+    return Format(name, "compressed", unpack, first_bytes, suffixes, confirms=confirms, rg_unpacks=bool(suffixes))
 
 
 FORMATS = (
-    _format("gzip", "gzip", b"\x1f\x8b", (".gz", ".tgz"), lambda head: head[2:3] == b"\x08"),
-    _format("bz2", "bz2", b"BZh", (".bz2", ".tbz2"), is_bzip2),
-    _format("xz", "lzma", b"\xfd7zXZ\0", (".xz", ".txz")),
-    _format("lzma", "lzma", b"]\0", (".lzma",), is_lzma),
-    _format("zstd", ZSTD, b"\x28\xb5\x2f\xfd", (".zst", ".zstd")),
-    _format("pzstd", ZSTD, b"\x50\x2a\x4d\x18\x04\0\0\0", (".zst", ".zstd")),
+    _format("gzip", decompress.GZIP, (b"\x1f\x8b",), (".gz", ".tgz"), _is_gzip),
+    _format("bz2", decompress.BZIP2, (b"BZh",), (".bz2", ".tbz2"), _is_bzip2),
+    _format("xz", decompress.XZ, (b"\xfd7zXZ\0",), (".xz", ".txz")),
+    replace(_format("lzma", decompress.LZMA, (b"]\0",), (".lzma",), _is_lzma), is_unmarked=_is_tuned_lzma),
+    _format("long zstd", decompress.ZSTANDARD, (ZSTD_FRAME,), (), _has_long_window),
+    _format("zstd", decompress.ZSTANDARD, (ZSTD_FRAME, *ZSTD_SKIPPABLE), (".zst", ".zstd")),
 )

@@ -1,6 +1,7 @@
 """The cells of Jupyter notebooks."""
 
 import json
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import IO, Any
@@ -8,6 +9,8 @@ from typing import IO, Any
 import orjson
 
 from rf.files.formats.shapes import Format, Part, in_memory
+
+PLACEHOLDER = r"<[^\n]*>\s*"  # such as <IPython.core.display.HTML object>
 
 
 def parts(file: IO[bytes], limit: int) -> Iterator[Part]:
@@ -53,5 +56,19 @@ def _text(holder: Any, key: str, between: str = "") -> str:
 
 
 def _printed(output: Any) -> str:
-    text = _text(output, "text") or _text(_get(output, "data"), "text/plain") or _text(output, "traceback", "\n")
-    return text and text.removesuffix("\n") + "\n"
+    """Format 4 has an output's forms under `data`, by media type. Format 3 has them in the output, by short names."""
+    data = _get(output, "data")
+    plain = _text(output, "text") or _text(data, "text/plain")
+    texts = [plain, _text(output, "traceback", "\n") or _text(output, "evalue")]
+    texts += [_text(data, f"text/{form}") or _text(output, form) for form in ("markdown", "latex")]
+    # A table's HTML only repeats its plain form.
+    if not plain or re.fullmatch(PLACEHOLDER, plain):
+        texts.append(_text(data, "text/html") or _text(output, "html"))
+        texts.append(_as_json(_get(data, "application/json")))
+    return "".join(text.removesuffix("\n") + "\n" for text in dict.fromkeys(texts) if text)
+
+
+def _as_json(value: Any) -> str:
+    with suppress(orjson.JSONEncodeError):
+        return "" if value is None else orjson.dumps(value, option=orjson.OPT_INDENT_2).decode()
+    return ""

@@ -29,12 +29,14 @@ def line_bounds(data: bytes, first: int, last: int) -> tuple[int, int]:
     return data.rfind(b"\n", 0, first) + 1, len(data) if end < 0 else end
 
 
-def head_of(read: Read) -> bytes:
-    """The next READ_BYTES, which a stream that unpacks gives in smaller pieces."""
-    head = b""
-    while len(head) < READ_BYTES and (more := read(READ_BYTES - len(head))):
+def head_of(read: Read, size: int = READ_BYTES) -> bytes:
+    """The next bytes, which a stream that unpacks gives in smaller pieces."""
+    head = bytearray()
+    while len(head) < size and (more := read(size - len(head))):
+        if len(more) == size:
+            return more
         head += more
-    return head
+    return bytes(head)
 
 
 def by_cr_lines(text: bytes) -> bytes:

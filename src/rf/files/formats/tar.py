@@ -1,29 +1,230 @@
-"""A tar archive is searched as one binary file, which leaves out the text of any member that is packed again."""
+"""The members of tar archives, compressed or not.
 
-import tarfile
-from collections.abc import Callable
-from contextlib import suppress
-from types import SimpleNamespace
-from typing import IO, cast
+tarfile parses each header, but doesn't lead the walk: it takes a damaged header for the archive's end, and reads a
+long name of any size.
+"""
 
-from rf.files.formats import table
-from rf.files.formats.shapes import Part
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cache, partial
+from io import BytesIO
+from tarfile import (
+    BLOCKSIZE,
+    GNUTYPE_LONGLINK,
+    GNUTYPE_LONGNAME,
+    GNUTYPE_SPARSE,
+    SOLARIS_XHDTYPE,
+    XGLTYPE,
+    XHDTYPE,
+    HeaderError,
+    TarInfo,
+)
+from typing import IO, NamedTuple
 
-MEMBER_HEAD_BYTES = 1024
+from rf.core.failure import Damaged, TooLarge
+from rf.core.limits import ARCHIVE_MEMBERS, LINE_BYTES, MIB, READ_BYTES
+from rf.files.formats import streams
+from rf.files.formats.shapes import Format, Part, Read, Tail, in_memory, named_apart, reading, until_damage
+
+ReadAt = Callable[[int, int], bytes]  # given an offset and a size; short only at the end
+
+HEADER_BYTES = BLOCKSIZE
+MARK, MARK_OFFSET = b"ustar", 257
+EXTENSIONS = (GNUTYPE_LONGNAME, GNUTYPE_LONGLINK, XHDTYPE, SOLARIS_XHDTYPE, XGLTYPE)  # they describe other entries
+EXTENSION_BYTES = MIB
+NAME_BYTES = 4096
+HEADER_GOES_ON, MAP_GOES_ON = 482, 504  # where a block says that more of a sparse file's map follows
+HELD_BYTES = LINE_BYTES  # a member is read several times, and to go back is to unpack all that precedes it again
+DEPTH = 3  # of plain tars within each other, as the layers of a container image are
 
 
-def is_tar(head: bytes) -> bool:
-    return head.startswith(b"ustar", 257)
+class Entry(NamedTuple):
+    name: str
+    link: str
+    start: int
+    size: int  # as it is stored, so without the holes of a sparse file
 
 
-def unopened_member(part: Part, check: Callable[[], None]) -> str | None:
-    """The format of the first such member."""
-    stream = cast(IO[bytes], SimpleNamespace(read=part.open()))
-    with suppress(tarfile.TarError, ValueError), tarfile.open(fileobj=stream, mode="r|") as archive:
-        while member := archive.next():
-            check()
-            archive.members.clear()  # type: ignore[attr-defined]  # or it keeps every one in memory
-            file = archive.extractfile(member) if member.isfile() else None
-            if file and (label := table.unopened_within(member.name, file.read(MEMBER_HEAD_BYTES))):
-                return label
-    return None
+def is_tar(name: str, head: bytes) -> bool:
+    """The oldest form has no mark."""
+    return (head.startswith(MARK, MARK_OFFSET) or name.endswith(".tar")) and _header(head[:BLOCKSIZE]) is not None
+
+
+def parts(codec: Format | None, file: IO[bytes], limit: int) -> Iterator[Part]:
+    walk = _Walk(codec, file, limit)
+    yield from named_apart(_member(walk.read_at, entry) for entry in walk.entries() if entry.size)
+    if walk.is_damaged:
+        raise Damaged
+
+
+def names(codec: Format | None, file: IO[bytes], limit: int) -> Iterator[Part]:
+    entries = _Walk(codec, file, limit).entries()
+    lines = [f"{entry.name} -> {entry.link}\n" if entry.link else f"{entry.name}\n" for entry in entries]
+    yield in_memory(None, "".join(lines).encode())
+
+
+def _is_plain_tar(name: str, head: bytes, tail: Tail) -> bool:
+    return is_tar(name, head)
+
+
+FORMAT = Format(
+    "tar",
+    "archive",
+    partial(parts, None),
+    suffixes=(".tar",),
+    is_unmarked=_is_plain_tar,
+    has_members=True,
+    names=partial(names, None),
+    is_transparent=True,
+)
+
+
+def inside(codec: Format) -> Format:
+    return replace(
+        FORMAT,
+        name=f"tar in {codec.name}",
+        parts=partial(parts, codec),
+        names=partial(names, codec),
+        suffixes=tuple(each if each.startswith(".t") else f".tar{each}" for each in codec.suffixes),
+        codec=codec,
+    )
+
+
+def _header(block: bytes) -> TarInfo | None:
+    try:
+        header = TarInfo.frombuf(block, "utf-8", "replace")
+    except HeaderError:
+        return None
+    return header if header.size >= 0 else None
+
+
+def _member(read_at: ReadAt, entry: Entry) -> Part:
+    held = cache(partial(read_at, entry.start, entry.size))
+
+    def pieces() -> Iterator[bytes]:
+        for at in range(0, entry.size, READ_BYTES):
+            piece = read_at(entry.start + at, min(READ_BYTES, entry.size - at))
+            if not piece:
+                return
+            yield piece
+
+    def from_start() -> Read:
+        return BytesIO(held()).read if entry.size <= HELD_BYTES else reading(pieces())
+
+    return Part(entry.name, from_start)
+
+
+class _Walk:
+    def __init__(self, codec: Format | None, file: IO[bytes], limit: int) -> None:
+        self.is_damaged = False
+        self.is_limited = bool(limit)
+        self.members = self.extensions = 0
+        self.read_at: ReadAt
+        if codec:
+            self.read_at = _Unpacked(until_damage(next(codec.parts(file, limit)), self._note_damage)).read_at
+        else:
+            self.read_at = partial(_read_file, file, file.seek(0, os.SEEK_END))
+
+    def _note_damage(self, damage: Damaged) -> None:
+        self.is_damaged = True
+
+    def entries(self, at: int = 0, end: int | None = None, depth: int = 1) -> Iterator[Entry]:
+        for entry in self._own_entries(at, end):
+            if depth < DEPTH and entry.size > BLOCKSIZE and is_tar(entry.name, self.read_at(entry.start, BLOCKSIZE)):
+                for inner in self.entries(entry.start, entry.start + entry.size, depth + 1):
+                    yield inner._replace(name=f"{entry.name}/{inner.name}")
+                continue
+            yield entry
+
+    def _own_entries(self, at: int, end: int | None) -> Iterator[Entry]:
+        """Goes on past the zeros that end an archive, since another may follow, and past damage."""
+        extended: dict[bytes, bytes] = {}
+        while (end is None or at < end) and (block := self.read_at(at, BLOCKSIZE)):
+            at += BLOCKSIZE
+            is_blank = block.count(0) == len(block)
+            header = None if is_blank else _header(block)
+            if header is None:
+                self.is_damaged = self.is_damaged or not is_blank
+                extended = {}
+                continue
+            self._count(header)
+            if header.type == GNUTYPE_SPARSE and block[HEADER_GOES_ON]:
+                at = self._after_sparse_map(at)
+            if header.type in EXTENSIONS:
+                size = header.size
+                extended |= _extension(header.type, self.read_at(at, min(size, EXTENSION_BYTES)))
+            else:
+                entry, extended = _entry(header, extended, at), {}
+                size = entry.size if end is None else min(entry.size, max(0, end - at))
+                self.is_damaged = self.is_damaged or size < entry.size
+                yield entry._replace(size=size)
+            if size and not self.read_at(at + size - 1, 1):
+                self.is_damaged = True
+            at += size + -size % BLOCKSIZE
+        self.is_damaged = self.is_damaged or bool(extended)
+
+    def _count(self, header: TarInfo) -> None:
+        if header.type in EXTENSIONS:
+            self.extensions += 1
+        else:
+            self.members += 1
+        if self.is_limited and max(self.members, self.extensions // 2) > ARCHIVE_MEMBERS:
+            raise TooLarge
+
+    def _after_sparse_map(self, at: int) -> int:
+        while any(self.read_at(at + MAP_GOES_ON, 1)):
+            at += BLOCKSIZE
+        return at + BLOCKSIZE
+
+
+def _entry(header: TarInfo, extended: dict[bytes, bytes], start: int) -> Entry:
+    name = extended.get(b"GNU.sparse.name") or extended.get(b"path") or header.name.encode()
+    link = extended.get(b"linkpath") or header.linkname.encode()
+    size = extended.get(b"size", b"")[:20]
+    has_data = not (header.isdir() or header.issym() or header.islnk() or header.isdev())
+    return Entry(
+        name[-NAME_BYTES:].decode(errors="replace") or "(unnamed)",
+        link[-NAME_BYTES:].decode(errors="replace"),
+        start,
+        (int(size) if size.isdigit() else header.size) if has_data else 0,
+    )
+
+
+def _extension(kind: bytes, data: bytes) -> dict[bytes, bytes]:
+    """What it says of the next entry, by the keys of pax. Each of its records is `LENGTH KEY=VALUE` and a line end."""
+    if kind in (GNUTYPE_LONGNAME, GNUTYPE_LONGLINK):
+        return {b"path" if kind == GNUTYPE_LONGNAME else b"linkpath": data.partition(b"\0")[0]}
+    records, at = {}, 0
+    while kind != XGLTYPE and (digits := data[at : at + 10].partition(b" ")[0]).isdigit() and int(digits):
+        key, _, value = data[at + len(digits) + 1 : at + int(digits) - 1].partition(b"=")
+        records[key] = value
+        at += int(digits)
+    return records
+
+
+def _read_file(file: IO[bytes], file_size: int, at: int, size: int) -> bytes:
+    file.seek(min(at, file_size))
+    return file.read(size)
+
+
+class _Unpacked:
+    """Reads a stream at any offset. It keeps one piece, which is made of whole blocks, and starts again to go back."""
+
+    def __init__(self, part: Part) -> None:
+        self.part = part
+        self._rewind()
+
+    def _rewind(self) -> None:
+        self.read = self.part.open()
+        self.start, self.piece = 0, streams.head_of(self.read)
+
+    def read_at(self, at: int, size: int) -> bytes:
+        if at < self.start:
+            self._rewind()
+        found = [self.piece[at - self.start : at + size - self.start]]
+        while self.piece and self.start + len(self.piece) < at + size:
+            self.start += len(self.piece)
+            self.piece = streams.head_of(self.read)
+            found.append(self.piece[max(0, at - self.start) : at + size - self.start])
+        return b"".join(found)

@@ -1,27 +1,49 @@
 """A file's whole text, for when there is no pattern to choose its reading by."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from typing import IO
 
-from rf.core.failure import NotDecoded
+from rf.core.failure import Damaged, Unreadable
 from rf.core.limits import LINE_BYTES, READ_BYTES
 from rf.files.formats import code_pages, streams, table, utf16_runs
 from rf.files.formats.sample import Sample
-from rf.files.formats.shapes import Part, Read, as_it_stands
+from rf.files.formats.shapes import Part, Read, as_it_stands, reading
+
+DAMAGE_NOTE = b"[the file is damaged here]\n"
 
 
 def parts(file: IO[bytes], name: str, limit: int) -> Iterator[Part]:
     """The file's texts, unpacked up to `limit` bytes. Each reads as UTF-8, as far as its encoding can be told."""
-    file.seek(0)
-    container = table.container_of(name, file.read(READ_BYTES))
-    if container and table.CONTAINERS[container].is_text:
-        yield Part(None, partial(_decoded, as_it_stands(file)))
-    with suppress(NotDecoded):  # what a document embeds takes nothing from its own text
-        for part in table.parts_of(file, container, limit):
-            yield Part(part.member, partial(_decoded, part))
+    row = table.format_of(file, name)
+    is_begun = row is None or row.is_text
+    if is_begun:
+        yield _as_text(as_it_stands(file))
+    try:
+        for part in row.parts(file, limit) if row else ():
+            is_begun = True
+            yield _as_text(part)
+    except Unreadable:  # what is damaged or embedded takes nothing from the parts before it
+        if not is_begun:
+            raise
+
+
+def _as_text(part: Part) -> Part:
+    sound = part._replace(open=lambda: reading(_with_damage_noted(part.open())))
+    return part._replace(open=partial(_decoded, sound))
+
+
+def _with_damage_noted(read: Read) -> Iterator[bytes]:
+    last = b""
+    try:
+        while piece := read(READ_BYTES):
+            last = piece
+            yield piece
+    except Damaged:
+        if not last:
+            raise
+        yield DAMAGE_NOTE if last.endswith(b"\n") else b"\n" + DAMAGE_NOTE
 
 
 def is_as_it_stands(name: str, data: bytes) -> bool:

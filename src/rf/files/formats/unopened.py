@@ -2,11 +2,11 @@
 
 # The first bytes of each format that holds text.
 FORMATS = {
-    b"%PDF-": "PDF",
     b"7z\xbc\xaf\x27\x1c": "7z",
     b"Rar!\x1a\x07": "rar",
     b"\x04\x22\x4d\x18": "lz4",
-    b"\x1f\x9d\x90": "compress",
+    b"\x02\x21\x4c\x18": "lz4",
+    **{b"\x1f\x9d" + bytes([0x80 + bits]): "compress" for bits in range(9, 17)},
     b"LZIP\x01": "lzip",
     b"MSCF\0\0\0\0": "cab",
     b"!<arch>\ndebian": "deb",
@@ -14,9 +14,9 @@ FORMATS = {
     b"PAR1\x15": "Parquet",
 }
 COMPOUND_FILE = b"\xd0\xcf\x11\xe0"  # which installers and thumbnail caches are too
-OFFICE_SUFFIXES = (".doc", ".xls", ".ppt", ".docx", ".xlsx", ".pptx")
+OFFICE_SUFFIXES = (".doc", ".dot", ".xls", ".ppt", ".pps", ".msg", ".docx", ".docm", ".xlsx", ".xlsm", ".pptx", ".pptm")
 BROTLI_SUFFIX = ".br"  # it has no mark
-TOLD_BY_NAME = (".tar", ".pdf", BROTLI_SUFFIX)
+TOLD_BY_NAME = (BROTLI_SUFFIX,)
 LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 LFS_POINTER_BYTES = 1024
 FIRST_BYTES = (*FORMATS, COMPOUND_FILE, LFS_POINTER)
@@ -33,8 +33,6 @@ def format_of(name: str, head: bytes) -> str | None:
         return "an old or encrypted Office format"
     if name.endswith(BROTLI_SUFFIX) and not _is_readable(head):
         return "brotli"
-    if name.endswith(".pdf") and b"%PDF-" in head[:1024]:  # readers allow other bytes before it
-        return "PDF"
     if not head.startswith(FIRST_BYTES):
         return None
     return next((label for first_bytes, label in FORMATS.items() if head.startswith(first_bytes)), None)
