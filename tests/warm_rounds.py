@@ -20,6 +20,8 @@ from pathlib import Path
 
 from warm_support import cold, settle, warm, watching
 
+from rf.conformance.selfcheck.fixtures import pdf_of, tarred
+
 FOLDERS = ["src", "lib", "build", ".hid", "node_modules", "sub", "x y"]
 NAMES = ["a.py", "b.c", "c.txt", "d.log", ".env", "é.md", "pyvenv.cfg", "e.js", "n.ipynb"]
 RULES = ["*.log", "build/", "node_modules", "!d.log", "/src/lib", "*.py", "!.hid", "sub/*"]
@@ -59,6 +61,11 @@ WRITINGS = [
     lambda text: gzip.compress(text.encode() * 20),
     lambda text: zipped(text.encode()),
     lambda text: b"#!/bin/sh\n" + zipped(text.encode()),
+    lambda text: b"\x7fELF" + bytes(70_000) + zipped(text.encode()),
+    lambda text: tarred("conf/.env", text),
+    lambda text: gzip.compress(tarred("a.py", text)),
+    lambda text: gzip.compress(text.encode() * 20)[:-9],
+    lambda text: pdf_of(b"BT /F 9 Tf <%s> Tj ET" % text.encode("ascii", "ignore").hex().encode()),
     lambda text: b"\x1b$B$3\x1b(B" + text.encode("ascii", "ignore"),
     lambda text: b"%PDF-1.4\n" + text.encode(),
     lambda text: b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"0" * 64 + b"\nsize 5\n",

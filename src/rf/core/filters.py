@@ -28,7 +28,7 @@ FILTERS = {
         ),
         Filter("encoding", "other encoding", "in another encoding", "-E NAME", ("encoding",)),
         Filter("compressed", "compressed", "compressed", "-z"),
-        Filter("archive", "in archives", "zip archives", "rf show"),
+        Filter("archive", "in archives", "zip or tar archives", "rf show"),
         Filter("document", "in documents", "documents or notebooks", "rf show"),
         Filter(
             "history",

@@ -150,8 +150,8 @@ class Reader(TextReader):
         if not outcome.read_as:
             return
         views = [row, table.NAMES.get(row.name)] if row.filter in self.query.skip else [table.NAMES.get(row.name)]
-        if not self._show_by(content, views, limit, outcome) and row.is_transparent:
-            outcome.read_as = None  # it is in a header, or in a nested member that can't be masked
+        if not self._show_by(content, views, limit, outcome) and row.is_transparent and outcome.unread:
+            outcome.read_as = None  # it may lie in a nested or damaged member, which has no name to be masked by
 
     def _show_unpacked(self, content: Content, row: Format, limit: int, outcome: Outcome) -> None:
         """For a file that rg lists by its raw bytes, whose lines would be neither readable nor masked by member."""

@@ -142,8 +142,9 @@ class Scanner(Scan):
         size = os.fstat(file).st_size
         packed = _format_of(name, file, head)
         is_slow = size > (QUICK_PACKED_BYTES if packed else BULKY_BYTES) or self.matcher.cost(size) > QUICK_COST
-        is_slow = is_slow or (packed is not None and packed.is_slow)
-        if is_slow and not heavy and not (folder.depth and self._ends_with_its_head(name, head, size)):
+        if packed and packed.is_slow and not heavy:  # last, so that if time runs out the other files have been read
+            context.tasks.append(Visit(folder, [name]).task(heavy=True)._replace(late=True))
+        elif is_slow and not heavy and not (folder.depth and self._ends_with_its_head(name, head, size)):
             context.tasks.append(Visit(folder, [name]).task(heavy=True))
         elif hidden_by := self.walker.hidden_by(folder, name):
             context.effort += self.matcher.cost(size)

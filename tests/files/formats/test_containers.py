@@ -320,3 +320,138 @@ def test_each_element_of_a_document_counts_towards_the_limit(tree):
     tree.write({"a.docx": zipped({"word/document.xml": f"<d>{'<r/>' * 50_000}<p><t>needle</t></p></d>"})})
     assert list(warnings(call("content", "needle", "--max-filesize", "1M"))) == ["LARGE_SKIPPED"]
     assert list(filters(call("content", "needle"))) == ["a.docx"]
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        (b"MZ\x90\0" + bytes(200_000), b"a signature" * 500),
+        (b"\x7fELF\0", b""),
+        (b"\x89PNG\0" + bytes(70_000), b""),
+        (b"#!/bin/sh\n" + b"# a licence\n" * 9000, b""),
+        (b"\x7fELF" + bytes(2 * MIB), b""),
+    ],
+    ids=["signed program", "small program", "picture", "long script", "large program"],
+)
+def test_an_archive_behind_other_bytes_is_told_by_its_end(tree, around):
+    before, after = around
+    tree.write({"setup": before + zipped({"a.txt": FILLER + "needle\n"}) + after})
+    envelope = call("content", "needle")
+    assert (filters(envelope), places(envelope)) == ({"setup": ["archive"]}, [("a.txt", 51, "needle")])
+
+
+def test_a_program_that_only_holds_the_marks_of_zip_is_a_binary(tree):
+    tree.write({"unzip": b"\x7fELF\0PK\3\4\0PK\1\2\0PK\5\6" + bytes(8) + b"\x30" + bytes(40) + b"needle"})
+    assert filters(call("content", "needle")) == {"unzip": ["binary"]}
+    assert call("content", "absent")["warnings"] == []
+
+
+class Pipe(io.BytesIO):
+    """To which zipfile writes each size after the data."""
+
+    def seek(self, *_):
+        raise OSError
+
+
+@pytest.mark.parametrize("sink", [io.BytesIO, Pipe])
+def test_an_archive_that_has_lost_its_index_is_read_by_its_headers(tree, sink):
+    with zipfile.ZipFile(buffer := sink(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("conf/.env", FILLER + "needle=plantedword\n")
+        archive.writestr("b.txt", "needle\n" + "".join(f"{number}\n" for number in range(9000)))
+    tree.write({"a.zip": buffer.getvalue()[:2000]})
+    envelope = call("content", "needle")
+    assert places(envelope) == [("conf/.env", 51, "needle=[masked]"), ("b.txt", 1, "needle")]
+    assert warnings(envelope)["DAMAGED_SKIPPED"]["files"] == ["a.zip"]
+
+
+def test_names_as_windows_and_macos_write_them(tree):
+    archive = zipped({"conf\\.env": FILLER + "needle=plantedword", "gr##e.txt": FILLER + "needle"})
+    tree.write({"a.zip": archive.replace(b"gr##e", "gröe".encode())})
+    assert places(call("content", "needle")) == [("conf/.env", 51, "needle=[masked]"), ("gröe.txt", 51, "needle")]
+
+
+def related(**targets):
+    each = (f'<Relationship Id="{kind}" Type="http://x/{kind}" Target="{name}"/>' for kind, name in targets.items())
+    return f"<R>{''.join(each)}</R>"
+
+
+MORE_DOCUMENTS = {
+    "renamed.docx": (
+        {
+            "_rels/.rels": related(officeDocument="/Text/Main%20part.xml", **{"core-properties": "about.xml"}),
+            "text/main part.xml": "<w:document><w:p><w:t>nee</w:t><w:t>dle</w:t></w:p></w:document>",
+            "text/_rels/main part.xml.rels": related(header="../top.xml"),
+            "top.xml": "<w:hdr><w:p><w:t>needle above</w:t></w:p></w:hdr>",
+            "about.xml": "<c><dc:title>On needles</dc:title><cp:revision>needle</cp:revision></c>",
+        },
+        [(None, 1, "needle"), ("top", 1, "needle above"), ("properties", 1, "On needles")],
+    ),
+    "renamed.xlsx": (
+        {
+            "_rels/.rels": related(officeDocument="book.xml"),
+            "book.xml": '<workbook><sheet name="Costs" r:id="worksheet"/><sheet name="needles" r:id="e"/></workbook>',
+            "_rels/book.xml.rels": related(worksheet="one.xml", e="two.xml", sharedStrings="words.xml"),
+            "words.xml": "<sst><si><t>a_x000D_needle</t></si></sst>",
+            "one.xml": '<w><row><c t="s"><v>0</v></c></row><oddFooter>&amp;Lnee&amp;Bdle&amp;R&amp;P</oddFooter></w>',
+            "two.xml": "<w/>",
+        },
+        [("Costs", 1, "a needle"), ("headers and footers", 1, "needle"), ("sheet names", 2, "needles")],
+    ),
+    "changed.docx": (
+        {
+            "word/document.xml": "<d><p><t>a nee</t><del><delText>old nee</delText></del><del><delText>dle</delText>"
+            "</del><txbxContent><p><t>box</t></p></txbxContent><ins><t>dle</t></ins></p></d>"
+        },
+        [(None, 2, "a needle"), ("tracked deletions", 1, "old needle")],
+    ),
+    "changed.odt": (
+        {
+            "content.xml": "<d><tracked-changes><deletion><p>old needle</p></deletion></tracked-changes>"
+            "<p>a nee<annotation><creator>Z</creator><p>Why?</p></annotation>dle</p></d>",
+            "Object 1/content.xml": "<d><p>needles sold</p></d>",
+            "meta.xml": "<m><dc:title>On needles</dc:title></m>",
+        },
+        [
+            (None, 2, "a needle"),
+            ("tracked deletions", 1, "old needle"),
+            ("Object 1", 1, "needles sold"),
+            ("properties", 1, "On needles"),
+        ],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MORE_DOCUMENTS)
+def test_the_text_beside_the_body_and_under_other_names(tree, name):
+    members, expected = MORE_DOCUMENTS[name]
+    tree.write({name: zipped(members)})
+    envelope = call("content", "needle", "--all")
+    assert (filters(envelope), places(envelope)) == ({name: ["document"]}, expected)
+    assert call("content", "absent")["warnings"] == []
+
+
+def test_a_damaged_member_of_a_document_hides_no_other_text(tree):
+    tree.write({"a.docx": zipped(WORD | {"word/document.xml": "<d><p><t>a needle</t></p><p><t></oops>"})})
+    envelope = call("content", "needle")
+    assert places(envelope) == [(None, 1, "a needle"), ("footer1", 1, "needle below")]
+    assert "DAMAGED_SKIPPED" in warnings(envelope)
+
+
+def test_an_encrypted_open_document_is_not_taken_for_a_damaged_one(tree):
+    tree.write({"a.odt": zipped({"META-INF/manifest.xml": "<m><m:encryption-data/></m>", "content.xml": b"\x93\xff"})})
+    assert list(warnings(call("content", "absent"))) == ["NOT_DECODED"]
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        {"data": {"text/markdown": ['say "hi"'], "text/plain": "<IPython.core.display.Markdown object>"}},
+        {"data": {"text/html": 'say "hi"', "text/plain": "<IPython.core.display.HTML object>"}},
+        {"data": {"text/html": '<td>say "hi"</td>', "text/plain": 'say "hi"'}},
+        {"markdown": ['say "hi"']},
+        {"evalue": 'say "hi"', "traceback": []},
+    ],
+)
+def test_each_form_of_output_is_read_once(tree, output):
+    tree.write({"a.ipynb": json.dumps({"cells": [{"outputs": [output]}]})})
+    assert texts(call("content", 'say "hi"')) == ['say "hi"']

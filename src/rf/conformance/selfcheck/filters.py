@@ -41,6 +41,8 @@ READINGS = {
     "encoding.code-page": (["ошибка"], ["encoding"], "ошибка чтения файла настроек"),
     "encoding.wildcard": (["Gr.+e aus"], ["encoding"], "Grüße aus Köln"),
     "crlf.multiline": (["-U", r"try:\n +sync"], ["crlf"], "try:"),
+    "archive.tar": (["tarred"], ["archive"], "tarred"),
+    "document.pdf": (["in print"], ["document"], "in print"),
     "document.notebook": (["-F", 'load("a.csv")'], ["document"], 'load("a.csv")'),
 }
 

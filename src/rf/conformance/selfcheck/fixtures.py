@@ -3,7 +3,9 @@
 import gzip
 import json
 import lzma
+import tarfile
 import zipfile
+import zlib
 from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
@@ -30,6 +32,31 @@ def zipped(name: str, text: str) -> bytes:
     with zipfile.ZipFile(buffer := BytesIO(), "w") as archive:
         archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def tarred(name: str, text: str) -> bytes:
+    member = tarfile.TarInfo(name)
+    member.size = len(text.encode())
+    with tarfile.open(fileobj=(buffer := BytesIO()), mode="w") as archive:
+        archive.addfile(member, BytesIO(text.encode()))
+    return buffer.getvalue()
+
+
+def pdf_of(content: bytes) -> bytes:
+    """A PDF whose one page is drawn by this content stream, with the font /F."""
+    packed = zlib.compress(content)
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Pages/Kids[3 0 R]/Count 1>>",
+        b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Contents 4 0 R/Resources<</Font<</F 5 0 R>>>>>>",
+        b"<</Length %d/Filter/FlateDecode>>stream\n%s\nendstream" % (len(packed), packed),
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
+    ]
+    body, index = b"%PDF-1.4\n", b"xref\n0 6\n0000000000 65535 f \n"
+    for number, each in enumerate(objects, 1):
+        index += b"%010d 00000 n \n" % len(body)
+        body += b"%d 0 obj\n%s\nendobj\n" % (number, each)
+    return body + index + b"trailer<</Size 6/Root 1 0 R>>\nstartxref\n%d\n%%%%EOF\n" % len(body)
 
 
 SECRET = "correct-horse-battery"
@@ -72,6 +99,8 @@ TREES: dict[str, Files] = {
         "koi8.c": "ошибка чтения файла настроек\n".encode("koi8-r"),
         "western.txt": "Grüße aus Köln\n".encode("cp1252"),
         "dos.py": "try:\r\n  sync()\r\n",
+        "backup.tgz": gzip.compress(tarred("notes/a.txt", "tarred\n"), mtime=0),
+        "paper.pdf": pdf_of(b"BT /F 12 Tf 20 50 Td (in pr) Tj (int) Tj ET"),
         "notebook.ipynb": json.dumps({"cells": [{"source": ['load("a.csv")']}]}),
     },
     "many": {

@@ -35,7 +35,7 @@ def damaged(lab: Lab) -> str:
 def not_decoded(lab: Lab) -> str:
     expect("the files", warning(lab.answer(NEEDLE.plus("unopened")), "NOT_DECODED")["files"], ["unopened/a.pdf"])
     incomplete(lab.answer(NEEDLE.plus("unopened/a.pdf")), "NOT_DECODED")
-    return "an empty answer names a PDF in NOT_DECODED, and is incomplete if that was its PATH"
+    return "an empty answer names a PDF that doesn't open in NOT_DECODED, and is incomplete if that was its PATH"
 
 
 @CHECKS.add("envelope.incomplete.lfs")

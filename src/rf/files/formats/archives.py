@@ -7,13 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import IO, Any, NamedTuple, cast
-from zipfile import BadZipFile, ZipFile, ZipInfo
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
 
 from rf.core.failure import Damaged, NotDecoded, TooLarge, Unreadable
 from rf.core.limits import ARCHIVE_INDEX_BYTES, ARCHIVE_MEMBERS, MAX_FILESIZE, READ_BYTES
 from rf.files.formats import decompress
 from rf.files.formats.shapes import Format, Part, Read, Tail, in_memory, named_apart, reading
+
+if TYPE_CHECKING:
+    from zipfile import ZipInfo
 
 MARK, INDEX_MARK, END_MARK, ZIP64_MARK = b"PK\3\4", b"PK\1\2", b"PK\5\6", b"PK\6\7"
 SUFFIXES = (".zip", ".jar", ".war", ".whl", ".egg", ".pyz", ".pex")
@@ -50,6 +52,8 @@ class Archive:
 
 def opened(file: IO[bytes], limit: int) -> Archive:
     """No member yields more than the size that it declares, so those sizes bound the work."""
+    from zipfile import BadZipFile, ZipFile  # slow to import, and most searches meet no zip file
+
     try:
         entries = ZipFile(cast(IO[bytes], _SmallReads(file)) if limit else file).infolist()
     except NotImplementedError:
@@ -120,7 +124,7 @@ class _SmallReads:
         return self.file.read(size)
 
 
-def _name_of(entry: ZipInfo) -> str:
+def _name_of(entry: "ZipInfo") -> str:
     name = entry.filename
     if not entry.flag_bits & UTF8_NAME:  # macOS writes UTF-8 without saying so
         with suppress(UnicodeError):
@@ -128,7 +132,7 @@ def _name_of(entry: ZipInfo) -> str:
     return name.replace("\\", "/")  # as PowerShell writes them, and a mask must know the last name
 
 
-def _open_member(file: IO[bytes], entry: ZipInfo) -> Read:
+def _open_member(file: IO[bytes], entry: "ZipInfo") -> Read:
     """Not by zipfile, which drops what precedes any damage, and unpacks bzip2 and LZMA in steps of any size."""
     try:
         file.seek(entry.header_offset)
@@ -168,7 +172,7 @@ def _as_lzma_file(packed: Iterator[bytes]) -> Iterator[bytes]:
     return chain([first[4:9], unknown_length, first[9:]], packed)
 
 
-def _checked(pieces: Iterator[bytes], entry: ZipInfo) -> Iterator[bytes]:
+def _checked(pieces: Iterator[bytes], entry: "ZipInfo") -> Iterator[bytes]:
     left, checksum = entry.file_size, 0
     for piece in pieces:
         piece = piece[:left]

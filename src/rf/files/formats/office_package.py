@@ -1,8 +1,6 @@
 """The zip file of XML that both families of office documents are, read within the limits."""
 
 from collections.abc import Iterable, Iterator
-from urllib.parse import unquote
-from xml.parsers import expat
 
 from rf.core.failure import Damaged, TooLarge, Unreadable
 from rf.core.limits import READ_BYTES, XML_DEPTH, XML_ELEMENT_BYTES
@@ -69,6 +67,8 @@ class Package:
             self.note(fault)
 
     def _all_events(self, name: str) -> Iterator[Event]:
+        from xml.parsers import expat  # most searches meet no document
+
         found = self.find(name)
         if found is None:
             raise Damaged
@@ -128,10 +128,12 @@ def number(text: str | None) -> int:
 
 
 def one_line(runs: list[str]) -> str:
-    return "".join(runs).replace("\r", "").replace("\n", " ")
+    return "".join(runs).replace("\r\n", " ").replace("\r", " ").replace("\n", " ")
 
 
 def _plain(name: str) -> str:
+    from urllib.parse import unquote  # most searches meet no document
+
     return unquote(name).lower().lstrip("/")
 
 

@@ -14,6 +14,8 @@ USUAL_ROOTS = {"word/document.xml": "document", "xl/workbook.xml": "workbook", "
 PARAGRAPHS = ("p", "comment", "threadedComment", "cm", "pt", "si")
 TEXTS = ("t", "text", "delText", "v")
 DELETIONS = ("del", "moveFrom")
+MARGINS = ("oddHeader", "oddFooter", "evenHeader", "evenFooter", "firstHeader", "firstFooter")  # of a printed sheet
+MARGIN_CODE = r'&(?:"[^"]*"|K[0-9A-Fa-f+-]{6}|[0-9]+|.)'  # a font, a colour, a size, or a letter for a place or field
 ESCAPE = r"_x([0-9A-Fa-f]{4})_"  # how a sheet holds a control character
 
 
@@ -58,6 +60,7 @@ class _Document:
         self.package = package
         self.links = cache(self._links)
         self.reached: list[Link] = []
+        self.margins: list[str] = []
         self.deleted: list[str] = []  # the runs that tracked changes have deleted, with line ends between passages
 
     def with_the_rest(self, main: str, body: Callable[[str], Iterator[Part]]) -> Iterator[Part]:
@@ -90,6 +93,7 @@ class _Document:
         for place, (keys, name) in enumerate(sheets, 1):
             rows = self._rows(name or f"xl/worksheets/sheet{place}.xml", strings_by_number)
             yield from text_of(keys.get("name") or f"sheet {place}", rows)
+        yield from labels("headers and footers", dict.fromkeys(filter(None, self.margins)))
         yield from labels("sheet names", [keys.get("name", "") for keys, _ in sheets])
 
     def _links(self, name: str) -> list[Link]:
@@ -176,6 +180,10 @@ class _Document:
                     runs.append(value)
             elif value in ("v", "t"):
                 in_text = kind == "start"
+            elif value in MARGINS:
+                if kind == "end":
+                    self.margins.append(re.sub(MARGIN_CODE, _margin_text, one_line(runs)).strip())
+                runs, in_text = [], kind == "start"
             elif (kind, value) == ("start", "c"):
                 runs, is_shared = [], keys.get("t") == "s"
             elif value == "c":
@@ -191,6 +199,10 @@ class _Document:
 
 def _is_tab_stop(keys: Keys) -> bool:
     return "pos" in keys or attribute(keys, "pos") is not None
+
+
+def _margin_text(code: re.Match[str]) -> str:
+    return {"&&": "&", "&L": "\t", "&C": "\t", "&R": "\t"}.get(code[0], "")
 
 
 def _unescaped(text: str) -> str:

@@ -4,7 +4,6 @@ pdfium reads them in a process of its own (`pdf_process`), so that a file which 
 """
 
 import os
-import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -72,6 +71,8 @@ def _replies(file: IO[bytes]) -> Iterator[dict[str, Any]]:
 
 class _Process:
     def __init__(self) -> None:
+        import subprocess  # most searches meet no PDF
+
         path = [os.path.abspath(entry) for entry in sys.path if entry]
         code = f"import sys; sys.path[:] = {path!a}; import {PROGRAM} as program; program.main()"
         try:

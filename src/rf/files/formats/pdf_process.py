@@ -88,7 +88,7 @@ def _read(data: bytes) -> str | None:
         return "an encrypted PDF" if is_locked else "a damaged PDF"
     unread, has_text = "a PDF's attachments" if attachments else None, False
     for index in range(count):
-        start = time.monotonic()
+        start = time.process_time()
         try:
             with _in_time():
                 text = _text_of(document[index])
@@ -97,7 +97,7 @@ def _read(data: bytes) -> str | None:
         if text is None:
             unread = unread or "a PDF's scanned pages"
         has_text = has_text or bool(text)
-        _reply(page=index + 1, text=text or "", seconds=time.monotonic() - start)
+        _reply(page=index + 1, text=text or "", seconds=time.process_time() - start)
     document.close()
     return unread if has_text else "a PDF without text"
 

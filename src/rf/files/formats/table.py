@@ -73,7 +73,7 @@ def format_of(file: IO[bytes], name: str) -> Format | None:
         with suppress(Unreadable):
             unpacked = until_damage(next(parts_of(file, container, 0)), lambda damage: None)
             inner_name = ".tar" if name.endswith(TARS[container].suffixes) else ""
-            if tar.is_tar(inner_name, streams.head_of(unpacked.open(), tar.HEADER_BYTES)):
+            if tar.is_tar(inner_name, streams.head_of(unpacked.open(), tar.BLOCK)):
                 return TARS[container]
     return CONTAINERS[container] if container else None
 

@@ -9,29 +9,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from io import BytesIO
-from tarfile import (
-    BLOCKSIZE,
-    GNUTYPE_LONGLINK,
-    GNUTYPE_LONGNAME,
-    GNUTYPE_SPARSE,
-    SOLARIS_XHDTYPE,
-    XGLTYPE,
-    XHDTYPE,
-    HeaderError,
-    TarInfo,
-)
-from typing import IO, NamedTuple
+from typing import IO, TYPE_CHECKING, NamedTuple
 
 from rf.core.failure import Damaged, TooLarge
 from rf.core.limits import ARCHIVE_MEMBERS, LINE_BYTES, MIB, READ_BYTES
 from rf.files.formats import streams
 from rf.files.formats.shapes import Format, Part, Read, Tail, in_memory, named_apart, reading, until_damage
 
+if TYPE_CHECKING:
+    from tarfile import TarInfo
+
 ReadAt = Callable[[int, int], bytes]  # given an offset and a size; short only at the end
 
-HEADER_BYTES = BLOCKSIZE
+BLOCK = 512  # bytes; a header is one, and data is padded to whole ones
 MARK, MARK_OFFSET = b"ustar", 257
-EXTENSIONS = (GNUTYPE_LONGNAME, GNUTYPE_LONGLINK, XHDTYPE, SOLARIS_XHDTYPE, XGLTYPE)  # they describe other entries
+LONG_NAME, LONG_LINK, SPARSE, PAX, SOLARIS_PAX, GLOBAL_PAX = b"L", b"K", b"S", b"x", b"X", b"g"  # types of header
+EXTENSIONS = (LONG_NAME, LONG_LINK, PAX, SOLARIS_PAX, GLOBAL_PAX)  # they describe other entries
 EXTENSION_BYTES = MIB
 NAME_BYTES = 4096
 HEADER_GOES_ON, MAP_GOES_ON = 482, 504  # where a block says that more of a sparse file's map follows
@@ -48,7 +41,7 @@ class Entry(NamedTuple):
 
 def is_tar(name: str, head: bytes) -> bool:
     """The oldest form has no mark."""
-    return (head.startswith(MARK, MARK_OFFSET) or name.endswith(".tar")) and _header(head[:BLOCKSIZE]) is not None
+    return (head.startswith(MARK, MARK_OFFSET) or name.endswith(".tar")) and _header(head[:BLOCK]) is not None
 
 
 def parts(codec: Format | None, file: IO[bytes], limit: int) -> Iterator[Part]:
@@ -91,7 +84,9 @@ def inside(codec: Format) -> Format:
     )
 
 
-def _header(block: bytes) -> TarInfo | None:
+def _header(block: bytes) -> "TarInfo | None":
+    from tarfile import HeaderError, TarInfo  # slow to import, and most searches meet no tar
+
     try:
         header = TarInfo.frombuf(block, "utf-8", "replace")
     except HeaderError:
@@ -131,7 +126,7 @@ class _Walk:
 
     def entries(self, at: int = 0, end: int | None = None, depth: int = 1) -> Iterator[Entry]:
         for entry in self._own_entries(at, end):
-            if depth < DEPTH and entry.size > BLOCKSIZE and is_tar(entry.name, self.read_at(entry.start, BLOCKSIZE)):
+            if depth < DEPTH and entry.size > BLOCK and is_tar(entry.name, self.read_at(entry.start, BLOCK)):
                 for inner in self.entries(entry.start, entry.start + entry.size, depth + 1):
                     yield inner._replace(name=f"{entry.name}/{inner.name}")
                 continue
@@ -140,8 +135,8 @@ class _Walk:
     def _own_entries(self, at: int, end: int | None) -> Iterator[Entry]:
         """Goes on past the zeros that end an archive, since another may follow, and past damage."""
         extended: dict[bytes, bytes] = {}
-        while (end is None or at < end) and (block := self.read_at(at, BLOCKSIZE)):
-            at += BLOCKSIZE
+        while (end is None or at < end) and (block := self.read_at(at, BLOCK)):
+            at += BLOCK
             is_blank = block.count(0) == len(block)
             header = None if is_blank else _header(block)
             if header is None:
@@ -149,22 +144,24 @@ class _Walk:
                 extended = {}
                 continue
             self._count(header)
-            if header.type == GNUTYPE_SPARSE and block[HEADER_GOES_ON]:
+            if header.type == SPARSE and block[HEADER_GOES_ON]:
                 at = self._after_sparse_map(at)
             if header.type in EXTENSIONS:
                 size = header.size
                 extended |= _extension(header.type, self.read_at(at, min(size, EXTENSION_BYTES)))
             else:
-                entry, extended = _entry(header, extended, at), {}
-                size = entry.size if end is None else min(entry.size, max(0, end - at))
-                self.is_damaged = self.is_damaged or size < entry.size
-                yield entry._replace(size=size)
+                entry = _entry(header, extended, at)
+                size = entry.size
+                if end is not None and at + size > end:
+                    self.is_damaged, entry = True, entry._replace(size=max(0, end - at))
+                yield self._without_sparse_map(entry) if b"GNU.sparse.major" in extended else entry
+                extended = {}
             if size and not self.read_at(at + size - 1, 1):
                 self.is_damaged = True
-            at += size + -size % BLOCKSIZE
+            at += size + -size % BLOCK
         self.is_damaged = self.is_damaged or bool(extended)
 
-    def _count(self, header: TarInfo) -> None:
+    def _count(self, header: "TarInfo") -> None:
         if header.type in EXTENSIONS:
             self.extensions += 1
         else:
@@ -172,13 +169,24 @@ class _Walk:
         if self.is_limited and max(self.members, self.extensions // 2) > ARCHIVE_MEMBERS:
             raise TooLarge
 
+    def _without_sparse_map(self, entry: Entry) -> Entry:
+        """In pax, the data follows lines of numbers, which are padded with zeros to a whole block."""
+        size = 0
+        while size < entry.size and (block := self.read_at(entry.start + size, BLOCK)):
+            if block.strip(b"0123456789\n\0"):
+                break
+            size += BLOCK
+            if block.endswith(b"\0"):
+                break
+        return entry._replace(start=entry.start + size, size=max(0, entry.size - size))
+
     def _after_sparse_map(self, at: int) -> int:
         while any(self.read_at(at + MAP_GOES_ON, 1)):
-            at += BLOCKSIZE
-        return at + BLOCKSIZE
+            at += BLOCK
+        return at + BLOCK
 
 
-def _entry(header: TarInfo, extended: dict[bytes, bytes], start: int) -> Entry:
+def _entry(header: "TarInfo", extended: dict[bytes, bytes], start: int) -> Entry:
     name = extended.get(b"GNU.sparse.name") or extended.get(b"path") or header.name.encode()
     link = extended.get(b"linkpath") or header.linkname.encode()
     size = extended.get(b"size", b"")[:20]
@@ -193,10 +201,10 @@ def _entry(header: TarInfo, extended: dict[bytes, bytes], start: int) -> Entry:
 
 def _extension(kind: bytes, data: bytes) -> dict[bytes, bytes]:
     """What it says of the next entry, by the keys of pax. Each of its records is `LENGTH KEY=VALUE` and a line end."""
-    if kind in (GNUTYPE_LONGNAME, GNUTYPE_LONGLINK):
-        return {b"path" if kind == GNUTYPE_LONGNAME else b"linkpath": data.partition(b"\0")[0]}
+    if kind in (LONG_NAME, LONG_LINK):
+        return {b"path" if kind == LONG_NAME else b"linkpath": data.partition(b"\0")[0]}
     records, at = {}, 0
-    while kind != XGLTYPE and (digits := data[at : at + 10].partition(b" ")[0]).isdigit() and int(digits):
+    while kind != GLOBAL_PAX and (digits := data[at : at + 10].partition(b" ")[0]).isdigit() and int(digits):
         key, _, value = data[at + len(digits) + 1 : at + int(digits) - 1].partition(b"=")
         records[key] = value
         at += int(digits)

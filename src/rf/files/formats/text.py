@@ -20,6 +20,8 @@ def parts(file: IO[bytes], name: str, limit: int) -> Iterator[Part]:
     is_begun = row is None or row.is_text
     if is_begun:
         yield _as_text(as_it_stands(file))
+    elif row and row.is_transparent and (names := row.names):  # its own text would be its members, unmasked
+        yield Part(None, lambda: next(names(file, limit)).open())
     try:
         for part in row.parts(file, limit) if row else ():
             is_begun = True
