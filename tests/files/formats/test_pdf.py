@@ -50,6 +50,10 @@ def places(envelope):
     return [(each.get("member"), each["line"], each["text"]) for row in envelope["data"] for each in row["matches"]]
 
 
+def members_of(data):
+    return [part.member for part in pdf.parts(io.BytesIO(data), 0)]
+
+
 PAPER = pdf_of(lines(b"Title"), stream(b""), lines(b"one", b"a nee\\144le", b"in a hay-", b"stack"))
 
 
@@ -134,16 +138,25 @@ def test_a_crash_of_pdfium_costs_only_the_file_that_it_was_reading(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(NotDecoded):
         patch.setattr(pdf._Process, "reply", crash_at_the_first_page)
         list(pdf.parts(io.BytesIO(pdf_of(*[lines(b"word " * 20)] * 2000)), 0))
-    assert [part.member for part in pdf.parts(io.BytesIO(PAPER), 0)] == ["page 1", "page 3"]
+    assert members_of(pdf_of(lines(b"after the crash"))) == ["page 1"]
 
 
 def test_one_process_reads_many_files_and_is_replaced_once_it_has_ended():
-    list(pdf.parts(io.BytesIO(PAPER), 0))
+    assert members_of(pdf_of(lines(b"first"))) == ["page 1"]
     first = pdf._idle[os.getpid()].child
-    list(pdf.parts(io.BytesIO(PAPER), 0))
+    assert members_of(pdf_of(lines(b"second"))) == ["page 1"]
     assert pdf._idle[os.getpid()].child is first
     assert first.wait(30) == 0
-    assert len(list(pdf.parts(io.BytesIO(PAPER), 0))) == 2
+    assert members_of(pdf_of(lines(b"third"))) == ["page 1"]
+
+
+def test_a_file_is_given_to_pdfium_once_whatever_it_left_unread(monkeypatch):
+    scanned = UNREAD["a PDF's scanned pages"]
+    for _ in range(2):
+        assert members_of(PAPER) == ["page 1", "page 3"]
+        with pytest.raises(NotDecoded, match="scanned"):
+            members_of(scanned)
+        monkeypatch.setattr(pdf, "_replies", None)
 
 
 def test_the_text_of_a_pdf_counts_towards_the_limit():

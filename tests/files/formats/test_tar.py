@@ -105,11 +105,12 @@ WHOLE = tar_of({"first": b"x" * 600, **MEMBERS, "last": b"y" * 2000}, format=tar
     "data",
     [
         WHOLE[:5000],
+        b"?" + WHOLE[1:],
         gzip.compress(WHOLE)[:-5],
         WHOLE[:3584] + b"?" + WHOLE[3585:],
         WHOLE[:1536] + b"?" * 512 + WHOLE[1536:],
     ],
-    ids=["cut", "cut gzip", "last header", "stray block"],
+    ids=["cut", "first header", "cut gzip", "last header", "stray block"],
 )
 def test_damage_hides_no_other_member(tree, data):
     tree.write({"a.tar": data})

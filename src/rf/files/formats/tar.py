@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 ReadAt = Callable[[int, int], bytes]  # given an offset and a size; short only at the end
 
 BLOCK = 512  # bytes; a header is one, and data is padded to whole ones
-MARK, MARK_OFFSET = b"ustar", 257
+MARKS, MARK_OFFSET = (b"ustar\x0000", b"ustar  \0"), 257  # those of POSIX and of GNU
 LONG_NAME, LONG_LINK, SPARSE, PAX, SOLARIS_PAX, GLOBAL_PAX = b"L", b"K", b"S", b"x", b"X", b"g"  # types of header
 EXTENSIONS = (LONG_NAME, LONG_LINK, PAX, SOLARIS_PAX, GLOBAL_PAX)  # they describe other entries
 EXTENSION_BYTES = MIB
@@ -40,8 +40,11 @@ class Entry(NamedTuple):
 
 
 def is_tar(name: str, head: bytes) -> bool:
-    """The oldest form has no mark."""
-    return (head.startswith(MARK, MARK_OFFSET) or name.endswith(".tar")) and _header(head[:BLOCK]) is not None
+    """The oldest form has no mark, only a checksum."""
+    if head.startswith(MARKS, MARK_OFFSET):
+        return True
+    is_likely = name.endswith(".tar") or head.startswith(b"ustar", MARK_OFFSET)
+    return is_likely and _header(head[:BLOCK]) is not None
 
 
 def parts(codec: Format | None, file: IO[bytes], limit: int) -> Iterator[Part]:
