@@ -57,8 +57,9 @@ def container_of(name: str, head: bytes, tail: Tail | None = None) -> str | None
         for row in FORMATS:
             if row.is_marked_by(name, head):
                 return row.name
+    tail = tail or (lambda size: head[-size:])
     for container, is_unmarked in _UNMARKED:
-        if is_unmarked(name, head, tail or (lambda size: head[-size:])):
+        if is_unmarked(name, head, tail):
             return container
     return None
 
