@@ -8,14 +8,14 @@ from pathlib import Path
 
 import oracle
 
-from bench import answers, content, masks, sources, symbols, warm
+from bench import answers, content, growth, masks, sources, symbols, warm
 from bench.timing import RF, Disagreement
 
 LANGUAGES = ("python", "typescript", "go", "rust", "java")  # the folders of PROJECTS
 ON_THE_TREE = {"content": content.big, "small": content.small, "scale": content.scale, "syntax": sources.syntax}
 ON_THE_TREE |= {"warm": warm.big, "warm-changes": warm.changes, "warm-scale": warm.scale}
 ON_THE_WEB_PROJECT = {"web": content.web, "warm-web": warm.web}
-CASES = [*ON_THE_TREE, "history", *ON_THE_WEB_PROJECT, "symbols", "bytes", "masks"]
+CASES = [*ON_THE_TREE, "history", *ON_THE_WEB_PROJECT, "symbols", "bytes", "masks", "growth"]
 
 
 def run(case: str, options: argparse.Namespace) -> None:
@@ -33,6 +33,8 @@ def run(case: str, options: argparse.Namespace) -> None:
         symbols.run(projects | {"c": tree} if tree else projects)
     elif case == "bytes" and projects:
         answers.run(projects)
+    elif case == "growth":
+        growth.run(options.rounds)
     elif case == "masks" and projects:
         masks.run([*projects.values(), *filter(None, [tree, options.repo])])
 

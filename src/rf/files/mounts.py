@@ -8,12 +8,12 @@ from importlib.util import find_spec
 from typing import NamedTuple
 
 from rf.core.failure import Failure, quoted
+from rf.core.installing import command_for_extra
 from rf.files.disk import is_within
 
 # On a network or FUSE file system, a file can change without this kernel's knowing.
 LOCAL = frozenset("ext2 ext3 ext4 xfs btrfs bcachefs f2fs zfs jfs nilfs2 tmpfs ramfs rootfs overlay".split())
 TABLE = "/proc/self/mountinfo"
-INSTALL = "In rf's own environment, run pip install 'rf-search[warm]'; or in a clone of rf, pip install '.[warm]'."
 COLD = "Search without it: the answers are the same."
 
 
@@ -83,7 +83,8 @@ def check_watchable(root: str) -> None:
     if sys.platform != "linux":
         raise Failure("ENVIRONMENT", "rf watch needs Linux.", COLD)
     if not all(map(find_spec, ("numpy", "inotify_simple"))):
-        raise Failure("ENVIRONMENT", "rf watch needs the extra [warm], which is not installed.", INSTALL)
+        remedy = f"Run: {command_for_extra('warm')}"
+        raise Failure("ENVIRONMENT", "rf watch needs the extra [warm], which is not installed.", remedy)
     mount = mount_of(root)
     if mount is None or not mount.is_watchable:
         kind = mount.type if mount else "an unknown file system"

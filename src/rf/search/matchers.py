@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from rf.core.failure import Failure
+from rf.core.installing import command_for
 from rf.core.request import Query, Request
 from rf.match.inverted import Inverted
 from rf.match.matcher import Matcher
@@ -42,7 +43,7 @@ def _text_matcher(query: Query, engine: Engine) -> Matcher:
             return WordList(query, words, engine)
     except ImportError as error:
         message = f"The package {error.name} is not installed."
-        raise Failure("ENVIRONMENT", message, f"Run: pip install {error.name}") from None
+        raise Failure("ENVIRONMENT", message, f"Run: {command_for(str(error.name))}") from None
     return compile_query(query, engine)
 
 

@@ -455,3 +455,9 @@ def test_an_encrypted_open_document_is_not_taken_for_a_damaged_one(tree):
 def test_each_form_of_output_is_read_once(tree, output):
     tree.write({"a.ipynb": json.dumps({"cells": [{"outputs": [output]}]})})
     assert texts(call("content", 'say "hi"')) == ['say "hi"']
+
+
+def test_a_workbook_of_one_sheet_is_shown_without_naming_it(tree):
+    tree.write({"a.xlsx": zipped(DOCUMENTS["a.xlsx"][0])})
+    assert call("show", "a.xlsx:3-3")["data"][0]["lines"] == ["needle\t2"]
+    assert call("show", "a.xlsx!sheet names")["data"][0]["lines"] == ["Costs"]

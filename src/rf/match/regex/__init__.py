@@ -7,6 +7,7 @@ from typing import Protocol, cast
 
 from rf.core.environment import Environment
 from rf.core.failure import Failure, quoted
+from rf.core.installing import command_for
 from rf.match.regex.tree import Node
 
 ENGINES = {"rurex": "rurex", "re2": "google-re2"}  # each with its distribution, the better one first
@@ -55,5 +56,5 @@ def engine_named(wanted: str = "") -> Engine:
         except ImportError:
             continue
     raise Failure(
-        "ENVIRONMENT", f"The regex engine {names[-1]} is not installed.", f"Run: pip install {ENGINES[names[-1]]}"
+        "ENVIRONMENT", f"The regex engine {names[-1]} is not installed.", f"Run: {command_for(ENGINES[names[-1]])}"
     )

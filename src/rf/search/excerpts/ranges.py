@@ -108,8 +108,9 @@ class _Resolver:
     def _member(self, rest: str) -> tuple[str | None, str]:
         """The member that is meant, and what follows its name."""
         with _parts(self.search, self.hit) as parts:
-            members = [part.member for part in parts]
-        names, path = [name for name in members if name is not None], self.target.path
+            listed = [(part.member, part.is_label) for part in parts]
+        names, path = [name for name, _ in listed if name is not None], self.target.path
+        members = [name for name, is_label in listed if not is_label]
         if not rest.startswith("!") and (len(members) == 1 or None in members):
             return members[0] if len(members) == 1 else None, rest[1:]
         for end in (len(rest), *reversed([found.start() for found in re.finditer(":", rest)][:16])):
