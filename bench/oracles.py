@@ -16,7 +16,7 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 SUFFIXES = {
     "python": (".py",),
@@ -30,6 +30,16 @@ LEFT_OUT = {".git", ".venv", "node_modules", "target"}
 FUNCTION_KINDS = {"function", "func", "method", "generator"}
 TYPE_KINDS = {"class", "struct", "union", "enum", "interface", "typedef", "type", "talias", "alias", "annotation"}
 VALUE_KINDS = {"constant", "const", "variable", "var", "field", "enumerator", "enumConstant", "methodSpec", "property"}
+# Ctags' kinds that name something defined elsewhere, or nothing that code can refer to.
+NO_DEFINITIONS = {
+    "Go": "package packageName",
+    "Java": "package",
+    "Kotlin": "package",
+    "PHP": "alias",
+    "Python": "namespace unknown module",
+    "Rust": "implementation",
+    "Sh": "heredoc",
+}
 RUST_ITEM_MACRO = re.compile(rb"(?m)^( *)(?:cfg_\w+|feature|pin_project)! \{$")
 WORD = re.compile(rb"[A-Za-z_]\w{3,}")
 
@@ -114,22 +124,41 @@ def _by_ast(folder: Path, files: list[str]) -> Iterator[Definition]:
                                 yield Definition(target.id, "value", file, statement.lineno, statement.end_lineno)
 
 
-def _by_ctags(folder: Path, files: list[str], language: str) -> Iterator[Definition]:
+def listed_by_ctags(folder: Path, files: list[str]) -> dict[str, list[Definition]]:
+    """By ctags' name for each language, its definitions with ctags' own kinds. Fields count, and locals don't."""
+    by_language = defaultdict(list)
+    for tag in _ctags(folder, files, "--guess-language-eagerly", "--extras=-{anonymous}-{subparser}"):
+        language, kind = tag["language"], tag["kind"]
+        if kind not in NO_DEFINITIONS.get(language, "").split() and not _is_local(tag):
+            by_language[language].append(Definition(tag["name"], kind, tag["path"], tag["line"], tag.get("end")))
+    return by_language
+
+
+def _is_local(tag: dict[str, Any]) -> bool:
+    # Python's methods are "members".
+    return tag.get("scopeKind") in (*FUNCTION_KINDS, "member") and tag["kind"] not in FUNCTION_KINDS
+
+
+def _ctags(folder: Path, files: list[str], *options: str) -> list[dict[str, Any]]:
     ctags = shutil.which("ctags-universal") or shutil.which("ctags")
     if ctags is None:
         raise SystemExit("Universal Ctags is not installed. On Debian: apt-get install universal-ctags")
-    command = [ctags, "--options=NONE", "--quiet", f"--language-force={language}", "--output-format=json"]
-    command += ["--fields=NFKne", "--sort=no", "-f", "-", "-L", "-"]
+    command = [ctags, "--options=NONE", "--quiet", *options, "--output-format=json", "--fields=NFKnelsp"]
+    command += ["--sort=no", "-f", "-", "-L", "-"]
+    listing = subprocess.run(command, cwd=folder, input="\n".join(files).encode(), capture_output=True, check=True)
+    return [json.loads(row) for row in listing.stdout.decode(errors="replace").split("\n") if row]
+
+
+def _by_ctags(folder: Path, files: list[str], language: str) -> Iterator[Definition]:
     with tempfile.TemporaryDirectory() as copy:
         if language == "rust":
             for file in files:
                 Path(copy, file).parent.mkdir(parents=True, exist_ok=True)
                 Path(copy, file).write_bytes(RUST_ITEM_MACRO.sub(rb"\1mod __anon {", (folder / file).read_bytes()))
         where = copy if language == "rust" else folder
-        listing = subprocess.run(command, cwd=where, input="\n".join(files).encode(), capture_output=True, check=True)
+        tags = _ctags(Path(where), files, f"--language-force={language}")
     file, lines = "", []
-    for row in listing.stdout.splitlines():
-        tag = json.loads(row)
+    for tag in tags:
         kind, end_line = _kind(tag["kind"]), tag.get("end")
         if kind is None or tag["name"].startswith("__anon"):
             continue

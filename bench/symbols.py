@@ -1,14 +1,20 @@
-"""Definitions and labels, beside Universal Ctags and Python's `ast`."""
+"""Definitions and labels, beside Universal Ctags and Python's `ast`.
 
+`python -m bench.symbols PROJECT...` measures on any projects how many of ctags' definitions `def` finds.
+"""
+
+import argparse
 import random
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
 import rf
-from bench.oracles import Oracle, source_files
-from bench.timing import agree, row, table
+from bench.oracles import Definition, Oracle, listed_by_ctags, source_files
+from bench.timing import RG, agree, paths, row, table
+from rf.symbols.languages import language_of
 
-NAMES, LINES = 60, 400
+NAMES, LINES, DEFINITIONS = 60, 400, 200
 C_FILES = 3000  # the oracle reads this many of a large tree's files, and then those that rf puts first
 FAMOUS = ("copy_from_user", "kmalloc")
 
@@ -46,6 +52,33 @@ def right_labels(oracle: Oracle) -> str:
     return f"{right / total:.1%} of {total}"
 
 
+def is_found(folder: Path, wanted: Definition) -> bool:
+    """Whether `def`, asked for the bare name in the whole project, has a symbol on that line."""
+    envelope = rf.call(["def", "--all", "--", wanted.name], cwd=folder)
+    symbols = [symbol for each in envelope["data"] or [] if each["file"] == wanted.file for symbol in each["symbols"]]
+    return any(symbol["line"] <= wanted.line <= symbol["end_line"] for symbol in symbols)
+
+
+def recall(folders: list[Path], languages: list[str], count: int = DEFINITIONS, misses: bool = False) -> None:
+    """For these of ctags' languages, or else for each in whose files rf has symbols."""
+    listed: dict[str, list[tuple[Path, Definition]]] = defaultdict(list)
+    for folder in folders:
+        files = sorted(paths([*RG, "--files", "."], folder))
+        for language, found in listed_by_ctags(
+            folder, random.Random(1).sample(files, min(len(files), C_FILES))
+        ).items():
+            listed[language] += [(folder, each) for each in found]
+    known = [name for name, found in listed.items() if any(language_of(each.file) for _, each in found)]
+    table("Definitions that ctags lists", "Language", "Listed", "Tried", "Found by def")
+    for language in languages or sorted(known):
+        drawn = random.Random(1).sample(listed[language], min(count, len(listed[language])))
+        missed = [(folder, each) for folder, each in drawn if not is_found(folder, each)]
+        row(language, len(listed[language]), len(drawn), f"{1 - len(missed) / len(drawn):.1%}" if drawn else "")
+        for folder, each in missed if misses else []:
+            text = (folder / each.file).read_text(errors="replace").split("\n")[each.line - 1].strip()
+            print(f"  {each.kind} {each.name}  {folder.name}/{each.file}:{each.line}: {text[:100]}")
+
+
 def run(projects: dict[str, Path]) -> None:
     """`projects` has a folder for each language."""
     table("Symbols", "Language", "Files", "Definition first: content", "def", "Right labels")
@@ -59,3 +92,14 @@ def run(projects: dict[str, Path]) -> None:
         table("Well-known names", "Name", "First row of content", "of def")
         for name in FAMOUS:
             row(name, *(first_default([verb, name], tree) for verb in ("content", "def")))
+    recall([folder / "kernel" if language == "c" else folder for language, folder in projects.items()], [])
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="How many of the definitions that ctags lists does `def` find?")
+    parser.add_argument("projects", nargs="+", type=Path)
+    parser.add_argument("--language", action="append", default=[], help="as ctags names it; may be repeated")
+    parser.add_argument("--count", type=int, default=DEFINITIONS, help="definitions drawn for each language")
+    parser.add_argument("--misses", action="store_true", help="list those that weren't found")
+    options = parser.parse_args()
+    recall([each.resolve() for each in options.projects], options.language, options.count, options.misses)

@@ -87,4 +87,5 @@ class Language:
     trailing_comment: str = r"\s//|/\*(?!.*\*/)"  # found in the text before a match
 
     answers_to: Callable[[Symbol, str], bool] = ends_with_name  # whether `def` gives a symbol for a name
+    is_data: bool = False  # its symbols are keys, of which a project may have millions
     is_prose: bool = False  # then long lines are no sign of a minifier, and a match in a title is no definition
