@@ -23,6 +23,7 @@ class Named(NamedTuple):
     owners: tuple[Node, ...] = ()  # what the node itself qualifies the name with, like a Go receiver
     body: Node | None = None  # if not the node's own
     node: Node | None = None  # the definition's extent, if not the whole node
+    last: Node | None = None  # a later sibling that it runs to, like a function's last equation
 
 
 class Prepared(NamedTuple):

@@ -110,7 +110,7 @@ class _Parser(Reading):
         if not self.meter.spend(size // 4):  # for blanking out what needn't be parsed, which may be nearly all of it
             return None
         parsed = (_remembered_slice if self._is_remembered else _ParsedSlice)(self.data, self.grammar, part)
-        if size > CROWDED_LINE_BYTES and any(map(_is_crowded, parsed.source.text.split("\n"))):
+        if has_crowded_line(parsed.source.text):
             self.meter.skipped = "minified"
             return None
         if not self.meter.spend(parsed.source.cost + SLICE_COST):
@@ -118,6 +118,10 @@ class _Parser(Reading):
         if parsed.places.has_errors and size < len(self.data) and not self.grammar.errors_are_usual:
             return self._whole  # the cut may be to blame
         return parsed.structure(self._lines)
+
+
+def has_crowded_line(text: str) -> bool:
+    return len(text) > CROWDED_LINE_BYTES and any(map(_is_crowded, text.split("\n")))
 
 
 def _is_crowded(line: str) -> bool:

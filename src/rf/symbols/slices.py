@@ -141,3 +141,10 @@ class Slicer:
     @cached_property
     def _long_texts(self) -> list[Span]:
         return [found.span() for found in _regex(self.layout.texts.encode()).finditer(self.data) if b"\n" in found[0]]
+
+
+class Uncut(Slicer):
+    """For a language in which no part of a file can be read without the rest."""
+
+    def around(self, offset: int) -> Slice:
+        return Slice.of(0, len(self.data))

@@ -65,6 +65,8 @@ class Source:
                     places.definitions.append(Definition(self._span(node), "anonymous"))
                 for named in names:
                     span = self._span(named.node or node)
+                    if named.last:
+                        span = span[0], self._span(named.last)[1]
                     if named.kind == "import":
                         places.imports.append(span)
                     else:
