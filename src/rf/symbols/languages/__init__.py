@@ -9,4 +9,6 @@ from rf.symbols.language import Language
 LANGUAGES: tuple[Language, ...] = tuple(
     import_module(f"{__name__}.{module.name}").LANGUAGE for module in iter_modules(__path__)
 )
-language_of = Catalog(LANGUAGES).language_of
+CATALOG = Catalog(LANGUAGES)
+language_of = CATALOG.language_of
+may_have_symbols = CATALOG.may_have_symbols

@@ -1,0 +1,102 @@
+"""The extractor of pages and components, whose symbols are those of their scripts and styles."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from rf.symbols.bare_text import blanked, compiled
+from rf.symbols.language import Language, Reading
+from rf.symbols.languages import css, javascript, scss, tsx, typescript
+from rf.symbols.structure import Entry, Structure
+from rf.symbols.symbol import Meter, Span, span_at
+
+_ATTRIBUTES = r"""(?:[^<>"']|"[^"]{0,500}+"|'[^']{0,500}+'){0,500}+"""
+_ELEMENTS = (
+    r"<(?:(?P<comment>!--(?s:.*?)(?:-->|\Z))"
+    rf"|(?P<tag>(?i:script|style))(?=[\s>])(?P<attributes>{_ATTRIBUTES})(?<!/)>"
+    r"(?P<code>(?s:.*?))(?:</(?i:(?P=tag))|\Z))"
+)
+_FRONT_MATTER = r"\A(?:\xef\xbb\xbf)?\s*+---(?P<code>(?s:.*?))^---"
+_LANGUAGE_ATTRIBUTE = rb"""(?i)(?<![\w:-])(?:lang|type)\s*=\s*["']?(?:text/|application/)?([\w+/-]+)"""
+# By the `lang` or `type` of an element. Any other holds data or a template.
+_SCRIPTS = {
+    "js jsx javascript module babel": javascript.LANGUAGE,
+    "ts typescript": typescript.LANGUAGE,
+    "tsx": tsx.LANGUAGE,
+    "css postcss": css.LANGUAGE,
+    "scss less": scss.LANGUAGE,
+}
+GUESSES = (
+    *javascript.LANGUAGE.guesses,
+    # Scripts are often indented, and so are their top-level variables.
+    *((strength, rf"[^\n§]*<script[^>]*>\s*(?:{regex})") for strength, regex in javascript.LANGUAGE.guesses[:5]),
+    *css.LANGUAGE.guesses,
+)
+
+
+class _Block(NamedTuple):
+    span: Span
+    language: Language | None  # None for a comment
+
+
+class Page(Reading):
+    script = javascript.LANGUAGE  # where an element names none
+
+    def __init__(self, data: bytes, meter: Meter) -> None:
+        self.data = data
+        self.meter = meter
+        self._readings: dict[Language, Reading] = {}
+
+    def around(self, offset: int) -> Structure | None:
+        span = span_at(self._spans, offset)
+        if span is None:
+            return Structure([], [], [])
+        language = self._languages[span]
+        return self._reading(language).around(offset) if language else Structure([], [span], [])
+
+    def entries(self) -> list[Entry]:
+        languages = dict.fromkeys(filter(None, self._languages.values()))
+        entries = [entry for language in languages for entry in self._reading(language).entries()]
+        return sorted(entries, key=lambda entry: (entry.span[0], -entry.span[1]))
+
+    def blocks(self, start: int = 0) -> Iterator[_Block]:
+        for found in compiled(_ELEMENTS).finditer(self.data, start):
+            if found["comment"]:
+                yield _Block(found.span(), None)
+            elif found["code"].strip() and (language := self._language_of(found["tag"], found["attributes"])):
+                yield _Block(found.span("code"), language)
+
+    def _language_of(self, tag: bytes, attributes: bytes) -> Language | None:
+        if named := re.search(_LANGUAGE_ATTRIBUTE, attributes):
+            name = named[1].decode().lower()
+            return next((language for names, language in _SCRIPTS.items() if name in names.split()), None)
+        return self.script if tag.lower() == b"script" else css.LANGUAGE
+
+    @cached_property
+    def _languages(self) -> dict[Span, Language | None]:
+        return dict(self.blocks())
+
+    @cached_property
+    def _spans(self) -> list[Span]:
+        return list(self._languages)
+
+    def _reading(self, language: Language) -> Reading:
+        """Of a copy in which all else is blank, so that offsets and lines are the file's own."""
+        if language not in self._readings:
+            pieces, last = [], 0
+            for (start, end), each in self._languages.items():
+                if each is language:
+                    pieces += [blanked(self.data[last:start]), self.data[start:end]]
+                    last = end
+            self._readings[language] = language.extractor(b"".join(pieces) + blanked(self.data[last:]), self.meter)
+        return self._readings[language]
+
+
+class PageWithFrontMatter(Page):
+    script = typescript.LANGUAGE
+
+    def blocks(self, start: int = 0) -> Iterator[_Block]:
+        if found := compiled(_FRONT_MATTER).match(self.data):
+            yield _Block(found.span("code"), self.script)
+        yield from super().blocks(found.end() if found else start)

@@ -1,0 +1,37 @@
+"""Dockerfiles: their stages, arguments and variables."""
+
+from rf.symbols.bare_text import before
+from rf.symbols.language import Language
+from rf.symbols.line_patterns import LinePatterns, Pattern, between
+from rf.symbols.regexes import TRAILING_HASH
+from rf.symbols.structure import Definition
+
+_FROM = r"(?i:from)[ \t]+(?:--\S+[ \t]+)*"
+_NEXT_STAGE = rf"^{_FROM}"
+
+
+class Dockerfile(LinePatterns):
+    name = r"[\w.-]++"
+    comments = r"^[ \t]*+#[^\n]*"
+    # A line that is continued is one line.
+    strings = r"\\[ \t\r]*+\n(?:[ \t]*+#[^\n]*+\n)*+|" + between(r"""<<-?["']?(?P<end>[A-Z_]++)""", r"^\t*(?P=end)\b")
+    patterns = (
+        Pattern("target", rf"{_FROM}\S+[ \t]+(?i:as)[ \t]+§", before(_NEXT_STAGE)),
+        Pattern("variable", r"(?i:arg|env)[ \t]+§", before("$")),
+    )
+
+    def is_scope(self, found: Definition) -> bool:
+        return False
+
+
+_PATTERNS = Dockerfile()
+LANGUAGE = Language(
+    name="dockerfile",
+    extractor=_PATTERNS.extractor(),
+    extensions="dockerfile containerfile",
+    guesses=_PATTERNS.guesses(),
+    import_line=Dockerfile.imports,
+    comment_line="#",
+    trailing_comment=TRAILING_HASH,
+    file_names="Dockerfile dockerfile Containerfile",
+)

@@ -1,0 +1,74 @@
+"""Julia."""
+
+import re
+
+from rf.symbols.bare_text import BareText, before, compiled
+from rf.symbols.language import Language
+from rf.symbols.line_patterns import (
+    DOUBLE_QUOTED,
+    HASH_COMMENT,
+    TOP,
+    LinePatterns,
+    Pattern,
+    between,
+)
+from rf.symbols.regexes import TRAILING_HASH
+from rf.symbols.structure import Definition
+
+_MACROS = r"(?:(?:\w+\.)?@(?!test|assert)\w+[ \t]+)*+"
+_ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
+
+
+def _module(bare: BareText, start: int) -> int:
+    """Its body is seldom indented, so its `end` is the first that no definition or block at that depth takes."""
+    indent = bare.indent(start)
+    depth = 0
+    opens = rf"{_MACROS}(?:(?:bare)?module|function|macro|(?:mutable )?struct|if|for|while|let|try|begin|quote)\b"
+    lines = rf"^[ \t]{{{indent}}}(?:(?P<end>end\b)|(?=\S)(?![^\n]*\bend[ \t\r;]*$)(?:{opens}|[^\n]*\b(?:begin|quote|let|do)\b))"
+    for line in compiled(lines).finditer(bare.text, start - indent):
+        depth += -1 if line["end"] else 1
+        if depth <= 0:
+            return line.end()
+    return len(bare.text)
+
+
+class Julia(LinePatterns):
+    name = r"(?:\w++\.)*+(?:[A-Za-z_\x80-\xff][\w!\x80-\xff]*+|:?\(?[-+*/<>=!^&|]++\)?)"
+    comments = "|".join([between("#=", "=#"), HASH_COMMENT, between(r'(?<![^\n ])(?<![^\n ] )"""', '"""')])
+    strings = "|".join([between('"""', '"""'), DOUBLE_QUOTED, r"(?<![\w)\]'])'(?:\\.|[^'\\\n])'"])
+    imports = r"(?:using|import)\s|include\("
+    continuation = r"(?:end|catch|finally)\b"
+    patterns = (
+        Pattern("module", r"(?:bare)?module\s+§", _module),
+        Pattern("function", rf"{_MACROS}function\s+§"),
+        Pattern("macro", r"macro\s+§"),
+        Pattern("type", rf"(?:(?!@enum){_MACROS})?(?:(?:mutable\s+)?struct|(?:abstract|primitive)\s+type|@enum)\s+§"),
+        Pattern("constant", r"(?:global\s+)?const\s+§", inside=f"{TOP} module"),
+        Pattern("test", r"@testset\s+§", name='"_*+"'),
+        Pattern("function", rf"{_MACROS}§(?:\{{[^=\n]*\}})?{_ARGUMENTS}(?:::\S+)?(?:\s+where\s[^=\n]*)?\s*=(?![=>])"),
+        Pattern(
+            "field",
+            r"(?:const\s+)?(?!end\b)§[ \t\r]*(?:::|=|\n|#)",
+            before("$"),
+            inside="type",
+            name=r"[\w\x80-\xff]++",
+        ),
+    )
+
+    def is_scope(self, found: Definition) -> bool:
+        return found.kind != "test"
+
+    def name_from(self, text: str) -> str:
+        return re.sub(r":?\((\W+)\)|:(?=\W+$)", r"\1", text.strip('"'))
+
+
+_PATTERNS = Julia()
+LANGUAGE = Language(
+    name="julia",
+    extractor=_PATTERNS.extractor(),
+    extensions="jl",
+    guesses=_PATTERNS.guesses(),
+    import_line=Julia.imports,
+    comment_line="#",
+    trailing_comment=TRAILING_HASH,
+)

@@ -1,0 +1,97 @@
+"""Objective-C."""
+
+import re
+
+from rf.symbols.bare_text import BareText, at_separator, before, through
+from rf.symbols.language import Language, ends_with_name
+from rf.symbols.line_patterns import (
+    DOUBLE_QUOTED,
+    SINGLE_QUOTED,
+    TOP,
+    LinePatterns,
+    Pattern,
+)
+from rf.symbols.regexes import SLASH_COMMENT
+from rf.symbols.structure import Definition, Structure
+from rf.symbols.symbol import Symbol
+
+_END = through(r"^[ \t]*+@end\b")
+_IN_PARENTHESES = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
+_ATTRIBUTES = rf"(?:\s+(?:[A-Z]+_[A-Z_]+|__\w+)(?:{_IN_PARENTHESES})?)*"
+_TYPE = r"(?!return\b|else\b|typedef\b)(?:\w++(?:\s*<[^;(){}\n]*>)?[ \t*]++)+"
+
+
+def _declaration(bare: BareText, start: int) -> int:
+    """To its semicolon, or to the end of its block."""
+    end = bare.outside_brackets(r"\{|;(?!\s*\{)|^@end", start, openers="(")
+    return bare.closers.get(end, end) + 1
+
+
+def _statement(bare: BareText, start: int) -> int:
+    return bare.outside_brackets(r";|^@end", start) + 1
+
+
+class ObjectiveC(LinePatterns):
+    comments = SLASH_COMMENT
+    strings = rf"{DOUBLE_QUOTED}|{SINGLE_QUOTED}|\\\r?\n"
+    imports = r"#\s*(?:import|include)\b|@import\b"
+    patterns = (
+        Pattern("class", r"@(?:interface|implementation)\s+§", _END),
+        Pattern("type", r"@protocol\s+§(?!\s*[;,])", _END),
+        Pattern("function", rf"[-+]\s*{_IN_PARENTHESES}\s*§", _declaration, inside="class type"),
+        Pattern("field", r"@property\b[^;^]*\(\s*\^(?:\s*_+\w+\s)?\s*§\s*\)", _statement),
+        Pattern("field", rf"@property\b[^;^]*?[\s*]§{_ATTRIBUTES}\s*;", _statement),
+        Pattern("macro", r"#\s*define\s+§", before("$")),
+        Pattern("type", r"typedef\s+(?:NS|CF)_\w*(?:ENUM|OPTIONS)\s*\([^,()]*,\s*§", _statement),
+        Pattern("type", r"typedef\s[^;({]*\(\s*[*^]\s*§\s*\)", _statement),
+        Pattern("type", r"(?:typedef\s+)?(?:struct|enum|union)\s+§\s*[{:]", _statement),
+        Pattern("type", rf"typedef\s(?:[^;{{]*+\{{[^{{}}]*+\}}\s*|[^;{{]*?[\s*])§{_ATTRIBUTES}\s*;", _statement),
+        Pattern("function", rf"^{_TYPE}§\s*{_IN_PARENTHESES}\s*\{{", _declaration, inside=f"{TOP} class"),
+        Pattern("variable", rf"^{_TYPE}§\s*(?:\[\w*\]\s*)?=", _statement, inside=f"{TOP} class"),
+        Pattern("field", rf"(?!@|extern|\w+_EXPORT){_TYPE}§\s*(?:\[\w*\]|: *\d+)?;", _statement, inside="class type"),
+        Pattern("constant", rf"§{_ATTRIBUTES}\s*[=,}}]", at_separator(","), inside="type"),
+    )
+
+    def body_of(self, bare: BareText, found: Definition) -> int | None:
+        if found.kind != "function":
+            return None
+        return min(bare.outside_brackets("[{;]", found.name[1], openers="("), found.span[1])
+
+    def is_stub(self, data: bytes, found: Definition, decorators: bytes) -> bool:
+        return data.endswith(b";", *found.span)
+
+    def structure(self, data: bytes) -> Structure:
+        structure = super().structure(data)
+        return structure._replace(
+            entries=[each._replace(symbol=_with_selector(each.symbol)) for each in structure.entries]
+        )
+
+
+def _with_selector(symbol: Symbol) -> Symbol:
+    """A method is named by all its keywords: `initWithFrame:style:`."""
+    if not symbol.signature.startswith(("-", "+")):
+        return symbol
+    keywords = re.findall(r"\w*:", re.sub(_IN_PARENTHESES, " ", symbol.signature).replace(" :", ":"))
+    return symbol._replace(name=symbol.name + ":" + "".join(keywords[1:])) if keywords else symbol
+
+
+def _answers_to(symbol: Symbol, name: str) -> bool:
+    """A method answers to its first keyword too."""
+    spellings = symbol.name, symbol.name.removesuffix(":"), symbol.name.partition(":")[0]
+    return any(ends_with_name(symbol._replace(name=each), name) for each in spellings)
+
+
+def is_objective_c(data: bytes) -> bool:
+    """For a header, whose name doesn't say."""
+    return b"@end" in data and re.search(rb"(?m)^@(?:interface|protocol)\b", data) is not None
+
+
+_PATTERNS = ObjectiveC()
+LANGUAGE = Language(
+    name="objective-c",
+    extractor=_PATTERNS.extractor(),
+    extensions="m mm",
+    guesses=_PATTERNS.guesses(),
+    import_line=ObjectiveC.imports,
+    answers_to=_answers_to,
+)

@@ -1,0 +1,16 @@
+cimport dep
+
+LIMIT = 10
+ctypedef unsigned int size_type
+
+cdef inline double* twice(double* size) nogil:
+    return size
+
+cdef class Cart:
+    cdef public int count
+
+    # a NOTE
+    @cython.boundscheck(False)
+    cpdef int total(self, int tax):
+        cdef int low = 0
+        return HIT
