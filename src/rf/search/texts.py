@@ -2,16 +2,20 @@
 
 import contextlib
 import os
+from functools import lru_cache
 
 from rf.core.failure import TooLarge, Unreadable
 from rf.core.findings import Hit
 from rf.core.limits import KIB, MIB, SYNTAX_BYTES
 from rf.core.request import Request
-from rf.files.formats import text
+from rf.files.formats import notebooks, text
 from rf.files.formats.shapes import Read
 from rf.symbols import has_parser
+from rf.symbols.catalog import HEAD_BYTES, NOTEBOOK
+from rf.symbols.cells import language_of_cell
 from rf.symbols.code import Code
-from rf.symbols.languages import language_of
+from rf.symbols.language import Language
+from rf.symbols.languages import language_of, may_have_symbols
 from rf.symbols.symbol import Budget
 
 LABELLED_BYTES = MIB  # a larger file is generated, and reading it again would outlast the search
@@ -56,8 +60,46 @@ def read_all(read: Read, most: int) -> bytes | None:
 
 def code_of(request: Request, hit: Hit, member: str | None = None, budget: Budget | None = None) -> Code | None:
     """None for a file in no language that has symbols, and without ast-grep."""
-    language = language_of(member or hit.name)
+    if member and hit.name.lower().endswith(NOTEBOOK):
+        return _code_of_cell(request, hit, member, budget)
+    language = language_of_text(request, hit, member)
     if language is None or not has_parser():
         return None
     data = whole(request, hit, member, LABELLED_BYTES if budget else SYNTAX_BYTES)
     return None if data is None else Code(data, language, budget)
+
+
+def language_of_text(request: Request, hit: Hit, member: str | None = None) -> Language | None:
+    """Its start is read only if its name leaves the question open."""
+    name = member or hit.name
+    language = language_of(name)
+    if language or not may_have_symbols(name):
+        return language
+    with contextlib.suppress(OSError, Unreadable, TooLarge), hit.source.open(request.environment) as file:
+        if member is None:
+            return language_of(name, file.read(HEAD_BYTES))
+        for part in text.parts(file, hit.name, request.limits.max_filesize):
+            if part.member == member:
+                return language_of(name, part.open()(HEAD_BYTES))
+    return None
+
+
+def cells(request: Request, hit: Hit) -> dict[str, notebooks.Cell]:
+    """By member, those of a notebook that may have symbols. None of any other file."""
+    if not hit.name.lower().endswith(NOTEBOOK):
+        return {}
+    with contextlib.suppress(OSError, Unreadable, TooLarge), hit.source.open(request.environment) as file:
+        if file.seek(0, os.SEEK_END) <= SYNTAX_BYTES:
+            file.seek(0)
+            return _sources(file.read())
+    return {}
+
+
+# By content, so that it is never stale. Each cell is asked about in turn.
+_sources = lru_cache(maxsize=1)(notebooks.sources)
+
+
+def _code_of_cell(request: Request, hit: Hit, member: str, budget: Budget | None) -> Code | None:
+    cell = cells(request, hit).get(member)
+    language = cell and language_of_cell(cell.language, cell.source)
+    return Code(cell.source, language, budget) if cell and language and has_parser() else None

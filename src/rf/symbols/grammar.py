@@ -19,7 +19,7 @@ class Named(NamedTuple):
     """What a node defines."""
 
     name: Node
-    kind: str  # as in `Definition`, or `import`
+    kind: str  # as in `Definition`, or `import` or `decorator`
     owners: tuple[Node, ...] = ()  # what the node itself qualifies the name with, like a Go receiver
     body: Node | None = None  # if not the node's own
     node: Node | None = None  # the definition's extent, if not the whole node

@@ -19,8 +19,8 @@ OTHER_NAMES = {
         interpreters="sh bash zsh ksh mksh dash ash bats",
     ),
     "clojure": OtherNames(interpreters="bb clojure"),
-    "cpp": OtherNames("ino tpp ixx cppm"),
-    "csharp": OtherNames("csx cake"),
+    "cpp": OtherNames("tpp ixx cppm"),
+    "csharp": OtherNames("cake"),
     "dart": OtherNames(interpreters="dart"),
     "dockerfile": OtherNames(stems="Dockerfile Containerfile"),
     "elixir": OtherNames(interpreters="elixir"),
@@ -34,7 +34,7 @@ OTHER_NAMES = {
     "make": OtherNames(stems="Makefile GNUmakefile Kbuild", interpreters="make"),
     "ocaml": OtherNames(interpreters="ocaml"),
     "perl": OtherNames(file_names="cpanfile", interpreters="perl"),
-    "php": OtherNames("module install theme profile engine ctp php3 php4 php5 php7", interpreters="php"),
+    "php": OtherNames("module ctp php3 php4 php5 php7", interpreters="php"),
     "powershell": OtherNames(interpreters="pwsh"),
     "python": OtherNames(
         "bzl bazel star sky gyp gypi wsgi tac",
@@ -56,4 +56,4 @@ OTHER_NAMES = {
 }
 OPENINGS = {b"<?php": "php"}  # the first bytes of a file whose name says nothing
 # Besides names without one, the extensions with which a file's start is worth a look.
-VAGUE_EXTENSIONS = ("inc", "cgi", "fcgi", "in", "test", "run", "script", "hook")
+VAGUE_EXTENSIONS = "inc install theme profile engine test cgi fcgi in run script hook".split()

@@ -67,8 +67,8 @@ class Source:
                     span = self._span(named.node or node)
                     if named.last:
                         span = span[0], self._span(named.last)[1]
-                    if named.kind == "import":
-                        places.imports.append(span)
+                    if named.kind in spans:
+                        spans[named.kind].append(span)
                     else:
                         has_errors = has_errors or self._is_cut(span)
                         places.definitions.append(self._definition(node, named, span))

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import orjson
 
@@ -14,13 +14,35 @@ def parts(file: IO[bytes], limit: int) -> Iterator[Part]:
     """None for a file that isn't a notebook after all, whose raw text is all that there is."""
     file.seek(0)
     for number, cell in enumerate(_cells(_parsed(file.read())), 1):
-        if source := _text(cell, "source") or _text(cell, "input"):
-            yield in_memory(f"cell {number}", source.encode(errors="replace"))
+        if source := _source(cell):
+            yield in_memory(f"cell {number}", source)
         if printed := "".join(map(_printed, _listed(cell, "outputs"))):
             yield in_memory(f"cell {number} output", printed.encode(errors="replace"))
 
 
 FORMAT = Format("notebook", "document", parts, suffixes=(".ipynb",), has_members=True, is_text=True)
+
+
+class Cell(NamedTuple):
+    source: bytes
+    language: str  # as the notebook calls it; empty if it names none
+
+
+def sources(data: bytes) -> dict[str, Cell]:
+    """By member, the cells that hold code or Markdown."""
+    notebook = _parsed(data)
+    metadata = _get(notebook, "metadata")
+    kernel = _text(_get(metadata, "language_info"), "name") or _text(_get(metadata, "kernelspec"), "language")
+    found = {}
+    for number, cell in enumerate(_cells(notebook), 1):
+        kind = _text(cell, "cell_type")
+        if kind != "raw" and (source := _source(cell)):
+            found[f"cell {number}"] = Cell(source, kind if kind == "markdown" else _text(cell, "language") or kernel)
+    return found
+
+
+def _source(cell: Any) -> bytes:
+    return (_text(cell, "source") or _text(cell, "input")).encode(errors="replace")
 
 
 def _parsed(data: bytes) -> Any:

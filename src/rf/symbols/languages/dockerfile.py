@@ -1,7 +1,9 @@
 """Dockerfiles: their stages, arguments and variables."""
 
-from rf.symbols.bare_text import before
-from rf.symbols.language import Language
+from collections.abc import Iterator
+
+from rf.symbols.bare_text import BareText, before, compiled
+from rf.symbols.language import LOOSE, Language
 from rf.symbols.line_patterns import LinePatterns, Pattern, between
 from rf.symbols.regexes import TRAILING_HASH
 from rf.symbols.structure import Definition
@@ -19,6 +21,17 @@ class Dockerfile(LinePatterns):
         Pattern("target", rf"{_FROM}\S+[ \t]+(?i:as)[ \t]+§", before(_NEXT_STAGE)),
         Pattern("variable", r"(?i:arg|env)[ \t]+§", before("$")),
     )
+
+    def definitions(self, bare: BareText) -> Iterator[Definition]:
+        """One instruction may set several variables."""
+        for found in super().definitions(bare):
+            yield found
+            if found.kind == "variable":
+                others = compiled(r'(?<=[\s"])([\w.-]++)=').finditer(bare.text, found.name[1], found.span[1])
+                yield from (found._replace(name=other.span(1)) for other in others)
+
+    def guesses(self) -> tuple[tuple[int, str], ...]:
+        return *super().guesses(), (LOOSE, r"[^\n§]*\s§=")
 
     def is_scope(self, found: Definition) -> bool:
         return False

@@ -6,7 +6,7 @@ from rf.symbols.line_patterns import DOUBLE_QUOTED, SINGLE_QUOTED, TOP, LinePatt
 from rf.symbols.regexes import SLASH_COMMENT
 from rf.symbols.structure import Definition
 
-_ANNOTATIONS = r"(?:@[\w.]+(?:\([^()\n]*\))?\s+)*"
+_ANNOTATIONS = r"(?:@[\w.]+(?:\([^()\n]*\))?[ \t]+)*"
 _MODIFIER = r"(?:public|protected|private|static|final|abstract|synchronized|default|transient|volatile|def)\s+"
 _TYPE = (
     r"(?:void|boolean|byte|char|short|int|long|float|double|(?:\w+\.)*[A-Z]\w*(?:<[\w<>?,.\[\] ]*>)?)(?:\[\])*[ \t]+"

@@ -2,7 +2,7 @@
 
 import re
 
-from rf.symbols.bare_text import BareText, before, compiled
+from rf.symbols.bare_text import BareText, before, by_layout, compiled
 from rf.symbols.language import Language
 from rf.symbols.line_patterns import (
     DOUBLE_QUOTED,
@@ -17,6 +17,17 @@ from rf.symbols.structure import Definition
 
 _MACROS = r"(?:(?:\w+\.)?@(?!test|assert)\w+[ \t]+)*+"
 _ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
+
+
+def _block(bare: BareText, start: int) -> int:
+    """With the `end` that is indented like its first line."""
+    end = by_layout(bare, start)
+    while found := compiled(rf"\n[ \t]{{{bare.indent(start)}}}(?:(end)|catch|finally)\b").match(bare.text, end):
+        if found[1]:
+            is_closed = b"\n" not in (text := bare.text[start:end].rstrip()) and text.endswith((b" end", b";end"))
+            return end if is_closed else found.end()
+        end = by_layout(bare, end + 1 + bare.indent(start))
+    return end
 
 
 def _module(bare: BareText, start: int) -> int:
@@ -37,14 +48,15 @@ class Julia(LinePatterns):
     comments = "|".join([between("#=", "=#"), HASH_COMMENT, between(r'(?<![^\n ])(?<![^\n ] )"""', '"""')])
     strings = "|".join([between('"""', '"""'), DOUBLE_QUOTED, r"(?<![\w)\]'])'(?:\\.|[^'\\\n])'"])
     imports = r"(?:using|import)\s|include\("
-    continuation = r"(?:end|catch|finally)\b"
     patterns = (
         Pattern("module", r"(?:bare)?module\s+§", _module),
-        Pattern("function", rf"{_MACROS}function\s+§"),
-        Pattern("macro", r"macro\s+§"),
-        Pattern("type", rf"(?:(?!@enum){_MACROS})?(?:(?:mutable\s+)?struct|(?:abstract|primitive)\s+type|@enum)\s+§"),
+        Pattern("function", rf"{_MACROS}function\s+§", _block),
+        Pattern("macro", r"macro\s+§", _block),
+        Pattern(
+            "type", rf"(?:(?!@enum){_MACROS})?(?:(?:mutable\s+)?struct|(?:abstract|primitive)\s+type|@enum)\s+§", _block
+        ),
         Pattern("constant", r"(?:global\s+)?const\s+§", inside=f"{TOP} module"),
-        Pattern("test", r"@testset\s+§", name='"_*+"'),
+        Pattern("test", r"@testset\s+§", _block, name='"_*+"'),
         Pattern("function", rf"{_MACROS}§(?:\{{[^=\n]*\}})?{_ARGUMENTS}(?:::\S+)?(?:\s+where\s[^=\n]*)?\s*=(?![=>])"),
         Pattern(
             "field",

@@ -3,7 +3,7 @@
 import re
 
 from rf.symbols.bare_text import BareText, at_separator, before, through
-from rf.symbols.language import Language, ends_with_name
+from rf.symbols.language import BODY, SIGNATURE, Language, ends_with_name
 from rf.symbols.line_patterns import (
     DOUBLE_QUOTED,
     SINGLE_QUOTED,
@@ -81,11 +81,15 @@ def _answers_to(symbol: Symbol, name: str) -> bool:
     return any(ends_with_name(symbol._replace(name=each), name) for each in spellings)
 
 
-def is_objective_c(data: bytes) -> bool:
-    """For a header, whose name doesn't say."""
+def is_header(data: bytes) -> bool:
+    """Whether a `.h` file is in this language."""
     return b"@end" in data and re.search(rb"(?m)^@(?:interface|protocol)\b", data) is not None
 
 
+HEADER_GUESSES = (
+    (BODY, r"@(?:interface|protocol) +§|typedef +NS_\w+ *\(\w+, *§"),
+    (SIGNATURE, r"[-+] *\([^\n§]*\) *§|@property\b[^\n§]*§"),
+)
 _PATTERNS = ObjectiveC()
 LANGUAGE = Language(
     name="objective-c",

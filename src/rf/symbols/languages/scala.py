@@ -30,9 +30,10 @@ class Scala(Grammar):
             is_case = keywords(owner, "case") or owner.kind() == "full_enum_case"
             if is_case or keywords(node, "val", "var"):
                 yield from by_name_field(node, kind)
-        elif kind == "variable" and (pattern := node.field("pattern")):
+        elif kind == "variable" and (pattern := node.field("pattern") or node.field("name")):
             names = [pattern] if pattern.kind() == "identifier" else children(pattern, "identifier")
-            yield from (Named(name, kind) for name in names)
+            is_field = any(each.kind() in ("class_definition", "trait_definition") for each in node.ancestors()[1:2])
+            yield from (Named(name, "field" if is_field else kind) for name in names)
         else:
             yield from by_name_field(node, kind)
 

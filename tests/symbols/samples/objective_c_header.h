@@ -1,0 +1,4 @@
+@interface Cart : NSObject
+@property (readonly) int size;
+- (void)clear;
+@end
