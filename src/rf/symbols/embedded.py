@@ -1,6 +1,7 @@
 """The extractor of pages and components, whose symbols are those of their scripts and styles."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -29,7 +30,6 @@ _SCRIPTS = {
 }
 GUESSES = (
     *javascript.LANGUAGE.guesses,
-    # Scripts are often indented, and so are their top-level variables.
     *((strength, rf"[^\n§]*<script[^>]*>\s*(?:{regex})") for strength, regex in javascript.LANGUAGE.guesses[:5]),
     *css.LANGUAGE.guesses,
 )
@@ -49,11 +49,17 @@ class Page(Reading):
         self._readings: dict[Language, Reading] = {}
 
     def around(self, offset: int) -> Structure | None:
-        span = span_at(self._spans, offset)
+        span = span_at(self._spans, offset) or self._later_on_line(offset)
         if span is None:
             return Structure([], [], [])
         language = self._languages[span]
-        return self._reading(language).around(offset) if language else Structure([], [span], [])
+        return self._reading(language).around(max(offset, span[0])) if language else Structure([], [span], [])
+
+    def _later_on_line(self, offset: int) -> Span | None:
+        """Code may start right after its tag."""
+        index = bisect_left(self._spans, (offset,))
+        span = self._spans[index] if index < len(self._spans) else None
+        return span if span and self.data.find(b"\n", offset, span[0] + 1) < 0 else None
 
     def entries(self) -> list[Entry]:
         languages = dict.fromkeys(filter(None, self._languages.values()))

@@ -19,6 +19,7 @@ DEEPEST = 24  # keys in a path
 
 class Keys(Grammar):
     pairs: str  # the kinds of node that have a key and a value
+    anchor = ""  # the one that gives a value a name
 
     def can_parse(self, data: bytes) -> bool:
         return True
@@ -53,18 +54,23 @@ class _Document(Reading):
                 break  # below an error, a path may have lost keys
             if node.kind() in self._pairs and (entry := self._entry(node, path)):
                 path.append(entry)
+            elif node.kind() == self.grammar.anchor:
+                return Structure(path + self._anchored(node, path), [], [])
         return Structure(path, [], [])
 
     def entries(self) -> list[Entry]:
         entries: list[Entry] = []
         path: list[Entry] = []
         sound_from = 0
-        for node in self._root.find_all(kind=", ".join([*self._pairs, "ERROR"])) if self._root else []:
+        kinds = ", ".join(f"{self.grammar.pairs} {self.grammar.anchor} ERROR".split())
+        for node in self._root.find_all(kind=kinds) if self._root else []:
             start, end = _span(node)
             while path and path[-1].span[1] <= start:
                 path.pop()
             if node.kind() == "ERROR":
                 sound_from = max(sound_from, end)
+            elif node.kind() == self.grammar.anchor:
+                entries += self._anchored(node, path)
             elif start >= sound_from and len(path) < DEEPEST and (entry := self._entry(node, path)):
                 path.append(entry)
                 entries.append(entry)
@@ -104,10 +110,22 @@ class _Document(Reading):
         own = written.strip("\"'")
         if not own:
             return None
-        start, end = name[0], max(self._without_comments(*_span(pair)), name[1])
+        full = f"{path[-1].symbol.name}.{own}" if path else own
+        return self._named(full, written, name, _span(pair)[1])
+
+    def _anchored(self, anchor: Node, path: list[Entry]) -> list[Entry]:
+        """What `*name` refers to, unless its key has that very name."""
+        name = _span(anchor)
+        written = self.data[name[0] : name[1]][:TEXT_CHARS].decode(errors="replace")
+        if path and f".{path[-1].symbol.name}".endswith(f".{written[1:]}"):
+            return []
+        return [self._named(written[1:], written, name, _span(anchor.parent() or anchor)[1])]
+
+    def _named(self, full: str, written: str, name: Span, end: int) -> Entry:
+        start, end = name[0], max(self._without_comments(name[0], end), name[1])
         line = self._lines.at(start)
         symbol = Symbol(
-            name=f"{path[-1].symbol.name}.{own}" if path else own,
+            name=full,
             kind="key",
             line=line,
             end_line=line + self.data.count(b"\n", start, end),

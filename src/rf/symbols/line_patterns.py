@@ -42,6 +42,9 @@ class LinePatterns(Conventions):
     decorators = NEVER  # a whole line
     continuation = ""  # how a line starts that goes on with a definition of its own indentation, like `end`
     separators = ""  # characters after which a definition may start in the middle of a line
+    other_guesses: tuple[
+        tuple[int, str], ...
+    ] = ()  # for names that aren't on the first line of a pattern, or are not its §
     reach = 1  # how many brackets may lie between a member and the start of its owner
 
     empty_functions_have_bodies = False
@@ -93,7 +96,8 @@ class LinePatterns(Conventions):
         """The patterns themselves, for a name that may be only a part of what they take for one."""
         start = rf"(?:[^\n§]*[{self.separators}])?[ \t]*+" if self.separators else r"[ \t]*+"
         name = r"(?:[^\s§(]*[^\w\s§(])?§(?:[^\w\s(][^\s(]*?)??"
-        return tuple((_strength(each), f"{start}(?:{each.regex.replace('§', name)})") for each in self.patterns)
+        own = ((_strength(each), f"{start}(?m:{each.regex.replace('§', name)})") for each in self.patterns)
+        return *own, *self.other_guesses
 
 
 @cache

@@ -1,4 +1,4 @@
-"on": [push]
+"on": &events [push]
 defaults: &defaults
   labels: {team: web}
 {{- if .Values.debug }}

@@ -1,7 +1,7 @@
 """Clojure."""
 
 from rf.symbols.bare_text import BareText, by_layout
-from rf.symbols.language import Language
+from rf.symbols.language import LOOSE, Language
 from rf.symbols.line_patterns import LONG_DOUBLE_QUOTED, LinePatterns, Pattern
 
 _METADATA = r"(?:\^(?:\{[^{}]*+\}|\S++)\s+)*+"
@@ -20,6 +20,7 @@ class Clojure(LinePatterns):
     comments = r";[^\n]*"
     strings = rf"\\.|{LONG_DOUBLE_QUOTED}"
     imports = r"\(:?(?:require|import|use)\b"
+    other_guesses = ((LOOSE, r"(?:[ \t]+|[^\n§]*\} )§\s"),)
     patterns = (
         Pattern("module", _defined_by("ns"), _form),
         Pattern("macro", _defined_by("defmacro"), _form),

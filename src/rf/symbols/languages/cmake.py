@@ -1,7 +1,7 @@
 """CMake."""
 
 from rf.symbols.bare_text import BareText, through
-from rf.symbols.language import Language, ends_with_name
+from rf.symbols.language import LOOSE, Language, ends_with_name
 from rf.symbols.line_patterns import HASH_COMMENT, LONG_DOUBLE_QUOTED, LinePatterns, Pattern, between, in_any_case
 from rf.symbols.regexes import TRAILING_HASH
 from rf.symbols.structure import Definition
@@ -17,6 +17,7 @@ class CMake(LinePatterns):
     comments = between(r"#\[(?P<level>=*)\[", r"\](?P=level)\]") + "|" + HASH_COMMENT
     strings = LONG_DOUBLE_QUOTED + r"|\\.|" + between(r"\[(?P<depth>=*)\[", r"\](?P=depth)\]")
     imports = r"(?i:include|find_package)\s*\("
+    other_guesses = ((LOOSE, r"[ \t]+§\s"),)
     patterns = (
         Pattern("function", r"(?i:function)\s*\(\s*§", through(r"^[ \t]*+(?i:endfunction)\b[^\n]*")),
         Pattern("macro", r"(?i:macro)\s*\(\s*§", through(r"^[ \t]*+(?i:endmacro)\b[^\n]*")),

@@ -62,6 +62,7 @@ LANGUAGE = Language(
             SIGNATURE,
             r"[ \t]*(?:const |factory )+(?:\w+\.)?§\(|[ \t]+(?:[A-Z]\w*\.)?§\([{\[]?\s*(?:required )?(?:this|super)\.",
         ),
+        (LOOSE, r"[ \t]+(?:[A-Z]\w*\.§|§)\([{\[]?[ \r]*\n"),
         (VARIABLE, r"(?:const|final|var|late) [^\n§(]*§ *[=;,]"),
         *TYPED_MEMBERS,
         (LOOSE, r"[^\n§=]*[\w>?)] +§ *[=;(<]"),

@@ -17,6 +17,7 @@ class Dockerfile(LinePatterns):
     comments = r"^[ \t]*+#[^\n]*"
     # A line that is continued is one line.
     strings = r"\\[ \t\r]*+\n(?:[ \t]*+#[^\n]*+\n)*+|" + between(r"""<<-?["']?(?P<end>[A-Z_]++)""", r"^\t*(?P=end)\b")
+    other_guesses = ((LOOSE, r"[^\n§]*\s§="),)
     patterns = (
         Pattern("target", rf"{_FROM}\S+[ \t]+(?i:as)[ \t]+§", before(_NEXT_STAGE)),
         Pattern("variable", r"(?i:arg|env)[ \t]+§", before("$")),
@@ -29,9 +30,6 @@ class Dockerfile(LinePatterns):
             if found.kind == "variable":
                 others = compiled(r'(?<=[\s"])([\w.-]++)=').finditer(bare.text, found.name[1], found.span[1])
                 yield from (found._replace(name=other.span(1)) for other in others)
-
-    def guesses(self) -> tuple[tuple[int, str], ...]:
-        return *super().guesses(), (LOOSE, r"[^\n§]*\s§=")
 
     def is_scope(self, found: Definition) -> bool:
         return False

@@ -49,7 +49,7 @@ class Elixir(Grammar):
         target, first = node.field("target"), first_child(child(node, "arguments"))
         if target is None or first is None:
             return
-        word, parent = target.text(), node.parent()
+        word, parent = target.text().removeprefix("Record."), node.parent()
         if parent and parent.kind() == "unary_operator" and parent.text().startswith("@"):
             yield from _attribute(parent, target, first)
         elif word in _IMPORTS:

@@ -19,6 +19,7 @@ class Haskell(Grammar):
         "scope": "instance",
         "constant": "data_constructor newtype_constructor gadt_constructor",
         "field": "field",
+        "pattern": "pattern_synonym",
         "module": "header",
     }
     comments = "comment haddock"
@@ -35,6 +36,8 @@ class Haskell(Grammar):
             types = child(node, "type_patterns")
             if name := (types and types.find(kind="name")) or node.field("name"):
                 yield Named(name, kind)
+        elif kind == "pattern":
+            yield from (Named(name, "constant") for name in node.find_all(kind="constructor")[:1])
         elif kind == "module":
             yield from (Named(name, kind) for name in children(node, "module")[:1])
         elif name := node.field("name") or node.find(kind="constructor" if kind == "constant" else "name"):
@@ -83,7 +86,7 @@ LANGUAGE = Language(
     extractor=parsed_by(Haskell()),
     extensions="hs",
     guesses=(
-        (BODY, r"\(?§'*\)?\s+::|(?:data|newtype|type|class|module) +(?:family +|[^\n§=]*=> *|[\w.]+\.)?§"),
+        (BODY, r"\(?§'*\)?\s+::|(?:data|newtype|type|class|module|pattern) +(?:family +|[^\n§=]*=> *|[\w.]+\.)?§"),
         (METHOD, r"§|[ \t]+(?:where +|let +)?§'*\s+::"),
         (LIKELY, r"(?:data |newtype |[ \t]+[=|{,])(?:[^\n§]*[=|{,])? *§"),
         (LOOSE, r"[ \t]+(?:where +|let +|\w+, *)?§(?:[^\n]*(?: = | =\r?\n|::| \{)|[^\n]*\n\s+[|{]|,?[ \r]*\n)"),

@@ -29,6 +29,7 @@ class Make(LinePatterns):
     name = _WORD
     strings = r"\\\r?\n|\\#"  # a line that is continued is one line
     imports = r"-?include\s"
+    other_guesses = ((LIKELY, r"[^\s#][^\n§:=]* §[^\n:=]*:(?!=)"),)
     patterns = (
         Pattern("macro", r"(?:(?:override|export) +)*define +§", through(r"^[ \t]*+endef\b"), inside=TOP),
         Pattern(
@@ -45,9 +46,6 @@ class Make(LinePatterns):
             while found.kind == "target" and (more := compiled(rf"[ \t]++({_WORD})").match(bare.text, name[1])):
                 name = more.span(1)
                 yield found._replace(name=name)
-
-    def guesses(self) -> tuple[tuple[int, str], ...]:
-        return *super().guesses(), (LIKELY, r"[^\s#][^\n§:=]*§[^\n:=]*:(?!=)")
 
     def name_from(self, text: str) -> str:
         return text

@@ -12,9 +12,10 @@ from rf.symbols.line_patterns import (
     Pattern,
 )
 from rf.symbols.regexes import SLASH_COMMENT
-from rf.symbols.structure import Definition, Structure
+from rf.symbols.structure import Definition, Entry, Structure
 from rf.symbols.symbol import Symbol
 
+_SELECTOR_BYTES = 1500
 _END = through(r"^[ \t]*+@end\b")
 _IN_PARENTHESES = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
 _ATTRIBUTES = rf"(?:\s+(?:[A-Z]+_[A-Z_]+|__\w+)(?:{_IN_PARENTHESES})?)*"
@@ -46,9 +47,11 @@ class ObjectiveC(LinePatterns):
         Pattern("type", r"typedef\s[^;({]*\(\s*[*^]\s*§\s*\)", _statement),
         Pattern("type", r"(?:typedef\s+)?(?:struct|enum|union)\s+§\s*[{:]", _statement),
         Pattern("type", rf"typedef\s(?:[^;{{]*+\{{[^{{}}]*+\}}\s*|[^;{{]*?[\s*])§{_ATTRIBUTES}\s*;", _statement),
-        Pattern("function", rf"^{_TYPE}§\s*{_IN_PARENTHESES}\s*\{{", _declaration, inside=f"{TOP} class"),
-        Pattern("variable", rf"^{_TYPE}§\s*(?:\[\w*\]\s*)?=", _statement, inside=f"{TOP} class"),
-        Pattern("field", rf"(?!@|extern|\w+_EXPORT){_TYPE}§\s*(?:\[\w*\]|: *\d+)?;", _statement, inside="class type"),
+        Pattern(
+            "function", rf"^{_TYPE}§\s*{_IN_PARENTHESES}{_ATTRIBUTES}\s*[{{;]", _declaration, inside=f"{TOP} class"
+        ),
+        Pattern("variable", rf"^{_TYPE}§\s*(?:\[\w*\]\s*)?(?:=|{_ATTRIBUTES};)", _statement, inside=f"{TOP} class"),
+        Pattern("field", rf"(?!extern|\w+_EXPORT){_TYPE}§\s*(?:\[\w*\]|: *\d+)?;", _statement, inside="class type"),
         Pattern("constant", rf"§{_ATTRIBUTES}\s*[=,}}]", at_separator(","), inside="type"),
     )
 
@@ -62,17 +65,18 @@ class ObjectiveC(LinePatterns):
 
     def structure(self, data: bytes) -> Structure:
         structure = super().structure(data)
-        return structure._replace(
-            entries=[each._replace(symbol=_with_selector(each.symbol)) for each in structure.entries]
-        )
+        return structure._replace(entries=[_with_selector(data, each) for each in structure.entries])
 
 
-def _with_selector(symbol: Symbol) -> Symbol:
+def _with_selector(data: bytes, entry: Entry) -> Entry:
     """A method is named by all its keywords: `initWithFrame:style:`."""
+    symbol, start = entry.symbol, entry.name[1]
     if not symbol.signature.startswith(("-", "+")):
-        return symbol
-    keywords = re.findall(r"\w*:", re.sub(_IN_PARENTHESES, " ", symbol.signature).replace(" :", ":"))
-    return symbol._replace(name=symbol.name + ":" + "".join(keywords[1:])) if keywords else symbol
+        return entry
+    head = data[start : start + _SELECTOR_BYTES].decode(errors="replace")
+    head = re.split("[{;]", re.sub(f"{SLASH_COMMENT}|{_IN_PARENTHESES}", " ", head))[0]
+    keywords = re.findall(r"(?<!\w)(\w*+) *:", head)
+    return entry._replace(symbol=symbol._replace(name=symbol.name + "".join(f"{each}:" for each in keywords)))
 
 
 def _answers_to(symbol: Symbol, name: str) -> bool:

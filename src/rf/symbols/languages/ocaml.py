@@ -22,18 +22,17 @@ class OCaml(LinePatterns):
         Pattern("class", r"class\s+(?:type\s+)?(?:virtual\s+)?(?:\[[^\]]*\]\s*)?§", inside=_OUTSIDE),
         Pattern("type", rf"(?:type|exception)\s+{_TYPE_PARAMETERS}§", inside=_OUTSIDE),
         Pattern("type", rf"and\s+{_TYPE_PARAMETERS}§\s*=\s*(?:[{{|]|[A-Z]\w*\s+(?:of\b|\|))", inside=_OUTSIDE),
+        Pattern("anonymous", r"let(?:%\w+)?\s+§", inside=_OUTSIDE, name=r'\(\)|_(?!\w)|"_*+"'),
         Pattern("variable", rf"{_LET}§\s*(?::[^=]*)?=(?!\s*fun)", inside=_OUTSIDE),
         Pattern("function", rf"{_LET}§", inside=_OUTSIDE),
         Pattern("function", r"(?:val|external|method!?)\s+(?:(?:private|virtual|mutable)\s+)*§", inside=_OUTSIDE),
         Pattern("field", r"(?:mutable\s+)?§\s*:(?!:)", at_separator(";"), inside="type", name=r"[a-z_][\w']*+"),
-        Pattern("constant", r"§(?!\.)", at_separator(r"|\n"), inside="type", name=r"[A-Z][\w']*+"),
+        Pattern("constant", r"\[? *`?§(?!\.)", at_separator(r"|\n"), inside="type", name=r"[A-Z][\w']*+"),
     )
 
     def counts(self, bare: BareText, found: Definition, outer: Definition) -> bool:
-        """A `let` that has an `in` is local, such as those below `let () =`."""
-        return not bare.text.endswith((b" in", b"\nin"), *found.span) and (
-            outer.kind != TOP or not bare.indent(found.span[0])
-        )
+        """A `let` that has an `in` is local."""
+        return not bare.text.endswith((b" in", b"\nin"), *found.span)
 
     def is_stub(self, data: bytes, found: Definition, decorators: bytes) -> bool:
         return data.startswith(b"val", found.span[0])

@@ -65,7 +65,7 @@ LANGUAGE = Language(
     name="restructuredtext",
     extractor=in_one_pass(_structure),
     extensions="rst rest",
-    guesses=((LOOSE, r"\.\. (?:_`?§`?:|\|§\|)|§[ \t\r]*\n[=~^*#+\"'`-]{2}"),),
+    guesses=((LOOSE, r"\.\. (?:_`?§`?:|\|§\|)| *`*§`*[ \t\r]*\n[=~^*#+\"'`-]{2}"),),
     import_line=NEVER,
     comment_line=NEVER,
     trailing_comment=NEVER,

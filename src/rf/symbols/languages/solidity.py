@@ -39,6 +39,6 @@ LANGUAGE = Language(
         (SIGNATURE, r"[ \t]*function +§[^{;]*;"),
         (BODY, MODIFIERS + r"(?:contract|library|interface|struct|enum|type|event|error|function|modifier) +§"),
         (LIKELY, r"[^\n§]*\b(?:constant|immutable|public|private|internal) +§\s*[=;]"),
-        (LOOSE, r"[^\n§=]*[\w\])] +§ *[=;]|[ \t]+§(?:,?[ \r]*[\n/]|\([^;]*\{)|[^\n§]*\benum\b[^\n§]*§"),
+        (LOOSE, r"[^\n§]*[\w\])] +§ *[=;]|[ \t]+§(?:,?[ \r]*[\n/]|\([^;]*\{)|[^\n§]*\benum\b[^\n§]*§"),
     ),
 )

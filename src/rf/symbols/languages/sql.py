@@ -72,6 +72,7 @@ class Sql(LinePatterns):
         Pattern("function", _create("function|procedure|proc|aggregate"), _routine),
         Pattern("module", _create(r"package(?:\s+body)?"), before(_NEXT_STATEMENT)),
         Pattern("function", r"(?i:function|procedure)\s+§", _member_routine, inside="module"),
+        Pattern("type", r"(?i:type)\s+§\s+(?i:is)\s", _statement, inside="module"),
         Pattern("type", _create(r"type(?:\s+body)?|domain"), _statement),
         Pattern("module", _create("schema|database"), _statement),
         Pattern("field", rf"(?!{_NO_COLUMN})§(?=\s+[\w\"\[]|\s*[,)])", at_separator(","), inside="table type"),
@@ -81,7 +82,7 @@ class Sql(LinePatterns):
         """A column is an item of the list that follows the name of a table or a type."""
         if found.kind != "field":
             return True
-        opening = compiled(r"\s*+(?i:as\s*+)?\(").match(bare.text, outer.name[1])
+        opening = compiled(r"\s*+(?i:[ai]s\s*+(?:record|object|table)?\s*+)?\(").match(bare.text, outer.name[1])
         if not opening or found.span[0] >= bare.closers.get(opening.end() - 1, 0):
             return False
         return bare.text[trimmed(bare.text, 0, found.span[0]) - 1] in b"(,"

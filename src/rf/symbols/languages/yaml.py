@@ -14,6 +14,7 @@ _ACTION = r"\{[{%](?:[^{}\n]|\{(?![{%])|(?<![}%])\}(?!\})){0,400}+\}\}?"
 class Yaml(Keys):
     name = "yaml"
     pairs = "block_mapping_pair flow_pair"
+    anchor = "anchor"
 
     def can_parse(self, data: bytes) -> bool:
         return data.count(b"\n") < MOST_LINES
@@ -30,7 +31,7 @@ LANGUAGE = Language(
     name="yaml",
     extractor=keys_of(Yaml()),
     extensions="yaml yml",
-    guesses=((LOOSE, r"""(?:[ \t-]*+|[^\n§]*[{,] *)["']?(?:[^\s§]*\.)?§["']? *:(?!\S)"""),),
+    guesses=((LOOSE, r"""(?:[ \t-]*+|[^\n§]*[{,] *)["']?(?:[^\s§]*\.)?§["']? *:(?!\S)|[^\n§]*&§"""),),
     import_line=NEVER,
     comment_line="#",
     trailing_comment=TRAILING_HASH,
