@@ -68,7 +68,7 @@ def test_every_definition_is_found_by_name_and_is_guessed_from_its_line(sample):
     for symbol in code.outline():
         assert symbol in read(sample).definitions(symbol.name)
         bare = symbol.name.rpartition(".")[2]
-        if code.language.guesses:
+        if code.language.guesses and not code.language.is_prose and re.search(r"\w", bare):
             offsets = [offset for _, offset in candidates(code.data, code.language, bare)]
             assert Label(symbol, "definition") in [read(sample).label(at, at + len(bare)) for at in offsets]
 

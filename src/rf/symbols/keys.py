@@ -21,8 +21,9 @@ class Keys(Grammar):
     pairs: str  # the kinds of node that have a key and a value
     anchor = ""  # the one that gives a value a name
 
-    def can_parse(self, data: bytes) -> bool:
-        return True
+    def obstacle(self, text: str) -> str | None:
+        """Why the parser must not be given this text."""
+        return None
 
 
 def keys_of(grammar: Keys) -> Extractor:
@@ -80,13 +81,13 @@ class _Document(Reading):
     def _root(self) -> Node | None:
         from ast_grep_py import SgRoot
 
-        if len(self.data) > PARSED_BYTES or not self.grammar.can_parse(self.data):
+        if len(self.data) > PARSED_BYTES:
             self.meter.skipped = "too large"
         elif self.meter.has_budget() and self.meter.spend(len(self.data) + SLICE_COST):
             text = Source(self.data, self.grammar, Slice.of(0, len(self.data))).text
-            if not has_crowded_line(text):
+            self.meter.skipped = "minified" if has_crowded_line(text) else self.grammar.obstacle(text)
+            if not self.meter.skipped:
                 return SgRoot(text, self.grammar.name).root()
-            self.meter.skipped = "minified"
         return None
 
     def _down_to(self, node: Node, offset: int) -> Iterator[Node]:
@@ -111,7 +112,7 @@ class _Document(Reading):
         if not own:
             return None
         full = f"{path[-1].symbol.name}.{own}" if path else own
-        return self._named(full, written, name, _span(pair)[1])
+        return self._named(full, written, name, _span(pair)[1], tuple(each.symbol.line for each in path))
 
     def _anchored(self, anchor: Node, path: list[Entry]) -> list[Entry]:
         """What `*name` refers to, unless its key has that very name."""
@@ -121,7 +122,7 @@ class _Document(Reading):
             return []
         return [self._named(written[1:], written, name, _span(anchor.parent() or anchor)[1])]
 
-    def _named(self, full: str, written: str, name: Span, end: int) -> Entry:
+    def _named(self, full: str, written: str, name: Span, end: int, outer_lines: tuple[int, ...] = ()) -> Entry:
         start, end = name[0], max(self._without_comments(name[0], end), name[1])
         line = self._lines.at(start)
         symbol = Symbol(
@@ -133,6 +134,7 @@ class _Document(Reading):
             signature=written,  # never its value, which may be long or secret
             signature_end_line=line,
             rank=int(Rank.KEY),
+            outer_lines=outer_lines,
         )
         return Entry(symbol, (start, end), name)
 

@@ -83,7 +83,7 @@ class LinePatterns(Conventions):
             pattern, name = patterns[head.lastindex - 1], head.span(head.lastindex)
             if pattern.inside and outer.kind != TOP and bare.depth(start) > bare.depth(outer.span[0]) + self.reach:
                 continue  # a parameter, or a part of a value
-            end = trimmed(text, start, min(pattern.ending(bare, start), outer.span[1]))
+            end = trimmed(text, start, min(pattern.ending(bare, start), outer.span[1], len(text)))
             found = Definition((start, max(end, name[1])), pattern.kind, name)
             if self.counts(bare, found, outer):
                 around.append(found)

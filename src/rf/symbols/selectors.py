@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rf.core.limits import TEXT_CHARS
 from rf.symbols.bare_text import BareText, compiled
-from rf.symbols.line_patterns import DOUBLE_QUOTED, SINGLE_QUOTED
+from rf.symbols.line_patterns import DEEPEST, DOUBLE_QUOTED, SINGLE_QUOTED
 from rf.symbols.structure import Entry, Lines, Structure, trimmed
 from rf.symbols.symbol import Rank, Span, Symbol
 
@@ -16,6 +16,7 @@ HEAD_BYTES = 8000  # of a list of selectors
 _OPAQUE = rf"{DOUBLE_QUOTED}|{SINGLE_QUOTED}|\\.|[#@]\{{[^{{}}\n]*+\}}|url\([^()\s'\"]*+\)"
 _AT_RULE = r"@(?:mixin|(?P<function>function)|(?:-\w+-)?(?P<frames>keyframes)|property|utility)\s+(?P<name>[\w\"-]+)"
 _VARIABLE = r"(?P<name>(?:\$|@|--)[\w\"-]+)\s*:"
+_ONE_NAME = rf"[{SIGILS}]?(?:[\w-]|\\.)+"
 _RANKS = {"rule": Rank.RULE, "function": Rank.TOP_LEVEL, "variable": Rank.VARIABLE}
 
 
@@ -24,6 +25,7 @@ class _Block(NamedTuple):
     selector: str = ""  # the first of its list, which stands for all in the names of nested rules
     is_local: bool = False  # in a mixin or a function
     has_frames: bool = False  # `from` and `50%` are no selectors
+    lines: tuple[int, ...] = ()  # on which the parts of its selector stand
 
 
 class Sheet:
@@ -54,7 +56,7 @@ class Sheet:
         elif found := compiled(_VARIABLE).match(text, *span):
             name = self._text(found.span("name"))
             if name.startswith("--") or not (outer.is_local or outer.selector):
-                self._add(name, "variable", span, found.span("name"), signature=name)
+                self._add(name, "variable", span, found.span("name"))
 
     def _block(self, head: Span, end: int, outer: _Block) -> _Block:
         text, block = self.bare.text, outer._replace(end=end)
@@ -62,13 +64,20 @@ class Sheet:
             kind = "function" if found["function"] else "rule"
             self._add(self._text(found.span("name")), kind, (head[0], end), found.span("name"), self._text(head))
             return _Block(end, is_local=True, has_frames=bool(found["frames"]))
-        if outer.has_frames or text.startswith(b"@", head[0]) or text.endswith(b":", *head):
+        if (
+            outer.has_frames
+            or len(outer.lines) == DEEPEST
+            or text.startswith(b"@", head[0])
+            or text.endswith(b":", *head)
+        ):
             return block  # such as @media, or `font: { size: 1em }`
-        names = []
-        for span in self._selectors(head):
-            names.append(_nested(outer.selector, self._text(span)))
-            self._add(names[-1], "rule", (head[0], end), span, signature=self._text(span))
-        return block._replace(selector=names[0]) if names else block
+        rules = [
+            self._add(_nested(outer.selector, self._text(span)), "rule", (head[0], end), span, outer_lines=outer.lines)
+            for span in self._selectors(head)
+        ]
+        if not rules:
+            return block
+        return block._replace(selector=rules[0].name, lines=(*outer.lines, rules[0].name_line))
 
     def _selectors(self, head: Span) -> Iterator[Span]:
         selector = r"(?=[^\s,])(?:[^,()]++|\((?:[^()]++|\([^()]*+\))*+\)?|\))++"
@@ -78,20 +87,25 @@ class Sheet:
     def _text(self, span: Span) -> str:
         return " ".join(self.data[span[0] : span[1]].decode(errors="replace").split())[:TEXT_CHARS]
 
-    def _add(self, name: str, kind: str, span: Span, name_span: Span, signature: str) -> None:
+    def _add(
+        self, name: str, kind: str, span: Span, name_span: Span, signature: str = "", outer_lines: tuple[int, ...] = ()
+    ) -> Symbol:
+        """Its signature never has a value, which may be long or secret."""
         line, name_line = self.lines.at(span[0]), self.lines.at(name_span[0])
-        is_plain = kind != "rule" or re.fullmatch(rf"[{SIGILS}]?[\w\\:/-]+", name.replace(":", " ").replace("\\ ", ""))
+        is_plain = kind != "rule" or re.fullmatch(_ONE_NAME, name)
         symbol = Symbol(
             name=name,
             kind=kind,
             line=line,
             end_line=name_line + self.data.count(b"\n", name_span[0], span[1]),
             name_line=name_line,
-            signature=signature,
+            signature=signature or self._text(name_span),
+            outer_lines=outer_lines,
             signature_end_line=name_line + self.data.count(b"\n", *name_span),
             rank=int(_RANKS[kind] if is_plain else Rank.FIELD),  # `.btn` comes before `.nav .btn:hover`
         )
         self.entries.append(Entry(symbol, span, name_span))
+        return symbol
 
 
 def _nested(outer: str, selector: str) -> str:

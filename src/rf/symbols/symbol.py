@@ -45,6 +45,7 @@ class Symbol(NamedTuple):
     signature: str
     signature_end_line: int
     rank: int
+    outer_lines: tuple[int, ...] = ()  # of a key or a selector, the other lines from which its name has parts
 
 
 class Label(NamedTuple):

@@ -1,8 +1,9 @@
 """Symbols as an answer shows them: beside matches, with their bodies, or by themselves."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from rf.core.findings import Hit
 from rf.core.limits import BODY_CHARS, TEXT_CHARS
@@ -55,7 +56,18 @@ class MaskedCode:
         # A heading's name is prose, and may hold anything.
         if own_name_is_masked or (symbol.kind == "heading" and mask.spans(symbol.name, symbol.name_line, True)):
             shown = shown._replace(name=MASKED, masked=True)
+        elif symbol.kind in ("key", "rule") and (name := self._path_as_shown(symbol)) != symbol.name:
+            shown = shown._replace(name=name, masked=True)
         return shown
+
+    def _path_as_shown(self, symbol: Symbol) -> str:
+        """A key may be a token, or part of a value. Its path has only the words that its lines show."""
+        lines = [self.text(number) for number in (*symbol.outer_lines, symbol.name_line)]
+        if not any(line.masked for line in lines):
+            return symbol.name
+        words = {word for line in lines for word in re.findall(r"\w+", line.text)}
+        parts = [part if words.issuperset(re.findall(r"\w+", part)) else MASKED for part in symbol.name.split(".")]
+        return ".".join(part for part, _ in groupby(parts))
 
     def body(self, symbol: ShownSymbol, first: int = 0) -> Iterator[Entry]:
         return (Entry(n, text=self.text(n), symbol=symbol) for n in range(first or symbol.line, symbol.end_line + 1))

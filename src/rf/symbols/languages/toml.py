@@ -12,7 +12,7 @@ from rf.symbols.line_patterns import (
     between,
 )
 from rf.symbols.regexes import TRAILING_HASH
-from rf.symbols.structure import Definition
+from rf.symbols.structure import Definition, Entry, Structure
 
 _PART = r'(?:[\w-]++|"_*+")'
 _PATH = rf"{_PART}(?: *\. *{_PART})*+"
@@ -32,6 +32,18 @@ class Toml(LinePatterns):
     def body_of(self, bare: BareText, found: Definition) -> int:
         """A signature never has the value, which may be long or secret."""
         return found.name[1] + bare.text.count(b"[", found.span[0], found.name[0])
+
+    def structure(self, data: bytes) -> Structure:
+        structure = super().structure(data)
+        entries: list[Entry] = []
+        table = None
+        for entry in structure.entries:
+            if table and entry.span[0] < table.span[1]:
+                entry = entry._replace(symbol=entry.symbol._replace(outer_lines=(table.symbol.line,)))
+            else:
+                table = entry
+            entries.append(entry)
+        return structure._replace(entries=entries)
 
     def name_from(self, text: str) -> str:
         return re.sub(r""" *(\.) *|["']""", r"\1", text)

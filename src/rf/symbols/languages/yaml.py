@@ -8,6 +8,8 @@ from rf.symbols.language import LOOSE, NEVER, Language
 from rf.symbols.regexes import TRAILING_HASH
 
 MOST_LINES = 32767  # the parser counts them in 16 bits
+# The parser aborts the process at 254 open blocks, and a column of indentation can have two, or a dash one.
+_TOO_DEEP = r"[\n\r](?:[ \t]{90,}+\S|(?=[^\n\r]{120})(?>[^\n\r]*?(?<!\S)[-?:][ \t]){60})"
 _ACTION = r"\{[{%](?:[^{}\n]|\{(?![{%])|(?<![}%])\}(?!\})){0,400}+\}\}?"
 
 
@@ -16,8 +18,10 @@ class Yaml(Keys):
     pairs = "block_mapping_pair flow_pair"
     anchor = "anchor"
 
-    def can_parse(self, data: bytes) -> bool:
-        return data.count(b"\n") < MOST_LINES
+    def obstacle(self, text: str) -> str | None:
+        if text.count("\n") >= MOST_LINES:
+            return "too large"
+        return "nested too deeply" if re.search(_TOO_DEEP, "\n" + text) else None
 
     def prepare(self, text: str) -> Prepared:
         """A template's action is nothing on a line of its own, and a word elsewhere."""
