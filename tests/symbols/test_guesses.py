@@ -4,8 +4,9 @@ import sys
 
 import pytest
 
+from rf.symbols.file_names import FILES
 from rf.symbols.guesses import CANDIDATES, candidates, line_role, name_in
-from rf.symbols.languages import LANGUAGES, language_of
+from rf.symbols.languages import language_in, language_of
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_a_language_is_known_by_its_extension():
 
 def test_no_guess_has_a_group_of_its_own():
     # The number of the group that matched tells which guess it was.
-    assert {re.compile(regex).groups for row in LANGUAGES for _, regex in row.guesses} == {0}
+    assert {re.compile(regex).groups for row in map(language_in, FILES) for _, regex in row.guesses} == {0}
 
 
 def test_loading_the_languages_does_not_import_the_parser():

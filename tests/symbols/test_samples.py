@@ -10,9 +10,11 @@ from pathlib import Path
 
 import pytest
 
+from rf.symbols.catalog import module_for
 from rf.symbols.code import Code
+from rf.symbols.file_names import FILES
 from rf.symbols.guesses import candidates
-from rf.symbols.languages import LANGUAGES, language_of
+from rf.symbols.languages import language_of
 from rf.symbols.symbol import Label
 
 FOLDER = Path(__file__).parent / "samples"
@@ -35,7 +37,7 @@ def label_of(marker, code):
 
 
 def test_every_language_has_a_sample():
-    assert {language_of(path.name, path.read_bytes()).name for path in SAMPLES} == {each.name for each in LANGUAGES}
+    assert {module_for(path.name) for path in SAMPLES} == set(FILES)
 
 
 @each_sample

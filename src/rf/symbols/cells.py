@@ -4,8 +4,9 @@ import re
 from dataclasses import replace
 from functools import cache
 
+from rf.symbols.catalog import module_called
 from rf.symbols.language import Language, Reading
-from rf.symbols.languages import CATALOG, python
+from rf.symbols.languages import language_in
 from rf.symbols.symbol import Meter
 
 _CELL_MAGIC = rb"\s*%%(?:script +)?(\w+)"
@@ -14,11 +15,11 @@ _MAGIC_LINE = rb"(?m)^([ \t]*+)((?:%%?[A-Za-z]|!(?!=)|\?)[^\r\n]*+)"
 
 def language_of_cell(declared: str, source: bytes) -> Language | None:
     """`declared` is the notebook's word for the cell's language, if it has one."""
-    language = CATALOG.called(declared or "python")
-    if language is not python.LANGUAGE:
-        return language
+    module = module_called(declared or "python")
+    if module != "python":
+        return language_in(module) if module else None
     magic = re.match(_CELL_MAGIC, source)
-    return _with_magics((magic and CATALOG.called(magic[1].decode())) or language)
+    return _with_magics(language_in((magic and module_called(magic[1].decode())) or module))
 
 
 @cache

@@ -2,13 +2,12 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from rf.symbols.bare_text import blanked, compiled
 from rf.symbols.language import Language, Reading
-from rf.symbols.languages import css, javascript, scss, tsx, typescript
 from rf.symbols.structure import Entry, Structure
 from rf.symbols.symbol import Meter, Span, span_at
 
@@ -20,19 +19,6 @@ _ELEMENTS = (
 )
 _FRONT_MATTER = r"\A(?:\xef\xbb\xbf)?\s*+---(?P<code>(?s:.*?))^---"
 _LANGUAGE_ATTRIBUTE = rb"""(?i)(?<![\w:-])(?:lang|type)\s*=\s*["']?(?:text/|application/)?([\w+/-]+)"""
-# By the `lang` or `type` of an element. Any other holds data or a template.
-_SCRIPTS = {
-    "js jsx javascript module babel": javascript.LANGUAGE,
-    "ts typescript": typescript.LANGUAGE,
-    "tsx": tsx.LANGUAGE,
-    "css postcss": css.LANGUAGE,
-    "scss less": scss.LANGUAGE,
-}
-GUESSES = (
-    *javascript.LANGUAGE.guesses,
-    *((strength, rf"[^\n§]*<script[^>]*>\s*(?:{regex})") for strength, regex in javascript.LANGUAGE.guesses[:5]),
-    *css.LANGUAGE.guesses,
-)
 
 
 class _Block(NamedTuple):
@@ -41,9 +27,9 @@ class _Block(NamedTuple):
 
 
 class Page(Reading):
-    script = javascript.LANGUAGE  # where an element names none
-
-    def __init__(self, data: bytes, meter: Meter) -> None:
+    def __init__(self, languages: Mapping[str, Language], data: bytes, meter: Meter) -> None:
+        """`languages` are by an element's `lang` or `type`, or by its tag if it has neither."""
+        self.languages = languages
         self.data = data
         self.meter = meter
         self._readings: dict[Language, Reading] = {}
@@ -52,7 +38,7 @@ class Page(Reading):
         span = span_at(self._spans, offset) or self._later_on_line(offset)
         if span is None:
             return Structure([], [], [])
-        language = self._languages[span]
+        language = self._blocks[span]
         return self._reading(language).around(max(offset, span[0])) if language else Structure([], [span], [])
 
     def _later_on_line(self, offset: int) -> Span | None:
@@ -62,7 +48,7 @@ class Page(Reading):
         return span if span and self.data.find(b"\n", offset, span[0] + 1) < 0 else None
 
     def entries(self) -> list[Entry]:
-        languages = dict.fromkeys(filter(None, self._languages.values()))
+        languages = dict.fromkeys(filter(None, self._blocks.values()))
         entries = [entry for language in languages for entry in self._reading(language).entries()]
         return sorted(entries, key=lambda entry: (entry.span[0], -entry.span[1]))
 
@@ -74,24 +60,22 @@ class Page(Reading):
                 yield _Block(found.span("code"), language)
 
     def _language_of(self, tag: bytes, attributes: bytes) -> Language | None:
-        if named := re.search(_LANGUAGE_ATTRIBUTE, attributes):
-            name = named[1].decode().lower()
-            return next((language for names, language in _SCRIPTS.items() if name in names.split()), None)
-        return self.script if tag.lower() == b"script" else css.LANGUAGE
+        named = re.search(_LANGUAGE_ATTRIBUTE, attributes)
+        return self.languages.get((named[1] if named else tag).decode().lower())
 
     @cached_property
-    def _languages(self) -> dict[Span, Language | None]:
+    def _blocks(self) -> dict[Span, Language | None]:
         return dict(self.blocks())
 
     @cached_property
     def _spans(self) -> list[Span]:
-        return list(self._languages)
+        return list(self._blocks)
 
     def _reading(self, language: Language) -> Reading:
         """Of a copy in which all else is blank, so that offsets and lines are the file's own."""
         if language not in self._readings:
             pieces, last = [], 0
-            for (start, end), each in self._languages.items():
+            for (start, end), each in self._blocks.items():
                 if each is language:
                     pieces += [blanked(self.data[last:start]), self.data[start:end]]
                     last = end
@@ -100,9 +84,7 @@ class Page(Reading):
 
 
 class PageWithFrontMatter(Page):
-    script = typescript.LANGUAGE
-
     def blocks(self, start: int = 0) -> Iterator[_Block]:
         if found := compiled(_FRONT_MATTER).match(self.data):
-            yield _Block(found.span("code"), self.script)
+            yield _Block(found.span("code"), self.languages["script"])
         yield from super().blocks(found.end() if found else start)

@@ -22,7 +22,8 @@ from rf.search.excerpts import excerpts
 from rf.search.excerpts.outlines import Outliner
 from rf.search.pipeline import searching
 from rf.symbols import has_parser
-from rf.symbols.languages import LANGUAGES, language_of
+from rf.symbols.file_names import FILES
+from rf.symbols.languages import language_of
 from rf.verbs.request import build
 from rf.verbs.verb import PATHS, SEARCH_FLAGS, AsTool, Call, Verb
 
@@ -30,7 +31,7 @@ from rf.verbs.verb import PATHS, SEARCH_FLAGS, AsTool, Call, Verb
 def run(call: Call) -> Result:
     request = build.from_flags(call, call.args)
     request = request._replace(rows=request.rows._replace(shape="outline"))
-    extensions = "|".join(escape(each) for language in LANGUAGES for each in language.extensions.split())
+    extensions = "|".join(escape(each) for files in FILES.values() for each in files.extensions.split())
     query = name_query(
         request.query._replace(case="sensitive"), rf".\.(?i:{extensions})\z", "", engine_for(call.environment)
     )

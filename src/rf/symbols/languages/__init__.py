@@ -1,14 +1,21 @@
-"""The languages that have symbols. Each module here has one, as `LANGUAGE`, and is listed nowhere else."""
+"""The languages that have symbols. Each module here has one, as `LANGUAGE`, and a row in `file_names`."""
 
+from functools import cache
 from importlib import import_module
-from pkgutil import iter_modules
 
-from rf.symbols.catalog import Catalog
+from rf.symbols.catalog import may_have_symbols, module_for
 from rf.symbols.language import Language
 
-LANGUAGES: tuple[Language, ...] = tuple(
-    import_module(f"{__name__}.{module.name}").LANGUAGE for module in iter_modules(__path__)
-)
-CATALOG = Catalog(LANGUAGES)
-language_of = CATALOG.language_of
-may_have_symbols = CATALOG.may_have_symbols
+__all__ = ["language_in", "language_of", "may_have_symbols"]
+
+
+@cache
+def language_in(module: str) -> Language:
+    language: Language = import_module(f"{__name__}.{module}").LANGUAGE
+    return language
+
+
+def language_of(path: str, head: bytes = b"") -> Language | None:
+    """`head` is the start of the file's text, where that is at hand."""
+    module = module_for(path, head)
+    return language_in(module) if module else None

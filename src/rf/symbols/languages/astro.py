@@ -1,8 +1,10 @@
 """Astro: a page with TypeScript as its front matter."""
 
 from dataclasses import replace
+from functools import partial
 
 from rf.symbols.embedded import PageWithFrontMatter
-from rf.symbols.languages import html
+from rf.symbols.languages import html, typescript
 
-LANGUAGE = replace(html.LANGUAGE, name="astro", extractor=PageWithFrontMatter, extensions="astro")
+_INSIDE = html.INSIDE | {"script": typescript.LANGUAGE}
+LANGUAGE = replace(html.LANGUAGE, name="astro", extractor=partial(PageWithFrontMatter, _INSIDE))

@@ -39,7 +39,6 @@ _PATTERNS = Clojure()
 LANGUAGE = Language(
     name="clojure",
     extractor=_PATTERNS.extractor(),
-    extensions="clj cljs cljc bb",
     guesses=_PATTERNS.guesses(),
     import_line=Clojure.imports,
     comment_line=";",

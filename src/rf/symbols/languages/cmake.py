@@ -39,11 +39,9 @@ _PATTERNS = CMake()
 LANGUAGE = Language(
     name="cmake",
     extractor=_PATTERNS.extractor(),
-    extensions="cmake",
     guesses=_PATTERNS.guesses(),
     import_line=CMake.imports,
     comment_line="#",
     trailing_comment=TRAILING_HASH,
-    file_names="CMakeLists.txt",
     answers_to=_answers_to,
 )

@@ -9,7 +9,6 @@ _COMMENT = between(r"/\*", r"\*/")
 LANGUAGE = Language(
     name="css",
     extractor=in_one_pass(lambda data: Sheet(data, _COMMENT).structure(), times_faster=1),
-    extensions="css pcss postcss",
     guesses=(
         (LIKELY, r"[ \t]*@(?:mixin|function|[\w-]*keyframes|property|utility) +§(?!-)|[$@]§ *:"),
         (LOOSE, r"(?:[^\n§]*[{;])?[ \t]*(?:[$@]|--)?§ *:"),

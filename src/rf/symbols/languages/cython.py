@@ -27,7 +27,6 @@ _PATTERNS = Cython()
 LANGUAGE = Language(
     name="cython",
     extractor=_PATTERNS.extractor(),
-    extensions="pyx pxd pxi",
     guesses=_PATTERNS.guesses(),
     import_line=Cython.imports,
     comment_line="#",

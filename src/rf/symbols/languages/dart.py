@@ -54,7 +54,6 @@ def _function(signature: Node) -> Iterator[Named]:
 LANGUAGE = Language(
     name="dart",
     extractor=parsed_by(Dart()),
-    extensions="dart",
     guesses=(
         (BODY, MODIFIERS + r"(?:class|mixin|enum|extension|extension type|typedef) +§|typedef [^\n§=]*§ *[(<]"),
         (METHOD, rf"[^\n§=]*\b(?:[gs]et +|operator *)§|[^\n§=(]*§(?:<[^\n(]*>)?{ARGUMENTS}\s*(?:\{{|=>|:|a?sync\b)"),

@@ -39,10 +39,8 @@ _PATTERNS = Dockerfile()
 LANGUAGE = Language(
     name="dockerfile",
     extractor=_PATTERNS.extractor(),
-    extensions="dockerfile containerfile",
     guesses=_PATTERNS.guesses(),
     import_line=Dockerfile.imports,
     comment_line="#",
     trailing_comment=TRAILING_HASH,
-    file_names="Dockerfile dockerfile Containerfile",
 )

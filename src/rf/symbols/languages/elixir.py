@@ -104,7 +104,6 @@ def _fields(listed: Node) -> Iterator[Named]:
 LANGUAGE = Language(
     name="elixir",
     extractor=parsed_by(Elixir()),
-    extensions="ex exs",
     guesses=(
         (BODY, r"[ \t]*(?:Record\.)?def(?!struct)\w*[ (]+:?(?:[\w.]+\.)?§"),
         (SIGNATURE, r"[ \t]*@(?:(?:typep?|opaque|\w*callback) +§|§ +\S)"),

@@ -34,7 +34,6 @@ _PATTERNS = Erlang()
 LANGUAGE = Language(
     name="erlang",
     extractor=_PATTERNS.extractor(),
-    extensions="erl hrl escript",
     guesses=_PATTERNS.guesses(),
     import_line=Erlang.imports,
     comment_line="%",

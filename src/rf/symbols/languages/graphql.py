@@ -32,7 +32,6 @@ _PATTERNS = GraphQl()
 LANGUAGE = Language(
     name="graphql",
     extractor=_PATTERNS.extractor(),
-    extensions="graphql graphqls gql",
     guesses=_PATTERNS.guesses(),
     import_line=GraphQl.imports,
     comment_line="#",

@@ -45,7 +45,6 @@ _PATTERNS = Groovy()
 LANGUAGE = Language(
     name="groovy",
     extractor=_PATTERNS.extractor(),
-    extensions="groovy gvy gradle",
     guesses=_PATTERNS.guesses(),
     import_line=Groovy.imports,
 )

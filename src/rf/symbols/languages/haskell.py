@@ -84,7 +84,6 @@ def _function(node: Node) -> Iterator[Named]:
 LANGUAGE = Language(
     name="haskell",
     extractor=parsed_by(Haskell()),
-    extensions="hs",
     guesses=(
         (BODY, r"\(?§'*\)?\s+::|(?:data|newtype|type|class|module|pattern) +(?:family +|[^\n§=]*=> *|[\w.]+\.)?§"),
         (METHOD, r"§|[ \t]+(?:where +|let +)?§'*\s+::"),

@@ -36,7 +36,6 @@ def _answers_to(symbol: Symbol, name: str) -> bool:
 LANGUAGE = Language(
     name="hcl",
     extractor=parsed_by(Hcl()),
-    extensions="hcl tf tfvars tofu nomad",
     guesses=(
         (BODY, r'[ \t]*(?:[\w"-]+ +)+"?§"? *\{|§ *\{'),
         (LOOSE, r"[ \t]*§ *=(?!=)"),

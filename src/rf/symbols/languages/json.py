@@ -39,7 +39,6 @@ def _is_strict(text: str) -> bool:
 LANGUAGE = Language(
     name="json",
     extractor=keys_of(Json()),
-    extensions="json jsonc",
     guesses=((LOOSE, r'[^\n§]*[".]§"[ \t]*:'),),
     import_line=NEVER,
     is_data=True,

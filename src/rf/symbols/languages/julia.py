@@ -35,7 +35,8 @@ def _module(bare: BareText, start: int) -> int:
     indent = bare.indent(start)
     depth = 0
     opens = rf"{_MACROS}(?:(?:bare)?module|function|macro|(?:mutable )?struct|if|for|while|let|try|begin|quote)\b"
-    lines = rf"^[ \t]{{{indent}}}(?:(?P<end>end\b)|(?=\S)(?![^\n]*\bend[ \t\r;]*$)(?:{opens}|[^\n]*\b(?:begin|quote|let|do)\b))"
+    block = rf"(?=\S)(?![^\n]*\bend[ \t\r;]*$)(?:{opens}|[^\n]*\b(?:begin|quote|let|do)\b)"
+    lines = rf"^[ \t]{{{indent}}}(?:(?P<end>end\b)|{block})"
     for line in compiled(lines).finditer(bare.text, start - indent):
         depth += -1 if line["end"] else 1
         if depth <= 0:
@@ -78,7 +79,6 @@ _PATTERNS = Julia()
 LANGUAGE = Language(
     name="julia",
     extractor=_PATTERNS.extractor(),
-    extensions="jl",
     guesses=_PATTERNS.guesses(),
     import_line=Julia.imports,
     comment_line="#",

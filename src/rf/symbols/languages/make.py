@@ -60,11 +60,9 @@ _PATTERNS = Make()
 LANGUAGE = Language(
     name="make",
     extractor=_PATTERNS.extractor(),
-    extensions="mk mak make",
     guesses=_PATTERNS.guesses(),
     import_line=Make.imports,
     comment_line="#",
     trailing_comment=TRAILING_HASH,
-    file_names="Makefile makefile GNUmakefile",
     answers_to=_answers_to,
 )

@@ -31,7 +31,6 @@ class Nix(Grammar):
 LANGUAGE = Language(
     name="nix",
     extractor=parsed_by(Nix()),
-    extensions="nix",
     guesses=(
         (BODY, r"[ \t]*(?:let +)?(?:[\w-]+\.)*§ *=\s*(?:\w+|\{[^;{}]*\})(?: *@ *\w+)?:\s"),
         (LOOSE, r"""[^\n§]*§["']? *=(?!=)"""),

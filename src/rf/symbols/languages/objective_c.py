@@ -98,7 +98,6 @@ _PATTERNS = ObjectiveC()
 LANGUAGE = Language(
     name="objective-c",
     extractor=_PATTERNS.extractor(),
-    extensions="m mm",
     guesses=_PATTERNS.guesses(),
     import_line=ObjectiveC.imports,
     answers_to=_answers_to,

@@ -45,7 +45,6 @@ _PATTERNS = OCaml()
 LANGUAGE = Language(
     name="ocaml",
     extractor=_PATTERNS.extractor(),
-    extensions="ml mli",
     guesses=_PATTERNS.guesses(),
     import_line=OCaml.imports,
     comment_line=r"\(\*",

@@ -54,7 +54,6 @@ _PATTERNS = Perl()
 LANGUAGE = Language(
     name="perl",
     extractor=_PATTERNS.extractor(),
-    extensions="pl pm t psgi",
     guesses=_PATTERNS.guesses(),
     import_line=Perl.imports,
     comment_line="#",

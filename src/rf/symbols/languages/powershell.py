@@ -37,7 +37,6 @@ _PATTERNS = PowerShell()
 LANGUAGE = Language(
     name="powershell",
     extractor=_PATTERNS.extractor(),
-    extensions="ps1 psm1",
     guesses=_PATTERNS.guesses(),
     import_line=PowerShell.imports,
     comment_line="#",

@@ -44,7 +44,6 @@ _PATTERNS = Protobuf()
 LANGUAGE = Language(
     name="protobuf",
     extractor=_PATTERNS.extractor(),
-    extensions="proto",
     guesses=_PATTERNS.guesses(),
     import_line=Protobuf.imports,
 )

@@ -53,7 +53,6 @@ _PATTERNS = R()
 LANGUAGE = Language(
     name="r",
     extractor=_PATTERNS.extractor(),
-    extensions="r",
     guesses=_PATTERNS.guesses(),
     import_line=R.imports,
     comment_line="#",

@@ -64,7 +64,6 @@ def _structure(data: bytes) -> Structure:
 LANGUAGE = Language(
     name="restructuredtext",
     extractor=in_one_pass(_structure),
-    extensions="rst rest",
     guesses=((LOOSE, r"\.\. (?:_`?§`?:|\|§\|)| *`*§`*[ \t\r]*\n[=~^*#+\"'`-]{2}"),),
     import_line=NEVER,
     comment_line=NEVER,

@@ -41,7 +41,6 @@ class Scala(Grammar):
 LANGUAGE = Language(
     name="scala",
     extractor=parsed_by(Scala()),
-    extensions="scala sc sbt mill",
     guesses=(
         (BODY, r"[^\n§=/*]*\b(?:class|object|trait|enum|type) +§"),
         (METHOD, r"[^\n§/*]*\bdef +`?§"),

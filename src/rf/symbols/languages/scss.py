@@ -11,5 +11,4 @@ LANGUAGE = replace(
     css.LANGUAGE,
     name="scss",
     extractor=in_one_pass(lambda data: Sheet(data, SLASH_COMMENT).structure(), times_faster=1),
-    extensions="scss less",
 )

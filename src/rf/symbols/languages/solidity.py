@@ -34,7 +34,6 @@ class Solidity(Grammar):
 LANGUAGE = Language(
     name="solidity",
     extractor=parsed_by(Solidity()),
-    extensions="sol",
     guesses=(
         (SIGNATURE, r"[ \t]*function +§[^{;]*;"),
         (BODY, MODIFIERS + r"(?:contract|library|interface|struct|enum|type|event|error|function|modifier) +§"),

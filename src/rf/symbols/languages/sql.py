@@ -103,7 +103,6 @@ _PATTERNS = Sql()
 LANGUAGE = Language(
     name="sql",
     extractor=_PATTERNS.extractor(),
-    extensions="sql ddl psql pgsql plsql pks pkb",
     guesses=_PATTERNS.guesses(),
     import_line=Sql.imports,
     comment_line=r"--|/\*",

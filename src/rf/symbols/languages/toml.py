@@ -53,7 +53,6 @@ _PATTERNS = Toml()
 LANGUAGE = Language(
     name="toml",
     extractor=_PATTERNS.extractor(),
-    extensions="toml",
     guesses=_PATTERNS.guesses(),
     import_line=Toml.imports,
     comment_line="#",

@@ -34,7 +34,6 @@ class Yaml(Keys):
 LANGUAGE = Language(
     name="yaml",
     extractor=keys_of(Yaml()),
-    extensions="yaml yml",
     guesses=((LOOSE, r"""(?:[ \t-]*+|[^\n§]*[{,] *)["']?(?:[^\s§]*\.)?§["']? *:(?!\S)|[^\n§]*&§"""),),
     import_line=NEVER,
     comment_line="#",

@@ -67,7 +67,6 @@ def _declared(node: Node, is_local: bool) -> Iterator[Named]:
 LANGUAGE = Language(
     name="zig",
     extractor=parsed_by(Zig()),
-    extensions="zig",
     guesses=(
         (0, r"[^\n§]*§ *= *@import\("),
         (
