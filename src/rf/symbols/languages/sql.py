@@ -87,6 +87,10 @@ class Sql(LinePatterns):
             return False
         return bare.text[trimmed(bare.text, 0, found.span[0]) - 1] in b"(,"
 
+    def is_stub(self, data: bytes, found: Definition, decorators: bytes) -> bool:
+        """As in a package's specification."""
+        return not compiled(r"(?i)\b(?:create|as|is)\b").search(data, *found.span)
+
     def name_from(self, text: str) -> str:
         return _unquoted(text)
 
