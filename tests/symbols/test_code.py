@@ -211,3 +211,11 @@ def test_places_outside_the_file_have_no_symbol():
     code = read("a.py", "def f():\n    pass\n")
     assert [code.symbol_at(line) for line in (-1, 0, 3, 99)] == [None] * 4
     assert code.label(99, 100) == read("a.py", "").label(0, 0) == Label(None, None)
+
+
+@pytest.mark.parametrize("path", LARGE)
+def test_one_reading_labels_the_members_of_a_large_block_in_any_order(path):
+    head, member, tail = LARGE[path]
+    code = read(path, head + "".join(member.format(number) for number in range(100, 300)) + tail)
+    for number in (250, 100, 299, 101, 250):
+        assert label(code, f"hit{number}").symbol.name.endswith(f"m{number}")

@@ -44,7 +44,7 @@ class Code:
         if structure is None:
             return Label()
         in_comment = span_at(structure.comments, start) is not None
-        on_line = [entry for entry in structure.entries if entry.span[0] <= line_end and entry.span[1] > line_start]
+        on_line = structure.overlapping(line_start, line_end)
         if not in_comment and not self.language.is_prose:
             for entry in on_line:
                 if entry.is_definition and entry.name[0] < min(end, line_end) and start < entry.name[1]:
@@ -89,7 +89,8 @@ class Code:
         entries: list[Entry] = []
         for offset in offsets:
             if structure := self._structure_at(offset):
-                entries += (entry for entry in structure.entries if entry.name[0] <= offset < entry.name[1])
+                around = structure.overlapping(offset, offset)
+                entries += (entry for entry in around if entry.name[0] <= offset < entry.name[1])
         return entries
 
     @cached_property

@@ -1,7 +1,10 @@
 """The extractor of the languages that have a grammar: it parses the slice around each place that is asked about."""
 
 import re
+from bisect import bisect_right, insort
 from functools import cached_property, lru_cache, partial
+from operator import attrgetter
+from typing import NamedTuple
 
 from rf.core.limits import KIB, MIB
 from rf.symbols.grammar import Grammar
@@ -46,6 +49,15 @@ _remembered_slice = lru_cache(maxsize=512)(_ParsedSlice)
 _remembered_slicer = lru_cache(maxsize=256)(_slicer)
 
 
+class _Part(NamedTuple):
+    start: int
+    end: int
+    structure: Structure | None
+
+
+_start = attrgetter("start")
+
+
 class _Parser(Reading):
     def __init__(self, grammar: Grammar, data: bytes, meter: Meter) -> None:
         self.grammar = grammar
@@ -54,17 +66,19 @@ class _Parser(Reading):
         self._is_remembered = len(data) <= REMEMBERED_BYTES
         self._slicer = (_remembered_slicer if self._is_remembered else _slicer)(data, grammar)
         self._lines = Lines(data)
-        self._parsed: list[tuple[Span, Structure | None]] = []
+        self._parsed: list[_Part] = []  # in file order
+        self._is_whole = False  # then one part has it all
 
     def around(self, offset: int) -> Structure | None:
-        for (start, end), structure in reversed(self._parsed):
-            if start <= offset < end:
-                return structure
+        index = bisect_right(self._parsed, offset, key=_start) - 1
+        if index >= 0 and offset < self._parsed[index].end:
+            return self._parsed[index].structure
         if not self.meter.has_budget():
             return None
         part = self._slicer.around(offset)
         structure = self._parse(part)
-        self._parsed.append((part.focus, structure))
+        if not self._is_whole:
+            insort(self._parsed, _Part(*part.focus, structure), key=_start)
         return structure
 
     def entries(self) -> list[Entry]:
@@ -99,7 +113,7 @@ class _Parser(Reading):
     def _whole(self) -> Structure | None:
         structure = self._parse(Slice.of(0, len(self.data)))
         if structure and not structure.has_errors:
-            self._parsed = [((0, len(self.data)), structure)]
+            self._parsed, self._is_whole = [_Part(0, len(self.data), structure)], True
         return structure
 
     def _parse(self, part: Slice) -> Structure | None:

@@ -55,6 +55,12 @@ class Frame:
         return Slice(focus, (*self.heads, *middle, *reversed(self.tails)), tuple(self.bodies))
 
 
+class _Stretch(NamedTuple):
+    start: int
+    end: int
+    body: tuple[int, int, bytes] | None  # where the members of its block start and end, and their indentation
+
+
 @cache
 def _regex(source: bytes) -> re.Pattern[bytes]:
     return re.compile(source, re.DOTALL)
@@ -66,6 +72,7 @@ class Slicer:
         self.layout = layout
         self.blank_line = b"\n\r\n" if data.find(b"\r\n", 0, 1000) >= 0 else b"\n\n"
         self.filler = _FILLER % layout.remark.encode()
+        self._blocks: dict[tuple[int, bytes], _Stretch] = {}  # the latest of each frame
 
     def around(self, offset: int) -> Slice:
         return self.within(Frame(0, len(self.data)), offset)
@@ -74,8 +81,7 @@ class Slicer:
         """Narrow the frame to the top-level stretch around the offset, then to a member of that, and so on."""
         indent = b""
         while True:
-            start, end = self._between_blank_lines(offset, frame.start, frame.end, indent)
-            body = self._body(start, end, indent) if end - start > SMALL_BYTES else None
+            start, end, body = self._stretch(offset, frame, indent)
             if body is None:
                 return frame.slice((start, end), (start, end))
             frame.start, frame.end, indent = body
@@ -87,6 +93,17 @@ class Slicer:
                     frame.heads.append(self._between_blank_lines(frame.start + 1, frame.start, frame.end, indent))
                 return frame.slice((start, frame.start) if offset < frame.start else (frame.end, end))
             frame.heads += self._without_long_comments(start, frame.start)
+
+    def _stretch(self, offset: int, frame: Frame, indent: bytes) -> _Stretch:
+        """One that holds a block is kept, since finding its ends takes a scan of all its members."""
+        known = self._blocks.get((frame.start, indent))
+        if known and known.start <= offset < known.end:
+            return known
+        start, end = self._between_blank_lines(offset, frame.start, frame.end, indent)
+        stretch = _Stretch(start, end, self._body(start, end, indent) if end - start > SMALL_BYTES else None)
+        if stretch.body:
+            self._blocks[frame.start, indent] = stretch
+        return stretch
 
     def _between_blank_lines(self, offset: int, low: int, high: int, indent: bytes) -> Span:
         data, blank = self.data, self.blank_line
@@ -104,7 +121,6 @@ class Slicer:
         return before + len(blank) if before >= 0 else low, after + len(blank) if after >= 0 else high
 
     def _body(self, start: int, end: int, indent: bytes) -> tuple[int, int, bytes] | None:
-        """Where the members of the class in this stretch start and end, and their indentation."""
         if not self.layout.container:
             return None
         headers = _regex(rb"(?m)^" + indent + self.layout.container.encode()).finditer(self.data, start, end)
@@ -123,7 +139,8 @@ class Slicer:
     def _without_long_comments(self, start: int, end: int) -> list[Span]:
         """A class's doc comment can be pages long, and would be parsed again with every member."""
         pieces = []
-        for text_start, text_end in self._long_texts[bisect_left(self._long_texts, (start,)) :]:
+        texts = self._long_texts
+        for text_start, text_end in texts[bisect_left(texts, (start,)) : bisect_left(texts, (end,))]:
             if text_end > end:
                 break
             if self.data.startswith(b"/*", text_start):

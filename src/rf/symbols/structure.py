@@ -1,7 +1,9 @@
 """Turns the places that an extractor found into symbols: nested, qualified, ranked, and with their doc comments."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from rf.core.limits import TEXT_CHARS
@@ -49,28 +51,56 @@ class Entry(NamedTuple):
     is_definition: bool = True
 
 
-class Structure(NamedTuple):
+@dataclass(frozen=True)
+class Structure:
     entries: list[Entry]  # an outer symbol comes before those inside it
     comments: list[Span]
     imports: list[Span]
     has_errors: bool = False
 
+    def overlapping(self, start: int, end: int) -> list[Entry]:
+        """The entries that have a byte from `start` to `end`, both included, in file order."""
+        index = bisect_right(self._by_start, end, key=lambda entry: entry.span[0]) - 1
+        found = []
+        while index >= 0:
+            entry = self._by_start[index]
+            if entry.span[1] > start:
+                found.append(entry)
+                index -= 1
+            else:
+                index = self._outlasting[index]
+        return found[::-1]
+
+    @cached_property
+    def _by_start(self) -> list[Entry]:
+        return sorted(self.entries, key=lambda entry: entry.span[0])
+
+    @cached_property
+    def _outlasting(self) -> list[int]:
+        """For each entry, the nearest one before it that ends after it, or -1."""
+        entries, nearest = self._by_start, list[int]()
+        for index, entry in enumerate(entries):
+            before = index - 1
+            while before >= 0 and entries[before].span[1] <= entry.span[1]:
+                before = nearest[before]
+            nearest.append(before)
+        return nearest
+
 
 class Lines:
-    """Line numbers for offsets that mostly lie near the one before."""
+    """Line numbers for offsets. It counts only as far into the file as it is asked."""
+
+    STEP = 1024
 
     def __init__(self, data: bytes) -> None:
         self.data = data
-        self.offset = 0
-        self.line = 1
+        self._at_steps = [1]
 
     def at(self, offset: int) -> int:
-        if offset >= self.offset:
-            self.line += self.data.count(b"\n", self.offset, offset)
-        else:
-            self.line -= self.data.count(b"\n", offset, self.offset)
-        self.offset = offset
-        return self.line
+        step = max(offset, 0) // self.STEP
+        for start in range((len(self._at_steps) - 1) * self.STEP, step * self.STEP, self.STEP):
+            self._at_steps.append(self._at_steps[-1] + self.data.count(b"\n", start, start + self.STEP))
+        return self._at_steps[step] + self.data.count(b"\n", step * self.STEP, max(offset, 0))
 
 
 class _Scope(NamedTuple):

@@ -1,6 +1,7 @@
 """PHP."""
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from rf.symbols.grammar import Grammar, Named, Node, by_name_field, child
 from rf.symbols.language import BODY, LIKELY, SIGNATURE, VARIABLE, Language
@@ -15,9 +16,13 @@ class _TagSlicer(Slicer):
     """Without its opening tag, a slice would be HTML. A file that has HTML in it isn't cut."""
 
     def around(self, offset: int) -> Slice:
-        if not self.data.startswith(b"<?php") or b"?>" in self.data or offset < _OPENING_BYTES:
+        if self._has_html or offset < _OPENING_BYTES:
             return Slice.of(0, len(self.data))
         return self.within(Frame(_OPENING_BYTES, len(self.data), heads=[(0, _OPENING_BYTES)]), offset)
+
+    @cached_property
+    def _has_html(self) -> bool:
+        return not self.data.startswith(b"<?php") or b"?>" in self.data
 
 
 class Php(Grammar):
