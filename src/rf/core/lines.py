@@ -37,6 +37,8 @@ class ShownSymbol(NamedTuple):
     masked: bool = False
     bases: tuple[str, ...] = ()
     inherited_from: str | None = None  # the base that defines it, where it was asked for under another type
+    alias: str | None = None  # the name that was asked for, where that only stands for this symbol
+    owner: "ShownSymbol | None" = None  # of a field or a key of one line, whose header is its owner's
 
 
 class Entry(NamedTuple):

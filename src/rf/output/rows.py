@@ -63,8 +63,11 @@ def of_matches(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json
 
 
 def of_definitions(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json:
-    groups = groupby(entries, lambda entry: entry.symbol)
-    return {"symbols": [_symbol(each, list(lines)) | _declaration(each) for each, lines in groups if each]}
+    symbols = []
+    for (symbol, member), lines in groupby(entries, lambda entry: (entry.symbol, entry.member)):
+        if symbol:
+            symbols.append(_symbol(symbol, list(lines)) | _declaration(symbol) | ({"member": member} if member else {}))
+    return {"symbols": symbols}
 
 
 def _declaration(symbol: ShownSymbol) -> Json:
@@ -73,6 +76,8 @@ def _declaration(symbol: ShownSymbol) -> Json:
         result["bases"] = list(symbol.bases)
     if symbol.inherited_from:
         result["inherited_from"] = symbol.inherited_from
+    if symbol.alias:
+        result["alias"] = symbol.alias
     return result
 
 
