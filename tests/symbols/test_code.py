@@ -29,13 +29,13 @@ def brief(*symbols):
         ("python.py", "def inner()", 11),
         ("typescript.ts", "total<T>(tax: T = {}): number", 14),
         ("tsx.tsx", "export default function Page(props: Props)", 3),
-        ("java.java", "T name() throws Oops", 6),
+        ("java.java", "@Override T name() throws Oops", 6),
         ("c.c", "static __always_inline void *__alloc_size(1) grab(int n) __acquires(lock)", 16),
-        ("csharp.cs", "public int Total()", 9),
+        ("csharp.cs", "[Pure] public int Total()", 9),
         ("rust.rs", "pub(crate) fn read(&self) -> char", 9),
     ],
 )
-def test_a_signature_is_one_line_without_decorators(path, signature, last_line):
+def test_a_signature_is_one_line_with_decorators_only_where_they_are_routes(path, signature, last_line):
     symbol = read(path, (SAMPLES / path).read_bytes()).outline()[-1]
     assert (symbol.signature, symbol.signature_end_line) == (signature, last_line)
 

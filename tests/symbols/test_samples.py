@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 from rf.symbols.code import Code
-from rf.symbols.guesses import candidates
+from rf.symbols.guesses import guess_all
 from rf.symbols.languages import LANGUAGES, language_of
+from rf.symbols.spelling import word_of
 from rf.symbols.symbol import Label
 
 FOLDER = Path(__file__).parent / "samples"
@@ -51,12 +52,13 @@ def test_the_outline_is_as_expected(sample, saved):
 def test_matches_have_their_symbols_and_roles(sample, saved):
     data = AS_SAVED[saved](sample.read_bytes())
     outline = read(sample, data).outline()
-    for symbol in outline:
+    for symbol in (each for each in outline if not each.is_slight):
         around = read(sample, data).symbol_at(symbol.name_line)
         assert around in outline and around.line <= symbol.name_line <= around.end_line
     if b"HIT" in data:
         assert label_of(b"HIT", read(sample, data)) == Label(outline[-1], None)
-        assert read(sample, data).symbol_at(data[: data.index(b"HIT")].count(b"\n") + 1) == outline[-1]
+        around = read(sample, data).symbol_at(data[: data.index(b"HIT")].count(b"\n") + 1)
+        assert (around == outline[-1]) != outline[-1].is_slight
     for marker, role in ((b"NOTE", "comment"), (b"dep", "import")):
         if re.search(rb"\b%s\b" % marker, data):
             assert label_of(marker, read(sample, data)).role == role
@@ -67,10 +69,9 @@ def test_every_definition_is_found_by_name_and_is_guessed_from_its_line(sample):
     code = read(sample)
     for symbol in code.outline():
         assert symbol in read(sample).definitions(symbol.name)
-        bare = symbol.name.rpartition(".")[2]
-        if code.language.guesses:
-            offsets = [offset for _, offset in candidates(code.data, code.language, bare)]
-            assert Label(symbol, "definition") in [read(sample).label(at, at + len(bare)) for at in offsets]
+        if code.language.guesses and (symbol.kind == "test" or word_of(symbol.name).isidentifier()):
+            offsets = [offset for _, offset in guess_all(code.data, code.language, word_of(symbol.name))]
+            assert symbol.name_line in [code.data.count(b"\n", 0, at) + 1 for at in offsets], symbol
 
 
 @each_sample

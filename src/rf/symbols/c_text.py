@@ -29,6 +29,11 @@ _ATTRIBUTES = (
     rf"\)(?:\s*const\b)?((?:\s++(?:__\w++|{_MACRO})(?:{_ARGUMENTS})?){{1,6}}+)(?=\s*[{{;])",
     # with arguments, before a function's name or the next declaration
     rf"\b((?:__\w++|{_MACRO}){_ARGUMENTS})(?=[\s*]*+(?!const\b|noexcept\b)\w++[\s*&:<]++[\w:])",
+    # Unreal's, which have no underscore
+    rf"\b(U(?:PROPERTY|FUNCTION|CLASS|STRUCT|ENUM|INTERFACE|DELEGATE|META|PARAM)\s*{_ARGUMENTS})",
+    # on a line of its own in a class, as in Q_PROPERTY(...)
+    rf"[;{{}}:]\s*\n[ \t]+((?:[A-Z][A-Z\d_]{{3,}}+{_ARGUMENTS}\s*\n\s*)++)"
+    r"(?!const\s*[{;]|noexcept|override)(?=[\w~}])",
     # between `class` and its name
     rf"(?:class|struct)\s+([A-Z][A-Z\d_]++(?:{_ARGUMENTS})?)\s+(?!final\b)\w+\s*(?:final\s*)?[:{{]",
     # alone on a line, like Q_OBJECT
@@ -36,6 +41,18 @@ _ATTRIBUTES = (
 )
 _MACRO_STATEMENT = (
     rf"\n(?:static |const )*+(?P<macro>{_MACRO}|TEST) ?(?P<arguments>{_ARGUMENTS})(?=\s*(?P<next>[;{{]))\s?"
+)
+TEST_WORDS = (
+    r"(?:TEMPLATE_)?TEST_CASE(?:_METHOD|_FIXTURE)?|TEST_SUITE|SCENARIO|SECTION|SUBCASE|(?:AND_)?(?:GIVEN|WHEN|THEN)"
+)
+_TEST = rf'(?P<call>(?:{TEST_WORDS})\s*\((?:[\w:<> ]+,\s*)?"(?P<title> +)"[^{{}};]*\)\s*)\{{'
+# `#if A`, a function's head, `#else`, another head, `#endif`, and one body for both.
+_BRANCH = r"(?:\n(?![ \t]*#)[^\n{}]*+){1,12}?"
+_HASH = r"\n[ \t]*#[ \t]*"
+_SPLIT_HEAD = (
+    rf"{_HASH}if[^\n]*(?P<first>{_BRANCH}(?P<brace>\{{)?)\s*?"
+    rf"(?P<others>(?:{_HASH}el[^\n]*{_BRANCH}(?(brace)\{{)\s*?)+)"
+    rf"{_HASH}endif[^\n]*(?(brace)|(?=\s*\{{))"
 )
 _RETURN_TYPE = r"\n[ \t]*+((?:(?!typedef\b|operator\b)\w++[ \t*]*+(?:\r?\n[ \t*]*+)?){2,12})(?<!\w)\w++\s*\((?!\s*\*)"
 
@@ -68,21 +85,50 @@ def simplify(text: str, cpp: bool) -> Prepared:
     # A pattern that starts with a newline is found much faster than one that starts with ^.
     text = _regex(_TEXTS).sub(blank_text, "\n" + text)
     if "#" in text:
+        if "el" in text:
+            text = _regex(_SPLIT_HEAD).sub(_one_head, text)
         text = _regex(_DIRECTIVE).sub(blank_directive, text)
     if "__" in text:
         text = _regex(_KNOWN_ATTRIBUTE).sub(lambda found: " " * len(found[0]), text)
+    text, tests = _without_tests(text)
     text = _without_bodies(text)
     text = _regex(_MACRO_STATEMENT).sub(lambda found: _expand(found, cpp), text)
     for attribute in _ATTRIBUTES:
         text = _regex(attribute).sub(_blank_group, text)
     # The parser takes one word for a type, and trips over any macro beside it.
     text = _regex(_RETURN_TYPE).sub(lambda found: _blank_group(found, "T"), text)
-    return Prepared(text[1:], Places(macros, comments, [], includes))
+    return Prepared(text[1:], Places(macros + tests, comments, [], includes))
 
 
 def _blank_group(found: re.Match[str], keep: str = "") -> str:
     start, end = found.start(1) - found.start(), found.end(1) - found.start()
     return found[0][:start] + keep.ljust(end - start) + found[0][end:]
+
+
+def _one_head(found: re.Match[str]) -> str:
+    """Heads of one name are one function. Of several names, the first gets an empty body and the last the real one."""
+    first, others = found["first"], found["others"]
+    names = [re.search(r"(\w+)\s*\(", re.sub(r"#[^\n]*", "", head)) for head in (first, others)]
+    if not names[0] or not names[1] or not first.rstrip("{ \t\r\n").endswith(")") or ";" in first:
+        return found[0]
+    if names[0][1] == names[1][1]:
+        mended = re.sub(r"[^\n]", " ", others)
+    else:
+        mended = re.sub(r"#[ \t]*el[^\n]*", lambda line: ("}" if found["brace"] else "{}").ljust(len(line[0])), others)
+    return found[0][: found.start("others") - found.start()] + mended + found[0][found.end("others") - found.start() :]
+
+
+def _without_tests(text: str) -> tuple[str, list[Definition]]:
+    """Catch2's and doctest's blocks, which have titles where the parser wants parameters."""
+    tests = []
+    for found in _regex(_TEST).finditer(text) if '"' in text else ():
+        end = _closing_brace(text, found.end())
+        if end >= 0:
+            title = found.start("title") - 1, found.end("title") - 1
+            tests.append(Definition((found.start() - 1, end), "test", title))
+    for start, end in (test.span for test in tests):
+        text = text[: start + 1] + " " * (end - start) + text[end + 1 :]
+    return text, tests
 
 
 def _without_bodies(text: str) -> str:

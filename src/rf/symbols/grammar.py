@@ -1,11 +1,14 @@
 """How the syntax tree of a language is read. A language that ast-grep can parse subclasses `Grammar`."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rf.symbols.regexes import TITLE
 from rf.symbols.slices import Layout, Slicer
 from rf.symbols.structure import Conventions, Places
+from rf.symbols.symbol import Span
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -24,6 +27,7 @@ class Named(NamedTuple):
     body: Node | None = None  # if not the node's own
     node: Node | None = None  # the definition's extent, if not the whole node
     last: Node | None = None  # a later sibling that it runs to, like a function's last equation
+    part: Span | None = None  # of the text of `name`, if not all of it
 
 
 class Prepared(NamedTuple):
@@ -33,12 +37,18 @@ class Prepared(NamedTuple):
 
 class Grammar(Conventions):
     name: str  # ast-grep's
-    # Kinds of node, as lists of words.
+    # Kinds of node, as lists of words. `parent>kind` is a kind only right below that parent.
     nodes: Mapping[str, str]  # by the kind of symbol that they define
     anonymous = ""  # those without a name, whose variables are local
     comments = "comment"
     decorators = ""
     imports = ""
+
+    # Calls that define something. There are so many others that these are told by regexes for how they start.
+    calls = ""  # the kind of node
+    definers = ""  # what `read_call` is asked about
+    test_words = ""  # what a test's title follows
+    test_title = rf"\s*\(\s*{TITLE}"  # from that word on; a `subject` may stand in for the `title`
 
     layout = Layout()
     slicer = Slicer
@@ -53,13 +63,17 @@ class Grammar(Conventions):
         """What one of `nodes` defines."""
         return by_name_field(node, kind)
 
+    def read_call(self, node: Node) -> Iterator[Named]:
+        """What a call that starts with one of `definers` defines."""
+        return iter(())
+
     def is_import_line(self, data: bytes, start: int, end: int) -> bool:
         """For imports that have no node of their own."""
         return False
 
     @cached_property
     def meanings(self) -> dict[str, str]:
-        """What each kind of node stands for."""
+        """What each kind of node stands for, by its selector."""
         rows = {
             **self.nodes,
             "anonymous": self.anonymous,
@@ -69,6 +83,10 @@ class Grammar(Conventions):
             "error": "ERROR",
         }
         return {kind: meaning for meaning, kinds in rows.items() for kind in kinds.split()}
+
+
+def blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
 
 
 def by_name_field(node: Node, kind: str) -> Iterator[Named]:

@@ -54,7 +54,7 @@ def guess_all(
     if not needle or not language.guesses:
         return
     regex, strengths = _rules(language)
-    for at in _places(data, needle) if places is None else places:
+    for at in places_of(data, needle) if places is None else places:
         end = at + len(needle)
         line = data.rfind(b"\n", max(0, at - BYTES_BEFORE), at) + 1
         if not line and data.startswith(b"\xef\xbb\xbf"):
@@ -66,7 +66,7 @@ def guess_all(
                 yield strength, at
 
 
-def _places(data: bytes, needle: bytes) -> Iterator[int]:
+def places_of(data: bytes, needle: bytes) -> Iterator[int]:
     at = data.find(needle)
     while at >= 0:
         yield at

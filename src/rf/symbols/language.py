@@ -10,6 +10,7 @@ from rf.symbols.symbol import Meter, Symbol
 
 # How likely a line is to hold a good definition. Below LIKELY, it is more often a call or a local variable.
 BODY, METHOD, VARIABLE, MACRO, SIGNATURE, LIKELY, LOOSE = 9, 8, 7, 6, 5, 4, 2
+MINOR = 1  # a field or a test's title, if anything
 NEVER = "(?!)"  # a regex
 
 
@@ -60,7 +61,9 @@ class _OnePass(Reading):
 
 
 def ends_with_name(symbol: Symbol, name: str) -> bool:
-    """`Shop.Cart.total` answers to `total`, `Cart.total` and `Cart::total`."""
+    """`Shop.Cart.total` answers to `total`, `Cart.total` and `Cart::total`. A test answers to its whole title."""
+    if symbol.kind == "test":
+        return symbol.name == name
     return f".{symbol.name}".endswith("." + name.replace("::", "."))
 
 
@@ -86,6 +89,18 @@ class Language:
     comment_line: str = r"//|/\*|\*(?:\s|/|$)"
     trailing_comment: str = r"\s//|/\*(?!.*\*/)"  # found in the text before a match
 
+    # How its names lead to others.
+    family: str = ""  # the language whose code it shares names with, if that is another
+    package: str = ""  # a regex for the line that puts a whole file's names in a `package`
+    # Regexes for imports and re-exports, with a `module` and either a list of `names`, or a `new` name for an `old`.
+    bindings: tuple[str, ...] = ()
+    alias: str = r"(?:\w+ +)*[\w$.]+ *= *(?P<old>[\w$]+(?:(?:\.|::)[\w$]+)*);?"  # a signature that only renames
+    bases: Callable[[str], list[str]] | None = None  # from a type's text after its name; the one that wins first
+    implements: str = ""  # a regex for a block that gives a `type` further `bases`
+    types_are_open: bool = False  # a type's members may be defined in other files
+    nearest_base_wins: bool = False  # and not the one that is listed first
+
     answers_to: Callable[[Symbol, str], bool] = ends_with_name  # whether `def` gives a symbol for a name
+    ignores_case: bool = False  # then `answers_to` is asked about every symbol
     is_data: bool = False  # its symbols are keys, of which a project may have millions
     is_prose: bool = False  # then long lines are no sign of a minifier, and a match in a title is no definition

@@ -1,12 +1,13 @@
 """Pieces of regex that several languages share."""
 
-from rf.symbols.language import LOOSE, METHOD, SIGNATURE
+from rf.symbols.language import LOOSE, METHOD, MINOR, SIGNATURE
 
 STRING = r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'"""
 SLASH_COMMENT = r"//[^\n]*|/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)"
 TRAILING_HASH = r"\s#\s"
 TRIPLE_QUOTED = r'"""(?:[^"\\]++|\\.|"(?!""))*+"""'
 HEREDOC = r"""<<[<~-]? ?["'\\]?(?P<end>[A-Z_]+)\b.*?(?:\n[ \t]*(?P=end)\b|\Z)"""
+TITLE = r"""(?P<quote>["'`])(?P<title>(?:(?!(?P=quote))[^\\\n]|\\.)+)(?P=quote)"""
 MODIFIERS = r"[ \t]*+(?:\*/ *)?(?:[\w@]+(?:\([\w: ]*\))? +)*?"
 ARGUMENTS = r"\((?:[^(){};]++|\((?:[^(){};]++|\([^()]*+\))*+\))*+\)"
 
@@ -21,7 +22,13 @@ TYPED_MEMBERS = (
     # an enum's constant
     (LOOSE + 1, r"[ \t]+§(?:\(.*\))?\s*(?:[,{}]|=[^;\n]*\n)|[^\n§]*\benum\b[^\n§]*§|[ \t]+(?:[A-Z_]+, *)*§ *[,;(]"),
     (LOOSE, _TYPE + r"(?:\w+, *)*§\s*[=;,{]"),
+    (MINOR, r"[^\n§]*\brecord [^\n§]*[\w>\]?.] §\s*[,)=]|[^\n§(]*(?:\([^()]*\)[^\n§(]*)*[\w>\]?] §\s*(?:[,)]|\n)"),
 )
+
+
+def titled(words: str) -> tuple[int, str]:
+    """The guess for a test whose title follows one of these words."""
+    return MINOR, rf"""[ \t]*(?:await )?(?:{words})\b[^\n§]*["'`][^\s"'`§]*§["'`]"""
 
 
 def braced_header(keywords: str) -> str:

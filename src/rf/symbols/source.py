@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from itertools import accumulate
 
 from rf.symbols.grammar import Grammar, Named, Node
@@ -48,10 +49,12 @@ class Source:
     def parse(self) -> Places:
         from ast_grep_py import SgRoot
 
-        places, meanings = self._taken_out(), self.grammar.meanings
+        root = SgRoot(self.text, self.grammar.name).root()
+        places = self._taken_out()
+        meanings = {selector.rpartition(">")[2]: meaning for selector, meaning in self.grammar.meanings.items()}
         spans = {"comment": places.comments, "decorator": places.decorators, "import": places.imports}
         has_errors = False
-        for node in SgRoot(self.text, self.grammar.name).root().find_all(kind=", ".join(meanings)):
+        for node in root.find_all(kind=", ".join(self.grammar.meanings)):
             meaning = meanings[node.kind()]
             if meaning == "error":
                 has_errors = True
@@ -72,8 +75,31 @@ class Source:
                     else:
                         has_errors = has_errors or self._is_cut(span)
                         places.definitions.append(self._definition(node, named, span))
+        places.definitions.extend(self._defined_by_calls(root))
+        places.definitions.extend(self._tests(root))
         places.imports.sort()
         return places._replace(has_errors=has_errors)
+
+    def _calls(self, root: Node, start: str) -> list[Node]:
+        if not start or not re.search(start, self.text):
+            return []
+        return root.find_all(kind=self.grammar.calls, regex=f"^(?:{start})")
+
+    def _defined_by_calls(self, root: Node) -> Iterator[Definition]:
+        for node in self._calls(root, self.grammar.definers):
+            for named in self.grammar.read_call(node):
+                yield self._definition(node, named, self._span(node))
+
+    def _tests(self, root: Node) -> Iterator[Definition]:
+        words, last_start = self.grammar.test_words, -1
+        for node in self._calls(root, words and rf"(?:{words})\b"):
+            place = node.range()
+            start, end = place.start.index, place.end.index
+            head = re.compile(f"(?:{words}){self.grammar.test_title}").match(self.text, start, end)
+            if head and start != last_start:  # in `it(...).timeout(5)`, one call is inside the other
+                last_start = start
+                title = head.span("title" if head["title"] else "subject")
+                yield Definition(self._with_lost_members(self._in_file((start, end))), "test", self._in_file(title))
 
     def _taken_out(self) -> Places:
         """What the grammar found before the parse, at the file's offsets."""
@@ -89,10 +115,11 @@ class Source:
 
     def _definition(self, node: Node, named: Named, span: Span) -> Definition:
         body = named.body or _body(node, named.kind)
+        name = self._span(named.name)
         return Definition(
             span=self._with_lost_members(span),
             kind=named.kind,
-            name=self._span(named.name),
+            name=(name[0] + named.part[0], name[0] + named.part[1]) if named.part else name,
             owners=tuple(map(self._span, named.owners)),
             body=self._span(body)[0] if body else None,
         )
@@ -113,7 +140,7 @@ class Source:
 
 
 def _body(node: Node, kind: str) -> Node | None:
-    if kind in VALUES:
+    if kind in (*VALUES, "field", "attribute", "global"):
         return None
     if body := node.field("body"):
         return body

@@ -10,6 +10,7 @@ from rf.core.limits import TEXT_CHARS
 from rf.symbols.symbol import Rank, Span, Symbol, span_at
 
 VALUES = ("variable", "constant")
+_UNSCOPED = ("field", "attribute", "test", "global")
 _RANKS = {
     "macro": Rank.MACRO,
     "table": Rank.TABLE,
@@ -26,9 +27,7 @@ _SIGNATURE_BYTES = 4000
 
 class Definition(NamedTuple):
     span: Span
-    # A kind of symbol. Or `scope`, which qualifies names and defines none; `anonymous`, whose variables are local;
-    # or `prototype`, for a method that is defined elsewhere.
-    kind: str
+    kind: str  # of symbol, or one of those that `Builder` describes
     name: Span = (0, 0)
     owners: tuple[Span, ...] = ()  # what the definition itself qualifies its name with
     body: int | None = None  # where it starts
@@ -49,6 +48,8 @@ class Entry(NamedTuple):
     span: Span
     name: Span
     is_definition: bool = True
+    is_label: bool = True  # or else a match in it goes with the function around it
+    may_repeat: bool = False  # then only the first of its name counts, and only if nothing else declares that
 
 
 @dataclass(frozen=True)
@@ -109,13 +110,18 @@ class _Scope(NamedTuple):
     kind: str = ""
     is_local: bool = False
     span: Span = (0, 0)
+    in_named_function: bool = False
+    this: str = ""  # the type that `self` or `this` stands for
 
 
 class Conventions:
     """Where languages differ in what their definitions amount to."""
 
     comments_are_docs = True  # a comment right above a definition belongs to it
-    signatures_have_decorators = False
+    decorators_are_syntax = False  # like a template's parameters, which no signature can do without
+    decorated_kinds: tuple[str, ...] = ()  # those whose signatures show their decorators
+    fields_are_data = False  # then only those of a named object count, and of a list of objects only the first
+    functions_construct = False  # `this` in a function with a capital is an instance of it
     modules_are_types = False  # they have methods, and are as good an answer as a class
     empty_functions_have_bodies = True  # so a function without one is only a signature
 
@@ -123,9 +129,13 @@ class Conventions:
         """Whether it qualifies the names inside it."""
         return True
 
+    def has_fields(self, found: Definition) -> bool:
+        """Whether it qualifies the fields inside it."""
+        return self.is_scope(found)
+
     def is_local(self, found: Definition) -> bool:
         """Whether it is no symbol when it stands inside a function."""
-        return found.kind in VALUES
+        return found.kind in (*VALUES, "field")
 
     def is_stub(self, data: bytes, found: Definition, decorators: bytes) -> bool:
         """Whether a function's body only stands in for one."""
@@ -133,6 +143,10 @@ class Conventions:
 
     def end_of(self, data: bytes, found: Definition) -> int:
         return trimmed(data, *found.span)
+
+    def signature_from(self, text: str) -> str:
+        """From a definition's header, on one line."""
+        return text
 
     def name_from(self, text: str) -> str:
         """A symbol's own name, from source text that is no plain identifier."""
@@ -147,6 +161,17 @@ def trimmed(data: bytes, start: int, end: int) -> int:
 
 
 class Builder:
+    """Besides the kinds of symbol, a definition may be of one of these kinds.
+
+    scope      qualifies the names inside it, and defines none
+    anonymous  a function without a name, whose variables are local
+    prototype  a method that is defined elsewhere
+    attribute  a field that a method sets, or a constructor takes as a parameter
+    wrapped    a function that is handed to a call, and named by where the result goes
+    global     a constant that belongs to no scope, wherever it stands
+    holder     something without a name that has fields
+    """
+
     def __init__(self, lines: Lines, conventions: Conventions, places: Places) -> None:
         self.data = lines.data
         self.lines = lines
@@ -156,34 +181,85 @@ class Builder:
         self.leading = {trimmed(self.data, start, end): start for start, end in reversed(leading)}
 
     def build(self) -> Structure:
-        entries = []
+        entries: list[Entry] = []
         scopes = [_Scope(len(self.data) + 1)]
+        holders: list[_Scope] = []  # all that may have fields; only scopes qualify other names
         for found in sorted(self.places.definitions, key=lambda found: (found.span[0], -found.span[1])):
-            # The names in `a, b = 1, 2` share a span, and neither is inside the other.
-            while scopes[-1].end <= found.span[0] or scopes[-1].span == found.span:
-                scopes.pop()
+            _leave(scopes, found)
+            _leave(holders, found)
             outer = scopes[-1]
-            if found.kind == "anonymous":
+            entry = self._entry_for(found, outer, holders[-1] if holders else None)
+            name = entry.symbol.name if entry else ""
+            if entry and found.kind != "scope":
+                entries.append(entry)
+            if found.kind in ("anonymous", "wrapped"):
                 scopes.append(outer._replace(end=found.span[1], kind="function", is_local=True, span=found.span))
-                continue
-            if not self._counts(found, outer):
-                continue
-            own = ".".join(self._name(span) for span in (*found.owners, found.name))
-            if found.kind == "function" and outer.kind == "function" and outer.name.rpartition(".")[2] == own:
-                continue  # const f = function f() {}
-            name = f"{outer.name}.{own}" if outer.name and found.kind != "macro" else own
-            if found.kind != "scope":
-                entries.append(self._entry(found, name, outer))
-            if self.conventions.is_scope(found):
-                is_local = outer.is_local or found.kind == "function"
-                scopes.append(_Scope(found.span[1], name, found.kind, is_local, found.span))
+            elif entry and found.kind not in _UNSCOPED and self.conventions.is_scope(found):
+                scopes.append(self._scope(found, entry.symbol, outer))
+            if found.kind == "holder" or (entry and found.kind != "test" and self.conventions.has_fields(found)):
+                holders.append(_Scope(found.span[1], name, span=found.span))
         return Structure(entries, self.places.comments, self.places.imports, self.places.has_errors)
+
+    def _entry_for(self, found: Definition, outer: _Scope, holder: _Scope | None) -> Entry | None:
+        if found.kind in ("anonymous", "holder") or not self._counts(found, outer):
+            return None
+        if found.kind == "test":
+            return self._test(found, outer)
+        own = ".".join(self._name(span) for span in (*found.owners, found.name))
+        if found.kind == "function" and outer.kind == "function" and outer.name.rpartition(".")[2] == own:
+            return None  # const f = function f() {}
+        if found.kind == "attribute":
+            if not outer.this:
+                return None
+            entry = self._entry(found._replace(kind="field"), f"{outer.this}.{own}", outer)
+            return entry._replace(is_label=False, may_repeat=True)
+        if found.kind == "field":
+            if holder is None and self.conventions.fields_are_data:
+                return None
+            entry = self._entry(found, _joined((holder or outer).name, own), outer)
+            return entry._replace(is_label=not outer.in_named_function, may_repeat=self.conventions.fields_are_data)
+        if found.kind == "wrapped":
+            entry = self._entry(found._replace(kind="function"), _joined(outer.name, own), outer)
+            return entry._replace(is_label=not outer.in_named_function)
+        if found.kind == "global":
+            entry = self._entry(found._replace(kind="constant"), own, _Scope(0))
+            return entry._replace(is_label=not outer.in_named_function)
+        return self._entry(found, own if found.kind == "macro" else _joined(outer.name, own), outer)
+
+    def _scope(self, found: Definition, symbol: Symbol, outer: _Scope) -> _Scope:
+        is_function = found.kind == "function"
+        owner, _, own = symbol.name.rpartition(".")
+        if symbol.kind == "method":
+            this = owner
+        elif is_function and self.conventions.functions_construct and own[:1].isupper():
+            this = symbol.name
+        else:
+            this = outer.this if is_function else ""
+        in_named_function = is_function or outer.in_named_function
+        is_local = is_function or outer.is_local
+        return _Scope(found.span[1], symbol.name, found.kind, is_local, found.span, in_named_function, this)
+
+    def _test(self, found: Definition, outer: _Scope) -> Entry:
+        """Its name is its title alone, and its signature ends with that."""
+        start, end = found.span[0], trimmed(self.data, *found.span)
+        name = found.name
+        if self.data.startswith((b'"', b"'"), name[0]) and self.data[name[0]] == self.data[name[1] - 1]:
+            name = name[0] + 1, max(name[0] + 1, name[1] - 1)
+        head = _on_one_line(self.data[max(start, name[0] - TEXT_CHARS) : name[1] + 1].decode(errors="replace"))
+        if head.count("(") > head.count(")"):
+            head = head.removesuffix(",") + ")"
+        title = self.data[slice(*name)].decode(errors="replace")[:TEXT_CHARS]
+        line, name_line, end_line = map(self.lines.at, (start, name[0], end - 1))
+        symbol = Symbol(title, "test", line, end_line, name_line, _clipped(head), name_line, int(Rank.TEST))
+        return Entry(symbol, (start, end), name, is_label=not outer.in_named_function)
 
     def _counts(self, found: Definition, outer: _Scope) -> bool:
         if found.name[0] == found.name[1]:
             return False  # made up by the parser to get past an error
         if found.kind == "prototype":
             return outer.kind in ("class", "type")
+        if found.kind in ("test", "attribute"):
+            return True
         return not (outer.kind == "function" and self.conventions.is_local(found))
 
     def _name(self, span: Span) -> str:
@@ -196,6 +272,8 @@ class Builder:
         end = self.conventions.end_of(self.data, found)
         kind = self._kind(found, name, outer)
         signature, signature_end = self._signature(found, header, end)
+        if kind in self.conventions.decorated_kinds:
+            signature = self._decorated(signature, start, found.name[0])
         symbol = Symbol(
             name=name,
             kind=kind,
@@ -271,7 +349,7 @@ class Builder:
         end = max(min(end, found.name[1] + _SIGNATURE_BYTES), found.name[1])
         start = max(start, found.name[0] - _SIGNATURE_BYTES)
         omitted = _within(self.places.comments, start, end)
-        if not self.conventions.signatures_have_decorators:
+        if not self.conventions.decorators_are_syntax:
             omitted += _within(self.places.decorators, start, found.name[0])
         parts = []
         last = found.name[1]
@@ -280,9 +358,34 @@ class Builder:
                 parts.append(part)
                 last = start + len(part)
             start = max(start, omitted_end)
-        text = " ".join(b" ".join(parts).decode(errors="replace").split())
-        text = text.replace("( ", "(").replace(", )", ")").replace(" )", ")").rstrip(" {:;=\\")
-        return text if len(text) <= TEXT_CHARS else text[: TEXT_CHARS - 1] + "…", last
+        text = _on_one_line(b" ".join(parts).decode(errors="replace"))
+        return _clipped(self.conventions.signature_from(text).rstrip(" {:;=\\")), last
+
+    def _decorated(self, signature: str, start: int, name: int) -> str:
+        """The decorators get what room the signature leaves, and at least half."""
+        spans = _within(self.places.decorators, start, name)
+        outermost = [span for at, span in enumerate(spans) if all(span[0] >= end for _, end in spans[:at])]
+        text = _on_one_line(b" ".join(self.data[slice(*span)] for span in outermost).decode(errors="replace"))
+        room = max(TEXT_CHARS - len(signature) - 1, TEXT_CHARS // 2)
+        return _clipped(f"{_clipped(text, room)} {signature}".lstrip())
+
+
+def _leave(scopes: list[_Scope], found: Definition) -> None:
+    """The names in `a, b = 1, 2` share a span, and neither is inside the other."""
+    while scopes and (scopes[-1].end <= found.span[0] or scopes[-1].span == found.span):
+        scopes.pop()
+
+
+def _joined(outer: str, own: str) -> str:
+    return f"{outer}.{own}" if outer else own
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join(text.split()).replace("( ", "(").replace(", )", ")").replace(" )", ")")
+
+
+def _clipped(text: str, most: int = TEXT_CHARS) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def _within(spans: list[Span], start: int, end: int) -> list[Span]:

@@ -46,6 +46,11 @@ class Symbol(NamedTuple):
     signature_end_line: int
     rank: int
 
+    @property
+    def is_slight(self) -> bool:
+        """Whether it is a field or a key of one line, which says too little to stand for the code around it."""
+        return self.kind in ("field", "key") and self.name_line == self.end_line
+
 
 class Label(NamedTuple):
     symbol: Symbol | None = None

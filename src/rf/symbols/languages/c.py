@@ -1,15 +1,18 @@
 """C. Its guesses and its reading of declarations also serve C++."""
 
+import re
 from collections.abc import Iterator
 
 from rf.symbols import c_text
 from rf.symbols.grammar import Grammar, Named, Node, Prepared, first_child
-from rf.symbols.language import BODY, LIKELY, LOOSE, MACRO, VARIABLE, Language
+from rf.symbols.language import BODY, LIKELY, LOOSE, MACRO, MINOR, VARIABLE, Language
 from rf.symbols.parser import parsed_by
-from rf.symbols.regexes import ARGUMENTS
+from rf.symbols.regexes import ARGUMENTS, titled
 from rf.symbols.structure import Definition
 
 _QUALIFIERS = r"(?:\s*+(?:[\w&]++(?:\([^()]*\))?|->[^;{]*))*+"
+_EARLIER_MEMBERS = r"(?:\w++(?:\[\w*\]|[ \t]*: *\d+)?,[ \t*]*)*"
+_MEMBER = rf"(?:[^\n§]*[{{;])?[ \t]*+(?!delete |goto )(?:\w++[ \t*]++)++{_EARLIER_MEMBERS}§[ \t]*[;,:\[_A-Z]"
 
 
 class C(Grammar):
@@ -19,6 +22,7 @@ class C(Grammar):
         "type": "struct_specifier union_specifier enum_specifier type_definition",
         "constant": "enumerator",
         "variable": "declaration",
+        "field": "field_declaration",
     }
     comments = ""  # they are found before the parse
     errors_are_usual = True
@@ -38,6 +42,13 @@ class C(Grammar):
     def is_scope(self, found: Definition) -> bool:
         return found.body is not None  # not the declaration around `struct a {...} b;`
 
+    def has_fields(self, found: Definition) -> bool:
+        return True  # those of `typedef struct {...} name;` too
+
+    def signature_from(self, text: str) -> str:
+        """Of a head that #if splits, the first branch."""
+        return re.sub(r" # ?el(?:se|if)\b.*?(?:# ?endif|$)| # ?endif\b", "", text) if "#" in text[1:] else text
+
     def is_local(self, found: Definition) -> bool:
         return found.kind != "macro"
 
@@ -54,7 +65,7 @@ def _declared(node: Node, declarator: Node, kind: str) -> Named | None:
         declarator = inner
     if kind == "function":
         return _qualified(declarator, kind) if is_function or "operator" in declarator.text() else None
-    if kind == "type":
+    if kind in ("type", "field"):
         return Named(declarator, kind)
     if is_function:
         is_pure_virtual = node.field("default_value") is not None
@@ -80,7 +91,7 @@ LANGUAGE = Language(
         (MACRO, r"[ \t]*#[ \t]*define[ \t]+§"),
         # Most occurrences are in statements and comments, and are ruled out here at once.
         (0, r"[ \t]*+(?:[/*#]|if\b|return\b|else\b|while\b|for\b|case\b|[\w>.\[\]-]++ [-+|]?= )|§\([^\n]*;\r?\n"),
-        (BODY, r"(?:[^\n§=;]*[ \t*&:~])?§\s*" + ARGUMENTS + _QUALIFIERS + r"\s*[{:]"),
+        (BODY, r"(?:[^\n§=;]*[ \t*&:~])?§\s*" + ARGUMENTS + _QUALIFIERS + r"\s*(?:[{:]|#\s*el)"),
         (BODY, r"[^\n§]*\b(?:struct|union|enum|class)\s+(?:\w+ +)?§\s*(?:final\s*)?(?:<[^;{]*>\s*)?[{:](?!:)"),
         (BODY, r"[ \t]*(?:typedef\b[^\n§]*§\s*(?:[;,\[(]|\)\s*\(|__)|(?:using|concept) +§ *=)|\}[\w \t*,]*§ *[;,]"),
         (LIKELY, r"[ \t]*namespace [\w:]*§"),
@@ -92,6 +103,11 @@ LANGUAGE = Language(
         (LIKELY, r"[ \t]*virtual [^\n§]*§\(|[ \t]+(?:static |const |constexpr )+[^\n§(=]*§ *[=;{\[]"),
         (LOOSE + 1, r"[ \t]+§\s*(?:=[^;\n]*\n|,[ \t]*(?:/|\r?\n)|\}|/[*/])|[^\n§]*\benum\b[^\n§]*§ *[,=}]"),
         (LOOSE, r"(?:\w[^\n§=;]*[ \t*&:])?§\s*\([^;]*\Z| +(?!delete |goto )[\w:<>]+[ *&]+§ *[=;{]"),
+        (MINOR, _MEMBER),
+        (MINOR, r"[ \t]+\w[\w \t*]*\(\s*\*\s*§\)\s*\(|[ \t]+\}[\w \t*,]*§ *[;\[]"),
+        titled(c_text.TEST_WORDS),
     ),
     import_line=r"#\s*(?:include|import)\b",
+    family="c",
+    alias=r"(?:# *define +\w+ +|typedef +(?:struct +|union +)?|using +\w+ *= *)(?P<old>[\w:]+)(?:[ *]+\w+)?;?",
 )

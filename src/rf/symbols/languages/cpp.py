@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from rf.symbols import c_text
+from rf.symbols.bases import after_colon
 from rf.symbols.grammar import (
     Prepared,
 )
@@ -66,7 +67,7 @@ class Cpp(c.C):
     imports = "using_declaration"
     layout = Layout(texts=rf"""{SLASH_COMMENT}|R"(?P<end>\w*)\(.*?\)(?P=end)"|{STRING}""")
     slicer = _NamespaceSlicer
-    signatures_have_decorators = True
+    decorators_are_syntax = True
 
     def prepare(self, text: str) -> Prepared:
         return c_text.simplify(text, cpp=True)
@@ -83,4 +84,6 @@ LANGUAGE = replace(
     name="cpp",
     extractor=parsed_by(Cpp()),
     extensions="cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc cu cuh ino",
+    bases=after_colon,
+    types_are_open=True,
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rf.core.limits import KIB
+from rf.symbols.bases import header_of, names_in
 from rf.symbols.grammar import (
     Grammar,
     Named,
@@ -12,20 +13,31 @@ from rf.symbols.grammar import (
     children,
     first_child,
 )
-from rf.symbols.language import BODY, LIKELY, LOOSE, MACRO, METHOD, SIGNATURE, VARIABLE, Language
+from rf.symbols.language import BODY, LIKELY, LOOSE, MACRO, METHOD, MINOR, SIGNATURE, VARIABLE, Language
 from rf.symbols.parser import parsed_by
 from rf.symbols.regexes import (
     ARGUMENTS,
     MODIFIERS,
     SLASH_COMMENT,
     STRING,
+    TITLE,
     braced_header,
+    titled,
 )
 from rf.symbols.slices import Layout
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _WRAPPERS = ("useCallback", "memo", "forwardRef", "observer", "debounce", "throttle", "once", "memoize")
 _CASTS = ("parenthesized_expression", "as_expression", "satisfies_expression")
+# What these return is made with a function, and is none.
+_NO_WRAPPERS = frozenset(
+    "map flatMap filter reduce find findIndex some every sort forEach from then catch finally replace refine"
+    " superRefine transform preprocess default lazy setTimeout setInterval".split()
+)
+_TEST_WORDS = r"[fx]?(?:describe|it|test)|context|suite|specify|bench|t\.test|(?:Deno|QUnit)\.test"
+_TABLE = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)|`[^`]*`"  # as in `it.each([...])`
+_FROM = r"""\s*from\s*["'](?P<module>[^"'\n]+)"""
+_REQUIRE = r"""\s*=\s*require\(["'](?P<module>[^"'\n]+)["']\)"""
 _EXPORT_FROM = rb"export (?:type )?(?:\{[^{}]*\}|\*(?: as \w+)?)\s*from\b"
 
 
@@ -35,11 +47,17 @@ class JavaScript(Grammar):
         "function": "function_declaration generator_function_declaration function_expression method_definition",
         "class": "class_declaration class",
         "variable": "variable_declarator field_definition assignment_expression pair",
+        "holder": "export_statement>object",
     }
     anonymous = "arrow_function generator_function class_static_block for_statement"
     decorators = "decorator"
     imports = "import_statement"
     lone_import = r"""(?:import [\w$*{}, ]+|export (?:type )?\{[\w$, ]*\}) from (?:'[^']*'|"[^"]*");?"""
+    calls = "call_expression"
+    test_words = _TEST_WORDS
+    test_title = rf"(?:\.\w+(?:<[^()]*>)?(?:{_TABLE})??)*\(\s*(?:{TITLE}|(?P<subject>[A-Z][\w.]*))\s*,"
+    fields_are_data = True
+    functions_construct = True
     layout = Layout(
         texts=rf"{SLASH_COMMENT}|{STRING}|`(?:[^`\\]++|\\.)*+`",
         container=braced_header(r"(?:class|interface|namespace|module) |describe\("),
@@ -47,6 +65,8 @@ class JavaScript(Grammar):
     )
 
     def read(self, node: Node, kind: str) -> Iterator[Named]:
+        if kind == "holder":
+            return iter([Named(node, kind)])
         return _bindings(node) if kind == "variable" else by_name_field(node, kind)
 
     def is_import_line(self, data: bytes, start: int, end: int) -> bool:
@@ -68,24 +88,47 @@ def _bindings(node: Node) -> Iterator[Named]:
             yield Named(part, "variable")
     elif name.kind() == "member_expression":
         yield from _assigned_member(name, value)
+    elif node.kind() == "pair":
+        yield from _property(name, value)
     elif name.kind().endswith("identifier"):
         if named := _function_or_class(name, value):
             yield named
-        elif node.kind() not in ("pair", "assignment_expression"):
+        elif node.kind() != "assignment_expression":
             yield Named(name, "variable")
 
 
+def _property(key: Node, value: Node | None) -> Iterator[Named]:
+    if key.kind() == "property_identifier" and (named := _function_or_class(key, value)):
+        yield named
+    elif key.kind() in ("property_identifier", "string"):
+        function = _function_in(value) or _handed_over(value)
+        yield Named(key, "wrapped", body=function.field("body")) if function else Named(key, "field")
+
+
+def _handed_over(value: Node | None) -> Node | None:
+    """The function in `guarded.query(() => ...)`."""
+    callee = value.field("function") if value and value.kind() == "call_expression" else None
+    if value is None or callee is None or (callee.field("property") or callee).text() in _NO_WRAPPERS:
+        return None
+    functions = children(value.field("arguments"), *_FUNCTIONS)
+    return functions[-1] if functions else None
+
+
 def _assigned_member(target: Node, value: Node | None) -> Iterator[Named]:
-    """`exports.name = ...`, or a function that is put on an object or its prototype."""
+    """`exports.name = ...`, `this.name = ...`, or a function that is put on an object or its prototype."""
     owner, name = target.field("object"), target.field("property")
-    if not owner or not name or target.text() == "module.exports":
+    if not owner or not name:
         return
-    if owner.text() in ("exports", "module.exports"):
+    if target.text() == "module.exports":
+        yield Named(target, "holder")
+    elif owner.text() in ("exports", "module.exports"):
         yield _function_or_class(name, value) or Named(name, "variable")
     elif named := _function_or_class(name, value):
         if owner.text().endswith(".prototype"):
             owner = owner.field("object") or owner
         yield named._replace(owners=(owner,)) if owner.kind() == "identifier" else named
+    elif owner.kind() == "this":
+        yield Named(name, "attribute")
 
 
 def _function_or_class(name: Node, value: Node | None) -> Named | None:
@@ -110,10 +153,18 @@ def _function_in(value: Node | None) -> Node | None:
     return value
 
 
+def _bases(text: str) -> list[str]:
+    """Of `extends mixin(A, B)`, the arguments."""
+    header = header_of(text, without="<>")
+    if not re.match(r"\s*(?:=\s*class\s+(?:\w+\s+)?)?(?:extends|implements)\b", header):
+        return []
+    return names_in(re.sub(r"^.*?\bextends\b|[\w.]+\(", " ", header, flags=re.DOTALL), but="implements")
+
+
 LANGUAGE = Language(
     name="javascript",
     extractor=parsed_by(JavaScript()),
-    extensions="js jsx mjs cjs",
+    extensions="mjs cjs",  # flow.py has the others
     guesses=(
         (SIGNATURE, MODIFIERS + r"function +§[^\n{]*;\r?\n"),
         (BODY, MODIFIERS + r"(?:function[ *]+|(?:class|interface|enum) +|type +(?=§ *[<=]))§"),
@@ -128,6 +179,18 @@ LANGUAGE = Language(
         (LOOSE + 1, r"[ \t]+§\((?:\s*(?:\w+ )*\w+\??:|[^\n]*\)(?::[^\n]*)? \{\r?\n)"),
         (LOOSE, r"[ \t]+§(?:[?!]? *[:=<]|,?\r?\n|;)|[ \t]*(?:const|let|var) [^\n§]*§ *[=,}:\]]"),
         (LOOSE, r"[^\n§]*\benum\b[^\n§]*§"),
+        (MINOR, r"[^\n§]*\bthis\.#?§ *=(?![=>])|[^\n§]*\b(?:public|private|protected|readonly) +§"),
+        (MINOR, r"""(?:[^\n§]*[{,;|])?[ \t]*["'+]?§["']?\??:"""),
+        titled(_TEST_WORDS),
     ),
     import_line=r"import\b|export\b.*\bfrom\s*['\"]|\} from\b|.*= *require\(",
+    family="javascript",
+    bindings=(
+        rf"\b(?:import|export)\s+(?:type\s+)?(?:(?P<new>[\w$]+)\s*,?\s*)?(?:\{{(?P<names>[^{{}}]*)\}})?{_FROM}",
+        rf"\bimport\s+\*\s+as\s+(?P<new>[\w$]+){_FROM}",
+        r"\bexport\s+(?:type\s+)?\{(?P<names>[^{}]*)\}(?!\s*from)",
+        rf"\b(?:const|let|var)\s+(?:(?P<new>[\w$]+)|\{{(?P<names>[^{{}}]*)\}}){_REQUIRE}(?:\.(?P<old>[\w$]+))?",
+    ),
+    alias=r"(?:\w+ +)*[\w$.]+ *[=:] *(?P<old>[\w$]+(?:\.[\w$]+)*)[;,]?",
+    bases=_bases,
 )

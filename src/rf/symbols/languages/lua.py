@@ -14,9 +14,12 @@ from rf.symbols.language import BODY, LOOSE, METHOD, VARIABLE, Language
 from rf.symbols.parser import parsed_by
 from rf.symbols.regexes import (
     STRING,
+    TITLE,
+    titled,
 )
 from rf.symbols.slices import Layout
 
+_TEST_WORDS = "describe|context|it|test"
 _IMPORT = r"(?:local +\w+ *= *)?require\b"
 _LONG_BRACKETS = r"\[(?P<level>=*)\[.*?\](?P=level)\]"
 
@@ -25,6 +28,9 @@ class Lua(Grammar):
     name = "lua"
     nodes = {"function": "function_declaration", "variable": "assignment_statement field"}
     anonymous = "function_definition do_statement for_statement while_statement repeat_statement"
+    calls = "function_call"
+    test_words = _TEST_WORDS
+    test_title = rf"\s*\(\s*{TITLE}\s*,"
     layout = Layout(texts=rf"(?:--)?{_LONG_BRACKETS}|--[^\n]*|{STRING}", remark="--")
     empty_functions_have_bodies = False
 
@@ -70,6 +76,7 @@ LANGUAGE = Language(
         (0, r"local +§ *= *require\b"),
         (VARIABLE, r"(?:local +)?(?:[\w.]+, *)*(?:\w+\.)*§(?: *<\w+>)?(?:, *[\w.]+)* *=(?!=)"),
         (LOOSE, r"[ \t]+(?:local +)?(?:[\w.]+, *)*(?:\w+\.)*§(?:, *[\w.]+)* *=(?!=)"),
+        titled(_TEST_WORDS),
     ),
     import_line=_IMPORT,
     comment_line="--",

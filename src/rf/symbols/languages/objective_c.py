@@ -1,6 +1,7 @@
 """Objective-C."""
 
 import re
+from dataclasses import replace
 
 from rf.symbols.bare_text import BareText, at_separator, before, through
 from rf.symbols.language import BODY, SIGNATURE, Language, ends_with_name
@@ -65,7 +66,7 @@ class ObjectiveC(LinePatterns):
 
     def structure(self, data: bytes) -> Structure:
         structure = super().structure(data)
-        return structure._replace(entries=[_with_selector(data, each) for each in structure.entries])
+        return replace(structure, entries=[_with_selector(data, each) for each in structure.entries])
 
 
 def _with_selector(data: bytes, entry: Entry) -> Entry:

@@ -1,14 +1,17 @@
 """PHP."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from rf.symbols.grammar import Grammar, Named, Node, by_name_field, child
-from rf.symbols.language import BODY, LIKELY, SIGNATURE, VARIABLE, Language
+from rf.symbols.bases import after_keywords, names_in
+from rf.symbols.grammar import Grammar, Named, Node, by_name_field, child, first_child
+from rf.symbols.language import BODY, LIKELY, MINOR, SIGNATURE, VARIABLE, Language
 from rf.symbols.parser import parsed_by
-from rf.symbols.regexes import HEREDOC, MODIFIERS, SLASH_COMMENT, braced_header
+from rf.symbols.regexes import HEREDOC, MODIFIERS, SLASH_COMMENT, TITLE, braced_header, titled
 from rf.symbols.slices import Frame, Layout, Slice, Slicer
 
+_TEST_WORDS = "describe|it|test"
 _OPENING_BYTES = len(b"<?php\n")
 
 
@@ -33,6 +36,7 @@ class Php(Grammar):
         "type": "interface_declaration trait_declaration enum_declaration",
         "constant": "const_element enum_case",
         "variable": "property_element",
+        "attribute": "property_promotion_parameter",
         "module": "namespace_definition",
     }
     decorators = "attribute_list"
@@ -40,6 +44,10 @@ class Php(Grammar):
         "namespace_use_declaration require_expression require_once_expression include_expression"
         " include_once_expression"
     )
+    calls = "function_call_expression"
+    definers = r"\\?define\s*\("
+    test_words = _TEST_WORDS
+    test_title = rf"\(\s*{TITLE}\s*,"
     layout = Layout(
         texts=rf"""{SLASH_COMMENT}|#[^\n]*|{HEREDOC}|"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'""",
         container=braced_header("(?:class|interface|trait) "),
@@ -53,6 +61,17 @@ class Php(Grammar):
         elif inner := child(name, "name"):
             yield Named(inner, kind)
 
+    def read_call(self, node: Node) -> Iterator[Named]:
+        name = child(first_child(node.field("arguments")), "string", "encapsed_string")
+        if name and re.fullmatch(r".[\w\\]+.", name.text()):
+            yield Named(name, "global")
+
+
+def _bases(text: str) -> list[str]:
+    """A trait's member wins over a parent's."""
+    traits = re.findall(r"(?m)(?:^|\{)[ \t]*use +([\w\\, \t\r\n]+)[;{]", text)
+    return names_in(",".join(traits)) + after_keywords(text)
+
 
 LANGUAGE = Language(
     name="php",
@@ -63,7 +82,13 @@ LANGUAGE = Language(
         (BODY, r"(?:<\?php)?" + MODIFIERS + r"(?:class|interface|trait|enum|function) +&?§"),
         (VARIABLE, MODIFIERS + r"(?:const +(?:\w+ +)?§|case +§ *[=;])"),
         (LIKELY, r"[ \t]*(?:(?:public|protected|private|static|var) [^\n§(]*\$§|namespace [\w\\]*§)"),
+        (VARIABLE, r"""[^\n§]*\bdefine\s*\(\s*["'][\w\\]*§["']"""),
+        (MINOR, r"[^\n§]*\b(?:public|protected|private|readonly) [^\n§(,]*\$§"),
+        titled(_TEST_WORDS),
     ),
     import_line=r"(?:use|require|include)(?:_once)?\b",
     comment_line=r"//|/\*|\*(?:\s|/|$)|#(?!\[)",
+    package=r"^(?:<\?php\s+)?namespace +(?P<package>[\w\\]+) *;",
+    bindings=(r"^use +(?:function +|const +)?(?P<module>(?:\w*\\)*)(?P<names>[^;]*);",),
+    bases=_bases,
 )

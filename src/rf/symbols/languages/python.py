@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
+from rf.symbols.bases import HEADER_CHARS, flattened, names_in
 from rf.symbols.grammar import (
     Grammar,
     Named,
     Node,
     Prepared,
     by_name_field,
-    children,
 )
-from rf.symbols.language import BODY, LOOSE, METHOD, VARIABLE, Language
+from rf.symbols.language import BODY, LOOSE, METHOD, MINOR, VARIABLE, Language
 from rf.symbols.parser import parsed_by
 from rf.symbols.regexes import (
     STRING,
@@ -57,10 +57,12 @@ class Python(Grammar):
             yield from by_name_field(node, kind)
         elif kind == "type":
             yield from (Named(name, kind) for name in left.find_all(kind="identifier")[:1])
-        elif left.kind() in ("pattern_list", "tuple_pattern"):
-            yield from (Named(name, kind) for name in children(left, "identifier"))
-        elif left.kind() == "identifier":
-            yield Named(left, kind)
+        else:
+            for target in left.named_children() if left.kind() in ("pattern_list", "tuple_pattern") else [left]:
+                if target.kind() == "identifier":
+                    yield Named(target, kind)
+                elif attribute := _own_attribute(target):
+                    yield Named(attribute, "attribute")
 
     def is_scope(self, found: Definition) -> bool:
         return found.kind not in VALUES  # in `a = b = 1`, one assignment is inside the other
@@ -79,6 +81,19 @@ class Python(Grammar):
         return end
 
 
+def _own_attribute(target: Node) -> Node | None:
+    owner = target.field("object")
+    return target.field("attribute") if owner and owner.text() in ("self", "cls") else None
+
+
+def _bases(text: str) -> list[str]:
+    header = flattened(re.sub(rf"{STRING}|#[^\n]*", "", text[:HEADER_CHARS]), "[]").lstrip()
+    if not header.startswith("("):
+        return []
+    arguments = flattened(header[1:], "()").partition(")")[0].split(",")
+    return [name for argument in arguments if "=" not in argument for name in names_in(argument)]
+
+
 LANGUAGE = Language(
     name="python",
     extractor=parsed_by(Python()),
@@ -88,8 +103,14 @@ LANGUAGE = Language(
         (METHOD, r"[ \t]+(?:async +)?def +§"),
         (VARIABLE, r"(?:\w+ *[,=] *)*§ *(?:, *\w+ *)*(?:=(?!=)|:)"),
         (LOOSE, r"[ \t]+(?:\w+ *[,=] +)*§(?:, *\w+)*(?: +=(?!=)|: |=)(?![^\n]*,\r?\n)"),
+        (MINOR, r"[^\n§#]*\b(?:self|cls)\.§(?:, *[\w.]+)*\)? *(?:=(?!=)|:[^\n]*\S)"),
     ),
     import_line=r"import\b|from\s+\S+\s+import\b",
     comment_line="#",
     trailing_comment=TRAILING_HASH,
+    bindings=(
+        r"^[ \t]*from +(?P<module>[\w.]+) +import +(?P<names>\([^)]*\)|(?:[^\n\\#]|\\\r?\n)*)",
+        r"^[ \t]*import +(?P<module>(?:\w+\.)*)(?P<old>\w+) +as +(?P<new>\w+)",
+    ),
+    bases=_bases,
 )

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+from rf.symbols.bases import after_colon
 from rf.symbols.grammar import Grammar, Named, Node, by_name_field, child, children, keywords
 from rf.symbols.language import BODY, LIKELY, LOOSE, METHOD, VARIABLE, Language
 from rf.symbols.parser import parsed_by
-from rf.symbols.regexes import MODIFIERS, SLASH_COMMENT, STRING, TRIPLE_QUOTED, braced_header
+from rf.symbols.regexes import MODIFIERS, SLASH_COMMENT, STRING, TITLE, TRIPLE_QUOTED, braced_header, titled
 from rf.symbols.slices import Layout
 from rf.symbols.structure import VALUES
 
+_TEST_WORDS = r"[fx]?(?:describe|context|it)"
 _KINDS = {"extension": "scope", "struct": "type", "enum": "type"}  # the grammar calls them all classes
 
 
@@ -26,6 +28,9 @@ class Swift(Grammar):
     comments = "comment multiline_comment"
     decorators = "attribute"
     imports = "import_declaration"
+    calls = "call_expression"
+    test_words = _TEST_WORDS
+    test_title = rf"\(\s*{TITLE}\s*\)\s*\{{"
     layout = Layout(
         texts=rf"{SLASH_COMMENT}|{TRIPLE_QUOTED}|{STRING}",
         container=braced_header("(?:class|struct|extension|protocol|actor) (?!func |var )"),
@@ -56,5 +61,9 @@ LANGUAGE = Language(
         (VARIABLE, r"(?:\w+ +)*(?:let|var) +§"),
         (LIKELY, r"[ \t]+(?:(?!guard|if|while|case)[\w@()]+ +)+(?:let|var) +§"),
         (LOOSE, MODIFIERS + r"(?:(?:let|var) +§|case +(?:\w+, *)*§|§\??\([^;]*\)[\w ]*\{)"),
+        titled(_TEST_WORDS),
     ),
+    bases=after_colon,
+    types_are_open=True,
+    implements=r"^(?:\w+ +)*extension +(?:\w+\.)*(?P<type>\w+) *:(?P<bases>[^{]*?)(?:\bwhere\b|\{)",
 )

@@ -9,6 +9,7 @@ from rf.symbols.grammar import (
     Node,
     Prepared,
     children,
+    keywords,
 )
 from rf.symbols.languages import javascript
 from rf.symbols.parser import parsed_by
@@ -26,6 +27,8 @@ class TypeScript(javascript.JavaScript):
         "constant": "enum_body",
         "variable": "variable_declarator public_field_definition assignment_expression pair",
         "module": "internal_module module",
+        "holder": "export_statement>object",
+        "field": "property_signature",
     }
 
     def prepare(self, text: str) -> Prepared:
@@ -40,6 +43,14 @@ class TypeScript(javascript.JavaScript):
                 yield Named(member.field("name") or member, kind, node=member)
         else:
             yield from super().read(node, kind)
+        if node.kind() == "method_definition" and (name := node.field("name")) and name.text() == "constructor":
+            yield from _parameter_properties(node)
+
+
+def _parameter_properties(constructor: Node) -> Iterator[Named]:
+    for parameter in children(constructor.field("parameters"), "required_parameter", "optional_parameter"):
+        if keywords(parameter, "accessibility_modifier", "readonly") and (name := parameter.field("pattern")):
+            yield Named(name, "attribute", node=parameter)
 
 
 def _with_semicolon(found: re.Match[str]) -> str:

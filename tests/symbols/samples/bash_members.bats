@@ -1,0 +1,4 @@
+alias ll='ls -l'
+@test "builds twice" {
+  run HIT
+}

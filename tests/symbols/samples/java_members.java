@@ -1,0 +1,2 @@
+record Point(int x, @Min(0) int y) {
+}

@@ -1,0 +1,3 @@
+describe("cart", function()
+  it("adds tax", function() end)
+end)

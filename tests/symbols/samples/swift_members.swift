@@ -1,0 +1,4 @@
+let spec = suite {
+    it("adds tax") {
+    }
+}
