@@ -3,13 +3,26 @@
 import os
 
 from rf.core.findings import Hit
+from rf.core.limits import KIB
 from rf.core.request import Request
 from rf.search import texts
+from rf.search.file_kinds import GENERATED
 from rf.symbols.code import Code
 from rf.symbols.languages import language_of
 from rf.symbols.symbol import Budget, Symbol
 
+BULK_DATA_BYTES = 128 * KIB
 FILES_KEPT = 300  # a page comes back to each of its files for further lines
+
+
+def is_data(hit: Hit) -> bool:
+    language = language_of(hit.name)
+    return language is not None and language.is_data
+
+
+def is_bulk_data(request: Request, hit: Hit) -> bool:
+    """A lock file or a dump, whose keys are worth parsing only to someone who asks for them."""
+    return is_data(hit) and (hit.kind == GENERATED or texts.is_larger(request, hit, BULK_DATA_BYTES))
 
 
 class Codebase:
@@ -34,7 +47,8 @@ class Codebase:
         if key not in self._files and not self.is_spent:
             if len(self._files) == FILES_KEPT:
                 del self._files[next(iter(self._files))]
-            self._files[key] = texts.code_of(self.request, hit, member, self.budget)
+            is_wasted = self.budget is not None and is_bulk_data(self.request, hit)
+            self._files[key] = None if is_wasted else texts.code_of(self.request, hit, member, self.budget)
         return self._files.get(key)
 
     def definitions(self, hit: Hit, name: str, member: str | None = None) -> list[Symbol]:
@@ -42,13 +56,34 @@ class Codebase:
         code = self.code(hit, member)
         if code is None:
             return []
-        parts, modules = name.replace("::", ".").split("."), os.path.splitext(hit.name)[0].split("/")
-        found = code.definitions(name)
+        found, parts = code.definitions(name), name.replace("::", ".").split(".")
         for cut in range(1, len(parts)):
-            if not found and parts[cut - 1] in modules:
+            if not found and self._is_in_module(hit, code, parts[:cut]):
                 inner = ".".join(parts[cut:])
-                found = [symbol for symbol in code.definitions(inner) if symbol.name == inner]
+                found = [each for each in code.definitions(inner) if each.name == inner and each.kind != "test"]
         return found
+
+    def all_definitions(self, hit: Hit, name: str) -> list[tuple[str | None, Symbol]]:
+        """Those in a notebook's cells too, each with its member."""
+        return [(member, each) for member in self.members(hit) for each in self.definitions(hit, name, member)]
+
+    def members(self, hit: Hit) -> list[str | None]:
+        """The parts of a file that have symbols of their own. None is the file itself."""
+        return list(texts.cells(self.request, hit)) or [None]
+
+    def modules_of(self, hit: Hit) -> list[str]:
+        """The names by which an import may reach a file: those of the current folder, its own folders and itself."""
+        *folders, name = hit.name.replace("-", "_").split("/")
+        here = os.path.basename(os.path.abspath(self.request.environment.path("."))).replace("-", "_")
+        return [here, *folders, name.partition(".")[0] or name]
+
+    def _is_in_module(self, hit: Hit, code: Code, qualifiers: list[str]) -> bool:
+        modules = self.modules_of(hit)
+        if f".{code.package}".endswith("." + ".".join(qualifiers)):
+            return True
+        if "." in code.package and len(qualifiers) > 1 and qualifiers[-1] != modules[-1]:
+            return False  # `Admin.Models.User` is not `Shop.Models.User`
+        return qualifiers[-1].replace("-", "_") in modules
 
     def why_unparsed(self, hit: Hit) -> str | None:
         """Why a file in a language that has symbols may have more than it gave."""

@@ -55,20 +55,24 @@ def sorted_by(key: str, hits: list[Hit], environment: Environment) -> list[Hit]:
     return sorted(sorted(hits, key=by_path), key=time_of, reverse=key.startswith("-"))
 
 
-def arrange(hits: list[Hit]) -> Rows:
+def arrange(hits: list[Hit], occurrences: list[Hit] | None = None) -> Rows:
+    """`occurrences` are all the files that have a name, where the hits are only those that define it."""
+    is_ranked = any(hit.definition_rank is not None for hit in hits)
+    usage = ranking.usage_in(occurrences or hits) if is_ranked else {}
     hits = sorted(hits, key=by_path)
     exact = [hit for hit in hits if not hit.read_as.variant.case]
     other_case = [hit for hit in hits if hit.read_as.variant.case] if exact else []
     default: list[Hit] = []
     others: list[Hit] = []
-    for hit in sorted(exact or hits, key=ranking.standing):
+    for hit in sorted(exact or hits, key=lambda hit: ranking.standing(hit, usage)):
         (others if hit.filters or hit.is_third_party else default).append(hit)
     first = [hit for hit in others if is_own(hit)][:OWN_ROWS_FIRST]
     taken = {hit.name for hit in first}
     rest = ranking.nearest_first([hit for hit in others if hit.name not in taken])
     other_case = sorted(ranking.nearest_first(other_case), key=lambda hit: not is_own(hit))
     recovered = first + [hit for hit in rest if hit.filters]
-    return Rows(first + default + rest, recovered, other_case, bool(first or default))
+    own = first + default if occurrences is None else sorted(first + default, key=ranking.is_minor)
+    return Rows(own + rest, recovered, other_case, bool(own))
 
 
 def by_folder(hits: list[Hit], paths: tuple[str, ...]) -> dict[str, int]:

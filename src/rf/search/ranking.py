@@ -2,46 +2,85 @@
 
 import os
 from collections import Counter
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import NamedTuple
 
 from rf.core.findings import Hit
+from rf.core.request import NO_LIMIT
 from rf.search.file_kinds import GENERATED, SOURCE, is_vendored
-from rf.symbols.language import LIKELY
+from rf.symbols.language import LIKELY, MINOR, Language
+from rf.symbols.languages import language_of
+from rf.symbols.symbol import Rank
 
 
 class Claim(IntEnum):
     """How well a file answers "where is this name defined?"."""
 
     STRONG = 0
-    WEAK = 1
-    NONE = 2
+    WEAK = 1  # a field, or a guess that is seldom right
+    NONE = 2  # a key or a test's title only leads among the files of its kind
 
 
 class Standing(NamedTuple):
     claim: Claim
     is_outside_source: bool = False
     is_vendored: bool = False
+    rarity: int = 0  # of the name in its language
     quality: int = 0  # of its best definition
     kind: int = SOURCE
     depth: int = 0
 
 
-def standing(hit: Hit) -> Standing:
-    """Files that define the name, source before tests and the best definition first; then the others by kind."""
-    if hit.definition_rank is None:
-        return Standing(Claim.NONE, kind=hit.kind)
-    return _as_a_definition(hit, Claim.STRONG, hit.definition_rank)
+Usage = Mapping[str | None, int]  # by family of languages, the project's files that have a name
 
 
-def promise(hit: Hit) -> tuple[bool, Standing, str]:
+def family_of(language: Language) -> str:
+    return language.family or language.name
+
+
+def family_of_file(hit: Hit) -> str | None:
+    language = language_of(hit.name)
+    return family_of(language) if language else None
+
+
+def usage_in(hits: list[Hit]) -> Usage:
+    languages = (language_of(hit.name) for hit in hits if hit.owner == "project" and not hit.read_as.variant.case)
+    return Counter(family_of(each) for each in languages if each and not each.is_prose and not each.is_data)
+
+
+def standing(hit: Hit, usage: Usage) -> Standing:
+    """Files that define the name, then the others by kind.
+
+    Of the former, source comes before tests, then the language that uses the name most, then the best definition.
+    """
+    rank = hit.definition_rank
+    if rank is None or rank > Rank.FIELD:
+        return Standing(Claim.NONE, kind=hit.kind, depth=hit.name.count("/") if rank else NO_LIMIT)
+    return _as_a_definition(hit, Claim.WEAK if rank == Rank.FIELD else Claim.STRONG, rank, usage)
+
+
+def promise(hit: Hit, usage: Usage) -> tuple[bool, Standing, str]:
     """The standing that a file is likely to have once it is parsed, going by its guess."""
-    claim = Claim.STRONG if hit.guess >= LIKELY else Claim.WEAK
-    return hit.owner != "project", _as_a_definition(hit, claim, -hit.guess), hit.name
+    claim = Claim.STRONG if hit.guess >= LIKELY else Claim.WEAK if hit.guess > MINOR else Claim.NONE
+    return hit.owner != "project", _as_a_definition(hit, claim, -hit.guess, usage), hit.name
 
 
-def _as_a_definition(hit: Hit, claim: Claim, quality: int) -> Standing:
-    return Standing(claim, hit.kind != SOURCE, is_vendored(hit.name), quality, hit.kind, hit.name.count("/"))
+def is_minor(hit: Hit) -> bool:
+    """Whether it defines the name only as a field, a key or a test."""
+    return hit.definition_rank is not None and hit.definition_rank >= Rank.FIELD
+
+
+def _as_a_definition(hit: Hit, claim: Claim, quality: int, usage: Usage) -> Standing:
+    return Standing(
+        claim=claim,
+        is_outside_source=hit.kind != SOURCE,
+        is_vendored=is_vendored(hit.name),
+        rarity=-usage.get(family_of_file(hit), 0),
+        quality=quality,
+        kind=hit.kind,
+        depth=hit.name.count("/"),
+    )
 
 
 class _Distance(NamedTuple):

@@ -45,6 +45,11 @@ class MaskedCode:
             self._symbols[symbol] = self._masked(symbol, shown, self.mask) if self.mask else shown
         return self._symbols[symbol]
 
+    def declared(self, symbol: Symbol) -> ShownSymbol:
+        """With its bases, for one that the code's `definitions` or `outline` gave."""
+        shown = self.shown(symbol)
+        return shown if shown.masked else shown._replace(bases=tuple(self.code.bases(symbol)))
+
     def _masked(self, symbol: Symbol, shown: ShownSymbol, mask: Mask) -> ShownSymbol:
         numbers = range(symbol.line, min(symbol.signature_end_line, shown.end_line) + 1)
         header = {number: self.text(number) for number in numbers}
@@ -52,8 +57,10 @@ class MaskedCode:
             signature = " ".join(line.text.strip() for number, line in header.items() if number >= symbol.name_line)
             shown = shown._replace(signature=signature[:TEXT_CHARS], masked=True)
         own_name_is_masked = shown.masked and symbol.name.rpartition(".")[2] not in shown.signature
-        # A heading's name is prose, and may hold anything.
-        if own_name_is_masked or (symbol.kind == "heading" and mask.spans(symbol.name, symbol.name_line, True)):
+        # A heading or a test's title is prose, and may hold anything.
+        if own_name_is_masked or (
+            symbol.kind in ("heading", "test") and mask.spans(symbol.name, symbol.name_line, True)
+        ):
             shown = shown._replace(name=MASKED, masked=True)
         return shown
 
@@ -66,7 +73,10 @@ class MaskedCode:
         line_start = self._lengths_before[entry.line - 1] + entry.line - 1
         start, end = (min(offset, len(self.lines[entry.line - 1])) for offset in entry.match.span)
         symbol, role = self.code.label(line_start + start, line_start + end)
-        return entry._replace(symbol=symbol and self.shown(symbol), role=role, labelled=True)
+        shown = symbol and self.shown(symbol)
+        if symbol and shown and symbol.is_slight and (owner := self.code.owner_at(line_start + start)):
+            shown = shown._replace(owner=self.shown(owner))
+        return entry._replace(symbol=shown, role=role, labelled=True)
 
     def with_bodies(self, entries: list[Entry]) -> list[Entry]:
         """The labelled matches, and around them the other lines of their symbols, each line once."""

@@ -1,38 +1,81 @@
 """The second pass of `def` and `outline`: a file's symbols, and not its matches."""
 
+import os
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from rf.core.findings import Hit
 from rf.core.limits import DOC_LINES
-from rf.core.lines import Entry, Excerpt
+from rf.core.lines import Entry, Excerpt, ShownSymbol
 from rf.core.request import Request
 from rf.core.task import Task
 from rf.search import texts
+from rf.search.codebase import is_bulk_data
+from rf.search.definitions import without_spare_keys
 from rf.search.excerpts.excerpts import Excerpts, Order
-from rf.search.excerpts.labels import Labeller
+from rf.search.excerpts.labels import Labeller, MaskedCode
 from rf.search.excerpts.masking import Masks
+from rf.search.lookup import Wanted
+from rf.symbols.symbol import Symbol
+
+
+class _Listed(NamedTuple):
+    file: MaskedCode
+    member: str | None
+    symbol: Symbol
+    shown: ShownSymbol
 
 
 class Outliner:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, wanted: Mapping[str, list[Wanted]] | None = None) -> None:
+        """`wanted` says by file which symbols to give. Without it, all are."""
         self.request = request
+        self.wanted = wanted
         self.masks = Masks(request)
 
     def step(self, task: Task, context: Excerpts) -> None:
         order: Order = task.work
         context.effort += texts.PARSE_EFFORT
-        labeller, name = Labeller(self.request, self.masks), self.request.query.defined_name
-        file = labeller.file(order.hit)
-        if file is None:
-            context.found.append((order, Excerpt(0 if name else 1, 0, [], unparsed="too large, or unreadable")))
+        hit, labeller = order.hit, Labeller(self.request, self.masks)
+        if self.wanted is None and self._is_passed_over(hit):
+            context.found.append((order, Excerpt(1, 0, [], unparsed="bulk data; give it as PATH")))
             return
-        symbols = labeller.codebase.definitions(order.hit, name) if name else file.code.outline()
-        entries: list[Entry] = []
-        for index, symbol in enumerate(symbols):
-            shown = file.shown(symbol)
-            if index >= order.bodies:
-                entries.append(Entry(shown.line, symbol=shown))
-            elif symbol.name_line - symbol.line > DOC_LINES and not self.request.paging.everything:
-                entries += file.body(shown, symbol.name_line)
-            else:
-                entries += file.body(shown)
+        files = {member: file for member in labeller.codebase.members(hit) if (file := labeller.file(hit, member))}
+        listed = (
+            list(self._outline(files)) if self.wanted is None else self._answers(labeller, hit, self.wanted[hit.name])
+        )
+        entries = [entry._replace(member=each.member) for each in listed[: order.bodies] for entry in self._body(each)]
+        entries += [Entry(each.shown.line, symbol=each.shown, member=each.member) for each in listed[order.bodies :]]
         kept = entries[order.skip : order.skip + order.keep]
-        excerpt = Excerpt(len(symbols) if name else 1, len(entries), kept, unparsed=file.code.skipped)
-        context.found.append((order, excerpt))
+        lines = 1 if self.wanted is None else len(listed)
+        context.found.append((order, Excerpt(lines, len(entries), kept, unparsed=_why_unparsed(labeller, hit, files))))
+
+    def _is_passed_over(self, hit: Hit) -> bool:
+        """A folder's outline would be nothing but the keys of its lock file."""
+        is_in_folder = os.path.isdir(self.request.environment.path(self.request.scope.paths[hit.root]))
+        return is_in_folder and is_bulk_data(self.request, hit)
+
+    def _outline(self, files: Mapping[str | None, MaskedCode]) -> Iterator[_Listed]:
+        for member, file in files.items():
+            yield from (_Listed(file, member, symbol, file.declared(symbol)) for symbol in file.code.outline())
+
+    def _answers(self, labeller: Labeller, hit: Hit, wanted: list[Wanted]) -> list[_Listed]:
+        listed: dict[tuple[str | None, Symbol], _Listed] = {}
+        for each in wanted:
+            found = [pair for pair in labeller.codebase.all_definitions(hit, each.name) if each.accepts(pair[1])]
+            for member, symbol in without_spare_keys(found, self.request):
+                if file := labeller.file(hit, member):
+                    shown = file.declared(symbol)._replace(inherited_from=each.inherited_from, alias=each.alias)
+                    listed.setdefault((member, symbol), _Listed(file, member, symbol, shown))
+        return list(listed.values())
+
+    def _body(self, listed: _Listed) -> list[Entry]:
+        file, _, symbol, shown = listed
+        has_long_doc = symbol.name_line - symbol.line > DOC_LINES
+        return list(file.body(shown, symbol.name_line if has_long_doc and not self.request.paging.everything else 0))
+
+
+def _why_unparsed(labeller: Labeller, hit: Hit, files: Mapping[str | None, MaskedCode]) -> str | None:
+    if not files and labeller.codebase.members(hit) == [None]:
+        return "too large, or unreadable"
+    return next((file.code.skipped for file in files.values() if file.code.skipped), None)
