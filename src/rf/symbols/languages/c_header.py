@@ -16,6 +16,4 @@ def _dialect(data: bytes) -> Language | None:
     return cpp.LANGUAGE if any(data.find(sign, 0, _SIGNS_BYTES) >= 0 for sign in _CPP_SIGNS) else None
 
 
-LANGUAGE = replace(
-    c.LANGUAGE, extensions="h", dialect=_dialect, guesses=(*c.LANGUAGE.guesses, *objective_c.HEADER_GUESSES)
-)
+LANGUAGE = replace(c.LANGUAGE, dialect=_dialect, guesses=(*c.LANGUAGE.guesses, *objective_c.HEADER_GUESSES))

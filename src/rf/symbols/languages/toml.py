@@ -1,6 +1,7 @@
 """TOML. A table is a key, as it would be in JSON."""
 
 import re
+from dataclasses import replace
 
 from rf.symbols.bare_text import BareText, at_separator, before
 from rf.symbols.language import Language
@@ -43,7 +44,7 @@ class Toml(LinePatterns):
             else:
                 table = entry
             entries.append(entry)
-        return structure._replace(entries=entries)
+        return replace(structure, entries=entries)
 
     def name_from(self, text: str) -> str:
         return re.sub(r""" *(\.) *|["']""", r"\1", text)
