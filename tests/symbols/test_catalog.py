@@ -42,8 +42,9 @@ def test_no_two_languages_claim_the_same_files(words):
     assert len(claimed) == len(set(claimed))
 
 
-def test_every_language_has_a_row():
+def test_a_language_needs_no_row_for_the_extension_that_it_is_called_after():
     assert set(FILES) == {module.name for module in iter_modules(languages.__path__)}
+    assert module_for("a.zig") == "zig"
 
 
 def test_a_call_imports_only_the_languages_that_it_meets(tree):

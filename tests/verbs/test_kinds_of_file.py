@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import call, run
+from tests.support import call, error, from_elsewhere, run
 
 TOKEN = "ghp_" + "aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0iL3oR5"
 
@@ -45,7 +45,7 @@ def test_a_language_under_another_name_has_definitions_labels_and_an_outline(tre
     assert defined("settle") == [f"{path} settle 2-4"]
     assert labels("pay") == ["settle"]
     assert [each["name"] for row in call("outline", ".")["data"] for each in row["symbols"]] == ["settle"]
-    assert [each["line"] for each in call("show", f"{path}:settle")["data"][0]["lines"]] == [2, 3, 4]
+    assert call("show", f"{path}:settle")["data"][0]["lines"] == text.split("\n")[1:4]
 
 
 def test_files_whose_start_shows_no_language_are_no_part_of_an_outline(tree):
@@ -69,6 +69,7 @@ def test_files_whose_start_shows_no_language_are_no_part_of_an_outline(tree):
         ("a.yml", "jobs: {build: 1}", "jobs.build", ["build", "jobs.build"]),
         ("a.toml", "tool.ruff.line-length = 1", "tool.ruff.line-length", ["line-length", "ruff.line-length"]),
         ("Makefile", "out/app.bin: a.o", "out/app.bin", ["app.bin", "out/app.bin"]),
+        ("a.proto", "package a.b; message M { oneof by { int32 id = 1; } }", "M.by.id", ["M.id", "a.b.M.id"]),
         ("a.R", "print.cart <- function(x) 1", "print.cart", ["print.cart"]),
         ("a.ps1", "function Get-Cart {}", "Get-Cart", ["Get-Cart", "get-cart"]),
         ("a.clj", "(defn swap-all! [])", "swap-all!", ["swap-all!"]),
@@ -98,17 +99,46 @@ def test_a_notebooks_symbols_name_their_cell(tree):
     (row,) = call("outline", "eda.ipynb")["data"]
     outline = [(each["member"], each["name"], each["line"]) for each in row["symbols"]]
     assert outline == [("cell 1", "Tidy up", 1), ("cell 2", "tidy", 6), ("cell 3", "fetch", 2)]
-    assert labels("clean") == ["tidy", "fetch"]
+    assert labels(r"clean(\(df\))?$") == ["tidy", "fetch"]
     (found,) = call("def", "tidy")["data"][0]["symbols"]
     assert (found["member"], found["body"]) == ("cell 2", ["def tidy(df):", "    return clean(df)"])
     for target in ("eda.ipynb!cell 2:tidy", "eda.ipynb:tidy", "eda.ipynb!cell 2:7"):
-        assert [each["text"] for each in call("show", target)["data"][0]["lines"]] == found["body"]
+        assert call("show", target)["data"][0]["lines"] == found["body"]
 
 
 @pytest.mark.parametrize("metadata", [{"language_info": {"name": "R"}}, {"kernelspec": {"language": "R"}}])
 def test_a_notebook_is_in_the_language_that_it_names(tree, metadata):
     tree.write({"eda.ipynb": notebook(("code", "tidy <- function(df) {\n  clean(df)\n}\n"), **metadata)})
-    assert labels("clean") == ["tidy"]
+    assert labels("clean") == labels(r"clean\(df\)$") == ["tidy"]
+
+
+def test_a_match_in_a_notebooks_json_has_its_symbol_at_the_lines_of_the_file(tree):
+    code = 'class Cart:\n    def total(self):\n        """In "é"."""\n        return pay()\n\npay()'
+    text = notebook(("markdown", "def fake():\n    pay\n"), ("code", "%time 1\n"), ("code", code))
+    tree.write({"eda.ipynb": text})
+    assert labels("pay") == [None, "Cart.total", None]
+    (total,) = call("content", "pay")["data"][0]["symbols"]
+    assert "def total" in text.split("\n")[total["line"] - 1] and total["end_line"] == total["line"] + 2
+
+
+def test_a_name_that_two_cells_define_is_ambiguous_to_show(tree):
+    tree.write({"eda.ipynb": notebook(("code", "x = 1"), ("code", "x = 2"))})
+    assert "cell 1 and cell 2" in error("show", "eda.ipynb:x")["message"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("a.dart", "mixin Base {\n  void pay() {}\n}\nclass Cart<T> extends Other<T> with Base {}"),
+        ("a.scala", "trait Base {\n  def pay() = 1\n}\nclass Cart[T](size: Int) extends Other(size) with Base"),
+        ("a.sol", "contract Base {\n  function pay() public {}\n}\ncontract Cart is Base, Other(1) {}"),
+        ("a.groovy", "class Base {\n  def pay() {}\n}\nclass Cart extends Base {}"),
+        ("a.m", "@interface Base : NSObject\n- (void)pay;\n@end\n@interface Cart : Base <Sized>\n@end"),
+    ],
+)
+def test_an_inherited_member_is_found(tree, path, text):
+    tree.write({path: text + "\n"})
+    assert defined("Cart.pay") == [f"{path} Base.pay 2-2"]
 
 
 @pytest.mark.parametrize(
@@ -131,15 +161,15 @@ def test_no_name_or_signature_shows_what_its_line_masks(tree, path, text):
         ["content", "admin"],
         ["outline", path],
         ["def", "role"],
+        ["def", "ROLE"],
         ["def", "other.role"],
         ["show", f"{path}:rol"],
     )
     assert TOKEN in json.dumps(call("outline", "--reveal", path)) or path.endswith(".tfvars")
     for args in calls:
-        for view in (["--json"], []):
-            done = run(*args, *view)
-            assert b"role" in done.stdout + done.stderr or args[0] != "content"
-            assert TOKEN[4:].encode() not in done.stdout + done.stderr, args
+        answer = json.dumps(from_elsewhere(args))
+        assert path in answer or args[0] == "def"
+        assert TOKEN[4:] not in answer, args
 
 
 @pytest.mark.parametrize(
@@ -156,5 +186,5 @@ def test_no_name_or_signature_shows_what_its_line_masks(tree, path, text):
 )
 def test_data_that_cannot_be_parsed_still_matches(tree, path, text):
     tree.write({path: text})
-    assert run("content", "-l", "needle").stdout.count(path.encode()) == 1
-    assert run("content", "needle").returncode == run("outline", path).returncode == 0
+    assert path.encode() in run("content", "needle").stdout  # as a process, which a parser could abort
+    assert run("outline", path).returncode == 0

@@ -11,6 +11,7 @@ from rf.search.definitions import Confirmed
 from rf.search.pipeline import Search
 from rf.symbols import spelling
 from rf.symbols.code import Code
+from rf.symbols.language import LIKELY
 from rf.symbols.symbol import Rank, Symbol
 from rf.symbols.unknown import UNKNOWN
 
@@ -54,6 +55,8 @@ class Definers:
         if not found.hits:  # in SQL and a few others, case doesn't matter
             others = [hit for hit in self.occurrences(name).hits if hit.read_as.variant.case]
             found = found.joined(self.among(definitions.in_caseless_languages(others), name))
+        if not found.hits:
+            found = found.joined(self.among(self._with_link_labels(name), name))
         return found._replace(hits=self._best_fitting(found.hits, name))
 
     def among(self, hits: list[Hit], name: str) -> Confirmed:
@@ -65,6 +68,12 @@ class Definers:
     def code_of(self, located: Located) -> Code:
         code = self.codebase.code(located.hit, located.member)
         return code or Code(b"", UNKNOWN)  # it may have gone since
+
+    def _with_link_labels(self, name: str) -> list[Hit]:
+        """reStructuredText defines one as `.. _name:`, in which the name is no whole word."""
+        if "-" not in name and not any(hit.name.endswith(".rst") for hit in self.files_with(name)):
+            return []
+        return [hit._replace(guess=LIKELY) for hit in self.files_with(f"_{name}") if hit.name.endswith(".rst")]
 
     def _search_for(self, name: str) -> Search:
         request = self.search.request

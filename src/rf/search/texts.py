@@ -12,7 +12,7 @@ from rf.files.formats import notebooks, text
 from rf.files.formats.shapes import Read
 from rf.symbols import has_parser
 from rf.symbols.catalog import HEAD_BYTES, NOTEBOOK
-from rf.symbols.cells import language_of_cell
+from rf.symbols.cells import language_of_cell, language_of_notebook
 from rf.symbols.code import Code
 from rf.symbols.language import Language
 from rf.symbols.languages import language_of, may_have_symbols
@@ -60,8 +60,8 @@ def read_all(read: Read, most: int) -> bytes | None:
 
 def code_of(request: Request, hit: Hit, member: str | None = None, budget: Budget | None = None) -> Code | None:
     """None for a file in no language that has symbols, and without ast-grep."""
-    if member and hit.name.lower().endswith(NOTEBOOK):
-        return _code_of_cell(request, hit, member, budget)
+    if hit.name.lower().endswith(NOTEBOOK):
+        return _code_in_notebook(request, hit, member, budget) if has_parser() else None
     language = language_of_text(request, hit, member)
     if language is None or not has_parser():
         return None
@@ -99,7 +99,13 @@ def cells(request: Request, hit: Hit) -> dict[str, notebooks.Cell]:
 _sources = lru_cache(maxsize=1)(notebooks.sources)
 
 
-def _code_of_cell(request: Request, hit: Hit, member: str, budget: Budget | None) -> Code | None:
-    cell = cells(request, hit).get(member)
-    language = cell and language_of_cell(cell.language, cell.source)
-    return Code(cell.source, language, budget) if cell and language and has_parser() else None
+def _code_in_notebook(request: Request, hit: Hit, member: str | None, budget: Budget | None) -> Code | None:
+    """A cell, or else the notebook's own JSON, which is where plain rg finds a match."""
+    if member is None:
+        data = whole(request, hit, most=LABELLED_BYTES if budget else SYNTAX_BYTES)
+        language = language_of_notebook(cells(request, hit).values()) if data else None
+    elif cell := cells(request, hit).get(member):
+        data, language = cell.source, language_of_cell(cell.language, cell.source)
+    else:
+        return None
+    return Code(data, language, budget) if data and language else None

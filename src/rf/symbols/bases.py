@@ -38,6 +38,13 @@ def after_keywords(text: str) -> list[str]:
     return names_in(listed[1], but="implements") if listed else []
 
 
+def after_words(text: str, words: str, brackets: str) -> list[str]:
+    """`extends A with B`, where `words` lists those that may lead to a base. A body may follow a colon too."""
+    header = re.split(r":|\n\s*\n", header_of(text, brackets))[0]
+    first, *listed = names_in(header) or [""]
+    return [name for name in listed if name not in words.split()] if first in words.split() else []
+
+
 def after_colon(text: str) -> list[str]:
     """`: public A, B by delegate where ...`"""
     listed = re.match(r"[\w@\s]*?:(.*?)(?:\bwhere\b|\Z)", header_of(text), re.DOTALL)

@@ -1,5 +1,6 @@
 """Which files are in which language. It is a table, so that a call imports only the languages that it meets."""
 
+import os
 from typing import NamedTuple
 
 
@@ -12,15 +13,13 @@ class Files(NamedTuple):
     programs: str = ""  # of a `#!` line, without a version
 
 
-# By the module in `languages`.
-FILES = {
-    "astro": Files("astro"),
+# By the module in `languages`. One that has no row has the extension that it is called after.
+_ROWS = {
     "bash": Files(
         "sh bash zsh ksh bats command ebuild eclass zsh-theme",
         names=".bashrc .bash_profile .bash_aliases .bash_logout .profile .zshrc .zshenv .zprofile PKGBUILD APKBUILD",
         programs="sh bash zsh ksh mksh dash ash bats",
     ),
-    "c": Files("c"),
     "c_header": Files("h"),
     "clojure": Files("clj cljs cljc bb", programs="bb clojure"),
     "cmake": Files("cmake", names="CMakeLists.txt"),
@@ -38,7 +37,6 @@ FILES = {
     "haskell": Files("hs", programs="runghc runhaskell"),
     "hcl": Files("hcl tf tfvars tofu nomad"),
     "html": Files("html htm xhtml vue svelte"),
-    "java": Files("java"),
     "javascript": Files("mjs cjs es6 jsm", names="Jakefile", programs="node nodejs"),
     "json": Files("json jsonc webmanifest code-workspace avsc", names=".babelrc .eslintrc .jshintrc .swcrc"),
     "julia": Files("jl", programs="julia"),
@@ -46,7 +44,6 @@ FILES = {
     "lua": Files("lua rockspec", names=".luacheckrc", programs="lua luajit"),
     "make": Files("mk mak make", names="makefile", stems="Makefile GNUmakefile Kbuild", programs="make"),
     "markdown": Files("md markdown mdx"),
-    "nix": Files("nix"),
     "objective_c": Files("m mm"),
     "ocaml": Files("ml mli", programs="ocaml"),
     "perl": Files("pl pm t psgi", names="cpanfile", programs="perl"),
@@ -73,11 +70,11 @@ FILES = {
     "sql": Files("sql ddl psql pgsql plsql pks pkb"),
     "swift": Files("swift", programs="swift"),
     "toml": Files("toml", names="Pipfile"),
-    "tsx": Files("tsx"),
     "typescript": Files("ts mts cts", programs="deno bun ts-node tsx"),
     "yaml": Files("yaml yml cff", names=".clang-format .clang-tidy"),
-    "zig": Files("zig"),
 }
+_MODULES = [name[:-3] for name in os.listdir(os.path.dirname(__file__) + "/languages") if name.endswith(".py")]
+FILES = {module: _ROWS.get(module, Files(module)) for module in sorted(_MODULES) if module != "__init__"}
 OPENINGS = {b"<?php": "php"}  # the first bytes of a file whose name says nothing
 # Besides names without one, the extensions with which a file's start is worth a look.
 VAGUE_EXTENSIONS = "inc install theme profile engine test cgi fcgi in run script hook".split()

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from rf.symbols.bare_text import BareText, Ending, by_layout, compiled
-from rf.symbols.language import BODY, LOOSE, NEVER, VARIABLE, Extractor, ends_with_name, in_one_pass
+from rf.symbols.language import BODY, LOOSE, MINOR, NEVER, VARIABLE, Extractor, ends_with_name, in_one_pass
 from rf.symbols.structure import VALUES, Builder, Conventions, Definition, Lines, Places, Structure, trimmed
 from rf.symbols.symbol import Symbol
 
@@ -97,7 +97,7 @@ class LinePatterns(Conventions):
         start = rf"(?:[^\n§]*[{self.separators}])?[ \t]*+" if self.separators else r"[ \t]*+"
         name = r"(?:[^\s§(]*[^\w\s§(])?§(?:[^\w\s(][^\s(]*?)??"
         own = ((_strength(each), f"{start}(?m:{each.regex.replace('§', name)})") for each in self.patterns)
-        return *own, *self.other_guesses
+        return tuple(sorted((*own, *self.other_guesses), key=lambda guess: -guess[0]))
 
 
 @cache
@@ -110,7 +110,9 @@ def _patterns_inside(language: LinePatterns, kind: str) -> tuple[re.Pattern[byte
 
 def _strength(pattern: Pattern) -> int:
     is_member = pattern.inside and TOP not in pattern.inside.split()
-    if pattern.kind in ("field", "key") or (is_member and pattern.kind in VALUES):
+    if pattern.kind in ("field", "key", "test"):
+        return MINOR
+    if is_member and pattern.kind in VALUES:
         return LOOSE
     return VARIABLE if pattern.kind in VALUES else BODY
 

@@ -104,7 +104,7 @@ class Sheet:
             signature_end_line=name_line + self.data.count(b"\n", *name_span),
             rank=int(_RANKS[kind] if is_plain else Rank.FIELD),  # `.btn` comes before `.nav .btn:hover`
         )
-        self.entries.append(Entry(symbol, span, name_span))
+        self.entries.append(Entry(symbol, span, name_span, is_label=not name.startswith("--")))
         return symbol
 
 

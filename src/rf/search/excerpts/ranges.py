@@ -17,6 +17,7 @@ from rf.core.source import Target
 from rf.core.wording import counted, series
 from rf.files.formats import streams, text
 from rf.files.formats.shapes import Part
+from rf.search.codebase import Codebase
 from rf.search.display import Line, show
 from rf.search.excerpts.excerpts import Order
 from rf.search.excerpts.labels import Labeller, MaskedCode
@@ -131,6 +132,7 @@ class _Resolver:
     def range(self) -> Range:
         numbers = re.fullmatch(NUMBERS, self.selector)
         if self.selector and not numbers:
+            self.member = self.member or self._cell_with(self.selector)
             symbol = self._named(self.selector)
             return Range(self.hit, self.member, symbol.line, symbol.end_line)
         count = sum(block.data.count(b"\n") for block in _blocks(self.search, self.hit, self.member))
@@ -146,6 +148,15 @@ class _Resolver:
             around = code and code.code.symbol_at(first)
             first, last = (around.line, around.end_line) if around else (first - LINES_AROUND, last + LINES_AROUND)
         return Range(self.hit, self.member, max(1, first), min(count, last))
+
+    def _cell_with(self, name: str) -> str | None:
+        """In a notebook, the cell that defines the name."""
+        codebase = Codebase(self.search.request)
+        cells = [cell for cell in codebase.members(self.hit) if cell and codebase.definitions(self.hit, name, cell)]
+        if len(cells) > 1:
+            message = f"{quoted(name)} is defined in {series(cells[:WARNING_FILES])} of {self.file}."
+            raise Failure("AMBIGUOUS_NAME", message, "Name the cell.", self._instead(f"{self.file}!{cells[0]}:{name}"))
+        return cells[0] if cells else None
 
     def _code(self) -> MaskedCode | None:
         return Labeller(self.search.request, Masks(self.search.request)).file(self.hit, self.member)

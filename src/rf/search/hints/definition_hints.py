@@ -71,7 +71,9 @@ def _definitions_in_any_case(search: Search, word: str, *lists: list[Hit]) -> li
         text = code.data.decode(errors="replace") if code else ""
         spellings = dict.fromkeys(re.findall(rf"(?i)(?<!\w){re.escape(word)}(?!\w)", text))
         for each in sorted(spellings, key=lambda each: each != word):
-            found += [
-                (hit, symbol) for symbol in codebase.definitions(hit, each) if symbol.kind not in ("heading", "test")
-            ]
+            for symbol in codebase.definitions(hit, each):
+                if symbol.kind in ("key", "rule"):  # the rest of its name may be something that is masked
+                    found.append((hit, symbol._replace(name=each)))
+                elif symbol.kind not in ("heading", "test"):
+                    found.append((hit, symbol))
     return sorted(found, key=lambda each: (not each[1].name.endswith(word), each[1].kind in ("field", "key")))

@@ -1,4 +1,4 @@
-"""The languages that have symbols. Each module here has one, as `LANGUAGE`, and a row in `file_names`."""
+"""The languages that have symbols. Each module here has one, as `LANGUAGE`; `file_names` says for which files."""
 
 from functools import cache
 from importlib import import_module

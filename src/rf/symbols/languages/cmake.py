@@ -43,5 +43,6 @@ LANGUAGE = Language(
     import_line=CMake.imports,
     comment_line="#",
     trailing_comment=TRAILING_HASH,
+    ignores_case=True,
     answers_to=_answers_to,
 )

@@ -28,6 +28,7 @@ LANGUAGE = Language(
     name="cython",
     extractor=_PATTERNS.extractor(),
     guesses=_PATTERNS.guesses(),
+    family="python",
     import_line=Cython.imports,
     comment_line="#",
     trailing_comment=TRAILING_HASH,

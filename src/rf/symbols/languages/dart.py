@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rf.symbols import bases
 from rf.symbols.grammar import Grammar, Named, Node, child
 from rf.symbols.language import BODY, LOOSE, METHOD, SIGNATURE, VARIABLE, Language
 from rf.symbols.parser import parsed_by
@@ -66,5 +67,6 @@ LANGUAGE = Language(
         *TYPED_MEMBERS,
         (LOOSE, r"[^\n§=]*[\w>?)] +§ *[=;(<]"),
     ),
+    bases=lambda text: bases.after_words(text, "extends with implements on", "<> ()"),
     import_line=r"(?:import|export|part)\b",
 )

@@ -59,9 +59,6 @@ class Elixir(Grammar):
         elif word in _KINDS and (name := _name_in(first, _KINDS[word])):
             yield Named(name, _KINDS[word], body=child(node, "do_block"))
 
-    def is_scope(self, found: Definition) -> bool:
-        return found.kind != "test"
-
     def is_stub(self, data: bytes, found: Definition, decorators: bytes) -> bool:
         return data.startswith(b"@", found.span[0])
 

@@ -1,5 +1,6 @@
 """GraphQL schemas and operations."""
 
+from rf.symbols import bases
 from rf.symbols.bare_text import BareText
 from rf.symbols.language import Language
 from rf.symbols.line_patterns import DOUBLE_QUOTED, HASH_COMMENT, TOP, LinePatterns, Pattern, between
@@ -33,6 +34,7 @@ LANGUAGE = Language(
     name="graphql",
     extractor=_PATTERNS.extractor(),
     guesses=_PATTERNS.guesses(),
+    bases=bases.after_keywords,
     import_line=GraphQl.imports,
     comment_line="#",
     trailing_comment=TRAILING_HASH,

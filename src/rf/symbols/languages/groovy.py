@@ -1,5 +1,6 @@
 """Groovy, as in Gradle's and Jenkins' scripts."""
 
+from rf.symbols import bases
 from rf.symbols.bare_text import BareText, at_separator
 from rf.symbols.language import Language
 from rf.symbols.line_patterns import DOUBLE_QUOTED, SINGLE_QUOTED, TOP, LinePatterns, Pattern, between
@@ -46,5 +47,7 @@ LANGUAGE = Language(
     name="groovy",
     extractor=_PATTERNS.extractor(),
     guesses=_PATTERNS.guesses(),
+    package=r"^package +(?P<package>[\w.]+)",
+    bases=bases.after_keywords,
     import_line=Groovy.imports,
 )

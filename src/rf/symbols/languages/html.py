@@ -27,6 +27,7 @@ def _answers_to(symbol: Symbol, name: str) -> bool:
 LANGUAGE = replace(
     javascript.LANGUAGE,
     name="html",
+    family="javascript",
     extractor=partial(Page, INSIDE),
     guesses=(*javascript.LANGUAGE.guesses, _RIGHT_AFTER_A_TAG, *css.LANGUAGE.guesses),
     comment_line=f"<!--|{javascript.LANGUAGE.comment_line}",

@@ -164,7 +164,6 @@ def _bases(text: str) -> list[str]:
 LANGUAGE = Language(
     name="javascript",
     extractor=parsed_by(JavaScript()),
-    extensions="mjs cjs",  # flow.py has the others
     guesses=(
         (SIGNATURE, MODIFIERS + r"function +§[^\n{]*;\r?\n"),
         (BODY, MODIFIERS + r"(?:function[ *]+|(?:class|interface|enum) +|type +(?=§ *[<=]))§"),

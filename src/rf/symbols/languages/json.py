@@ -6,7 +6,7 @@ import orjson
 
 from rf.symbols.grammar import Prepared
 from rf.symbols.keys import Keys, keys_of
-from rf.symbols.language import LOOSE, NEVER, Language
+from rf.symbols.language import MINOR, NEVER, Language
 from rf.symbols.regexes import SLASH_COMMENT
 
 _STRING = r'"(?:[^"\\\n]++|\\.)*+"?'
@@ -39,7 +39,7 @@ def _is_strict(text: str) -> bool:
 LANGUAGE = Language(
     name="json",
     extractor=keys_of(Json()),
-    guesses=((LOOSE, r'[^\n§]*[".]§"[ \t]*:'),),
+    guesses=((MINOR, r'[^\n§]*[".]§"[ \t]*:'),),
     import_line=NEVER,
     is_data=True,
 )

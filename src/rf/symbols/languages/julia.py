@@ -13,7 +13,6 @@ from rf.symbols.line_patterns import (
     between,
 )
 from rf.symbols.regexes import TRAILING_HASH
-from rf.symbols.structure import Definition
 
 _MACROS = r"(?:(?:\w+\.)?@(?!test|assert)\w+[ \t]+)*+"
 _ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
@@ -67,9 +66,6 @@ class Julia(LinePatterns):
             name=r"[\w\x80-\xff]++",
         ),
     )
-
-    def is_scope(self, found: Definition) -> bool:
-        return found.kind != "test"
 
     def name_from(self, text: str) -> str:
         return re.sub(r":?\((\W+)\)|:(?=\W+$)", r"\1", text.strip('"'))

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from rf.symbols import bases
 from rf.symbols.bare_text import BareText, at_separator, before, through
 from rf.symbols.language import BODY, SIGNATURE, Language, ends_with_name
 from rf.symbols.line_patterns import (
@@ -86,6 +87,11 @@ def _answers_to(symbol: Symbol, name: str) -> bool:
     return any(ends_with_name(symbol._replace(name=each), name) for each in spellings)
 
 
+def _bases(text: str) -> list[str]:
+    """`: NSObject <NSCopying>`"""
+    return bases.names_in(bases.flattened(text.partition("\n")[0].partition("//")[0], "()"))
+
+
 def is_header(data: bytes) -> bool:
     """Whether a `.h` file is in this language."""
     return b"@end" in data and re.search(rb"(?m)^@(?:interface|protocol)\b", data) is not None
@@ -101,5 +107,6 @@ LANGUAGE = Language(
     extractor=_PATTERNS.extractor(),
     guesses=_PATTERNS.guesses(),
     import_line=ObjectiveC.imports,
+    bases=_bases,
     answers_to=_answers_to,
 )

@@ -1,10 +1,10 @@
 """PowerShell."""
 
+from rf.symbols import bases
 from rf.symbols.bare_text import at_separator
 from rf.symbols.language import Language
 from rf.symbols.line_patterns import TOP, LinePatterns, Pattern, between, in_any_case
 from rf.symbols.regexes import TRAILING_HASH
-from rf.symbols.structure import Definition
 
 _TYPE = r"(?:\[(?:[^\[\]]++|\[[^\[\]]*+\])*+\]\s*)*+"
 _MEMBER = rf"(?i:(?:static|hidden)\s+)*+{_TYPE}(?i:(?:static|hidden)\s+)*+"
@@ -29,17 +29,16 @@ class PowerShell(LinePatterns):
         Pattern("variable", rf"{_TYPE}\${_SCOPE}§\s*=", at_separator(r"\n"), inside=TOP),
     )
 
-    def is_scope(self, found: Definition) -> bool:
-        return found.kind != "test"
-
 
 _PATTERNS = PowerShell()
 LANGUAGE = Language(
     name="powershell",
     extractor=_PATTERNS.extractor(),
     guesses=_PATTERNS.guesses(),
+    bases=bases.after_colon,
     import_line=PowerShell.imports,
     comment_line="#",
     trailing_comment=TRAILING_HASH,
+    ignores_case=True,
     answers_to=in_any_case,
 )

@@ -39,9 +39,6 @@ class R(LinePatterns):
         is_argument = bare.depth(found.span[0]) > 0 and b"<-" not in bare.text[found.name[1] : found.name[1] + 20]
         return found.kind != "function" or outer.kind != "function" or not is_argument
 
-    def is_scope(self, found: Definition) -> bool:
-        return found.kind != "test"
-
 
 def _answers_to(symbol: Symbol, name: str) -> bool:
     """A dot is a letter here: `print.cart` is no `cart`, but a method of `print`."""

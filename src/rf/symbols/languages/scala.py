@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rf.symbols import bases
 from rf.symbols.grammar import Grammar, Named, Node, by_name_field, children, keywords
 from rf.symbols.language import BODY, LIKELY, LOOSE, METHOD, Language
 from rf.symbols.parser import parsed_by
@@ -38,9 +39,16 @@ class Scala(Grammar):
             yield from by_name_field(node, kind)
 
 
+def _bases(text: str) -> list[str]:
+    """The last one wins."""
+    return bases.after_words(text.partition(" derives ")[0], "extends with", "[] ()")[::-1]
+
+
 LANGUAGE = Language(
     name="scala",
     extractor=parsed_by(Scala()),
+    bases=_bases,
+    package=r"^package +(?P<package>[\w.]+)",
     guesses=(
         (BODY, r"[^\n§=/*]*\b(?:class|object|trait|enum|type) +§"),
         (METHOD, r"[^\n§/*]*\bdef +`?§"),

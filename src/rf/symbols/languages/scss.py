@@ -10,5 +10,6 @@ from rf.symbols.selectors import Sheet
 LANGUAGE = replace(
     css.LANGUAGE,
     name="scss",
+    family="css",
     extractor=in_one_pass(lambda data: Sheet(data, SLASH_COMMENT).structure(), times_faster=1),
 )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rf.symbols import bases
 from rf.symbols.grammar import Grammar, Named, Node, keywords
 from rf.symbols.language import BODY, LIKELY, LOOSE, SIGNATURE, Language
 from rf.symbols.parser import parsed_by
@@ -34,6 +35,7 @@ class Solidity(Grammar):
 LANGUAGE = Language(
     name="solidity",
     extractor=parsed_by(Solidity()),
+    bases=lambda text: bases.after_words(text, "is", "()")[::-1],  # the last one wins
     guesses=(
         (SIGNATURE, r"[ \t]*function +§[^{;]*;"),
         (BODY, MODIFIERS + r"(?:contract|library|interface|struct|enum|type|event|error|function|modifier) +§"),

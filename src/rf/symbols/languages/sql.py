@@ -111,5 +111,6 @@ LANGUAGE = Language(
     import_line=Sql.imports,
     comment_line=r"--|/\*",
     trailing_comment=r"\s--",
+    ignores_case=True,
     answers_to=_answers_to,
 )

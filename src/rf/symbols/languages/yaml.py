@@ -4,7 +4,7 @@ import re
 
 from rf.symbols.grammar import Prepared
 from rf.symbols.keys import Keys, keys_of
-from rf.symbols.language import LOOSE, NEVER, Language
+from rf.symbols.language import MINOR, NEVER, Language
 from rf.symbols.regexes import TRAILING_HASH
 
 MOST_LINES = 32767  # the parser counts them in 16 bits
@@ -34,7 +34,7 @@ class Yaml(Keys):
 LANGUAGE = Language(
     name="yaml",
     extractor=keys_of(Yaml()),
-    guesses=((LOOSE, r"""(?:[ \t-]*+|[^\n§]*[{,] *)["']?(?:[^\s§]*\.)?§["']? *:(?!\S)|[^\n§]*&§"""),),
+    guesses=((MINOR, r"""(?:[ \t-]*+|[^\n§]*[{,] *)["']?(?:[^\s§]*\.)?§["']? *:(?!\S)|[^\n§]*&§"""),),
     import_line=NEVER,
     comment_line="#",
     trailing_comment=TRAILING_HASH,

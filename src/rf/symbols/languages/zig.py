@@ -43,9 +43,6 @@ class Zig(Grammar):
         else:
             yield from by_name_field(node, kind)
 
-    def is_scope(self, found: Definition) -> bool:
-        return found.kind != "test"
-
     def is_local(self, found: Definition) -> bool:
         return False  # a function may return a struct, whose constants are no locals
 

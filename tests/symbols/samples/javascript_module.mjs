@@ -1,0 +1,3 @@
+import dep from "./x.mjs";
+
+export const total = () => HIT;
