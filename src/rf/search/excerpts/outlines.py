@@ -12,6 +12,7 @@ from rf.core.task import Task
 from rf.search import texts
 from rf.search.codebase import is_bulk_data
 from rf.search.definitions import without_spare_keys
+from rf.search.excerpts.abridged import outline_of_class, with_short_comments
 from rf.search.excerpts.excerpts import Excerpts, Order
 from rf.search.excerpts.labels import Labeller, MaskedCode
 from rf.search.excerpts.masking import Masks
@@ -45,10 +46,12 @@ class Outliner:
             list(self._outline(files)) if self.wanted is None else self._answers(labeller, hit, self.wanted[hit.name])
         )
         entries = [entry._replace(member=each.member) for each in listed[: order.bodies] for entry in self._body(each)]
+        outlined = any(entry.text is None for entry in entries)
         entries += [Entry(each.shown.line, symbol=each.shown, member=each.member) for each in listed[order.bodies :]]
         kept = entries[order.skip : order.skip + order.keep]
         lines = 1 if self.wanted is None else len(listed)
-        context.found.append((order, Excerpt(lines, len(entries), kept, unparsed=_why_unparsed(labeller, hit, files))))
+        unparsed = _why_unparsed(labeller, hit, files)
+        context.found.append((order, Excerpt(lines, len(entries), kept, unparsed=unparsed, outlined=outlined)))
 
     def _is_passed_over(self, hit: Hit) -> bool:
         """A folder's outline would be nothing but the keys of its lock file."""
@@ -71,6 +74,8 @@ class Outliner:
 
     def _body(self, listed: _Listed) -> list[Entry]:
         file, _, symbol, shown = listed
+        if self.request.run.abridged:
+            return outline_of_class(file, shown) or with_short_comments(file, list(file.body(shown)))
         has_long_doc = symbol.name_line - symbol.line > DOC_LINES
         return list(file.body(shown, symbol.name_line if has_long_doc and not self.request.paging.everything else 0))
 
