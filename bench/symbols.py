@@ -64,9 +64,8 @@ def recall(folders: list[Path], languages: list[str], count: int = DEFINITIONS, 
     listed: dict[str, list[tuple[Path, Definition]]] = defaultdict(list)
     for folder in folders:
         files = sorted(paths([*RG, "--files", "."], folder))
-        for language, found in listed_by_ctags(
-            folder, random.Random(1).sample(files, min(len(files), C_FILES))
-        ).items():
+        files = random.Random(1).sample(files, min(len(files), C_FILES))
+        for language, found in listed_by_ctags(folder, files).items():
             listed[language] += [(folder, each) for each in found]
     known = [name for name, found in listed.items() if any(language_of(each.file) for _, each in found)]
     table("Definitions that ctags lists", "Language", "Listed", "Tried", "Found by def")
@@ -77,6 +76,15 @@ def recall(folders: list[Path], languages: list[str], count: int = DEFINITIONS, 
         for folder, each in missed if misses else []:
             text = (folder / each.file).read_text(errors="replace").split("\n")[each.line - 1].strip()
             print(f"  {each.kind} {each.name}  {folder.name}/{each.file}:{each.line}: {text[:100]}")
+
+
+def firsts(projects: list[tuple[str, Path]]) -> None:
+    """For languages besides the benchmark's own, each with a project."""
+    table("A defining file is first", "Language", "content", "def")
+    for language, folder in projects:
+        oracle = Oracle(folder, language.lower())
+        names = oracle.draw_names(NAMES)
+        row(language, *(defining_first(oracle, language, verb, names) for verb in ("content", "def")))
 
 
 def run(projects: dict[str, Path]) -> None:
@@ -101,5 +109,10 @@ if __name__ == "__main__":
     parser.add_argument("--language", action="append", default=[], help="as ctags names it; may be repeated")
     parser.add_argument("--count", type=int, default=DEFINITIONS, help="definitions drawn for each language")
     parser.add_argument("--misses", action="store_true", help="list those that weren't found")
+    parser.add_argument("--first", action="store_true", help="instead, how often a defining file is the first row")
     options = parser.parse_args()
-    recall([each.resolve() for each in options.projects], options.language, options.count, options.misses)
+    folders = [each.resolve() for each in options.projects]
+    if options.first:
+        firsts(list(zip(options.language, folders, strict=True)))
+    else:
+        recall(folders, options.language, options.count, options.misses)

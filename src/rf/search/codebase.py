@@ -79,7 +79,7 @@ class Codebase:
 
     def _is_in_module(self, hit: Hit, code: Code, qualifiers: list[str]) -> bool:
         modules = self.modules_of(hit)
-        if f".{code.package}".endswith("." + ".".join(qualifiers)):
+        if f".{code.package}".endswith("." + ".".join(qualifiers)) or code.package == qualifiers[-1]:
             return True
         if "." in code.package and len(qualifiers) > 1 and qualifiers[-1] != modules[-1]:
             return False  # `Admin.Models.User` is not `Shop.Models.User`

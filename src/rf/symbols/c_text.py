@@ -34,6 +34,8 @@ _ATTRIBUTES = (
     # on a line of its own in a class, as in Q_PROPERTY(...)
     rf"[;{{}}:]\s*\n[ \t]+((?:[A-Z][A-Z\d_]{{3,}}+{_ARGUMENTS}\s*\n\s*)++)"
     r"(?!const\s*[{;]|noexcept|override)(?=[\w~}])",
+    # before a function's type in C++, as in `LIB_INLINE std::string name()`
+    rf"\n[ \t]*+((?:{_MACRO}[ \t]+)++)(?=(?:(?:const|static|inline|explicit|virtual) |\w++(?:::|<))[^\n;=]*\()",
     # between `class` and its name
     rf"(?:class|struct)\s+([A-Z][A-Z\d_]++(?:{_ARGUMENTS})?)\s+(?!final\b)\w+\s*(?:final\s*)?[:{{]",
     # alone on a line, like Q_OBJECT

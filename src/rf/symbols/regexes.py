@@ -8,7 +8,7 @@ TRAILING_HASH = r"\s#\s"
 TRIPLE_QUOTED = r'"""(?:[^"\\]++|\\.|"(?!""))*+"""'
 HEREDOC = r"""<<[<~-]? ?["'\\]?(?P<end>[A-Z_]+)\b.*?(?:\n[ \t]*(?P=end)\b|\Z)"""
 TITLE = r"""(?P<quote>["'`])(?P<title>(?:(?!(?P=quote))[^\\\n]|\\.)+)(?P=quote)"""
-MODIFIERS = r"[ \t]*+(?:\*/ *)?(?:[\w@]+(?:\([\w: ]*\))? +)*?"
+MODIFIERS = r"[ \t]*+(?:\*/ *)?(?:[\w@]+(?:\([^()\n§]*\))? +)*?"
 ARGUMENTS = r"\((?:[^(){};]++|\((?:[^(){};]++|\([^()]*+\))*+\))*+\)"
 
 _TYPE = r"[ \t]*+(?!return|new |throw|else|await|yield|case )(?=[\w@<(\[])[\w@<>\[\]().,?&*: \t]*[\w>\])?*&][ \t]+"
@@ -21,7 +21,7 @@ TYPED_MEMBERS = (
     (SIGNATURE, r"(?=[^\n§]*\b(?:public|protected|private|internal|static|const)\b)[^\n§(]*§\s*[=;,{\[]"),
     # an enum's constant
     (LOOSE + 1, r"[ \t]+§(?:\(.*\))?\s*(?:[,{}]|=[^;\n]*\n)|[^\n§]*\benum\b[^\n§]*§|[ \t]+(?:[A-Z_]+, *)*§ *[,;(]"),
-    (LOOSE, _TYPE + r"(?:\w+, *)*§\s*[=;,{]"),
+    (LOOSE, _TYPE + r"(?:\w+(?: = [^\n,;(]*)?, *)*§\s*[=;,{]"),
     (MINOR, r"[^\n§]*\brecord [^\n§]*[\w>\]?.] §\s*[,)=]|[^\n§(]*(?:\([^()]*\)[^\n§(]*)*[\w>\]?] §\s*(?:[,)]|\n)"),
 )
 

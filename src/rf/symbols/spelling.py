@@ -28,6 +28,8 @@ def dotted(typed: str) -> str:
 
 def spellings(typed: str) -> list[str]:
     """What it may stand for, likeliest first. A test's title, or a key such as `build:prod`, is meant as it is."""
+    if re.fullmatch(r"[\w.:#]*\w=", typed):  # Ruby's writer
+        return [dotted(typed[:-1]) + "=", dotted(typed)]
     name = typed if typed.endswith(":") and "::" not in typed else dotted(typed)
     return [typed] if name == typed or is_phrase(name) else [name, typed]
 

@@ -111,6 +111,7 @@ class _Scope(NamedTuple):
     is_local: bool = False
     span: Span = (0, 0)
     in_named_function: bool = False
+    lines: tuple[int, ...] = ()  # on which the parts of its name stand
     this: str = ""  # the type that `self` or `this` stands for
 
 
@@ -197,7 +198,9 @@ class Builder:
             elif entry and found.kind not in _UNSCOPED and self.conventions.is_scope(found):
                 scopes.append(self._scope(found, entry.symbol, outer))
             if found.kind == "holder" or (entry and found.kind != "test" and self.conventions.has_fields(found)):
-                holders.append(_Scope(found.span[1], name, span=found.span))
+                lines = holders[-1].lines if holders else ()
+                lines += (entry.symbol.name_line,) if entry else ()
+                holders.append(_Scope(found.span[1], name, span=found.span, lines=lines))
         return Structure(entries, self.places.comments, self.places.imports, self.places.has_errors)
 
     def _entry_for(self, found: Definition, outer: _Scope, holder: _Scope | None) -> Entry | None:
@@ -214,10 +217,7 @@ class Builder:
             entry = self._entry(found._replace(kind="field"), f"{outer.this}.{own}", outer)
             return entry._replace(is_label=False, may_repeat=True)
         if found.kind == "field":
-            if holder is None and self.conventions.fields_are_data:
-                return None
-            entry = self._entry(found, _joined((holder or outer).name, own), outer)
-            return entry._replace(is_label=not outer.in_named_function, may_repeat=self.conventions.fields_are_data)
+            return self._field(found, own, outer, holder)
         if found.kind == "wrapped":
             entry = self._entry(found._replace(kind="function"), _joined(outer.name, own), outer)
             return entry._replace(is_label=not outer.in_named_function)
@@ -225,6 +225,16 @@ class Builder:
             entry = self._entry(found._replace(kind="constant"), own, _Scope(0))
             return entry._replace(is_label=not outer.in_named_function)
         return self._entry(found, own if found.kind == "macro" else _joined(outer.name, own), outer)
+
+    def _field(self, found: Definition, own: str, outer: _Scope, holder: _Scope | None) -> Entry | None:
+        entry = self._entry(found, _joined((holder or outer).name, own), outer)
+        entry = entry._replace(is_label=not outer.in_named_function)
+        if not self.conventions.fields_are_data:
+            return entry
+        if holder is None and not found.owners:
+            return None
+        symbol = entry.symbol._replace(outer_lines=holder.lines if holder else ())
+        return entry._replace(symbol=symbol, may_repeat=True)
 
     def _scope(self, found: Definition, symbol: Symbol, outer: _Scope) -> _Scope:
         is_function = found.kind == "function"
@@ -237,7 +247,7 @@ class Builder:
             this = outer.this if is_function else ""
         in_named_function = is_function or outer.in_named_function
         is_local = is_function or outer.is_local
-        return _Scope(found.span[1], symbol.name, found.kind, is_local, found.span, in_named_function, this)
+        return _Scope(found.span[1], symbol.name, found.kind, is_local, found.span, in_named_function, this=this)
 
     def _test(self, found: Definition, outer: _Scope) -> Entry:
         """Its name is its title alone, and its signature ends with that."""

@@ -58,12 +58,11 @@ class MaskedCode:
             signature = " ".join(line.text.strip() for number, line in header.items() if number >= symbol.name_line)
             shown = shown._replace(signature=signature[:TEXT_CHARS], masked=True)
         own_name_is_masked = shown.masked and symbol.name.rpartition(".")[2] not in shown.signature
-        # A heading or a test's title is prose, and may hold anything.
-        if own_name_is_masked or (
-            symbol.kind in ("heading", "test") and mask.spans(symbol.name, symbol.name_line, True)
-        ):
+        is_prose = symbol.kind in ("heading", "test")  # and so may hold anything
+        is_path = symbol.kind in ("key", "rule") or symbol.outer_lines
+        if own_name_is_masked or (is_prose and mask.spans(symbol.name, symbol.name_line, True)):
             shown = shown._replace(name=MASKED, masked=True)
-        elif symbol.kind in ("key", "rule") and (name := self._path_as_shown(symbol)) != symbol.name:
+        elif is_path and (name := self._path_as_shown(symbol)) != symbol.name:
             shown = shown._replace(name=name, masked=True)
         return shown
 
@@ -97,10 +96,11 @@ class MaskedCode:
     def with_bodies(self, entries: list[Entry], idle_roles: Collection[str] = ()) -> list[Entry]:
         """The labelled matches, and around them the other lines of their symbols, each line once.
 
-        A match with one of the `idle_roles` brings no body.
+        A match with one of the `idle_roles` brings no body, and one on a short field brings its owner's.
         """
         body: dict[int, Entry] = {}
-        for symbol in dict.fromkeys(each.symbol for each in entries if each.symbol and each.role not in idle_roles):
+        symbols = [each.symbol for each in entries if each.symbol and each.role not in idle_roles]
+        for symbol in dict.fromkeys(each.owner or each for each in symbols):
             if symbol.line not in body or symbol.end_line not in body:
                 for entry in self.body(symbol):
                     body.setdefault(entry.line, entry)

@@ -5,17 +5,17 @@ import re
 from rf.core.failure import quoted
 from rf.core.findings import Hit
 from rf.core.follow_up import FollowUp
-from rf.core.limits import CONFIRMED_FILES, PARSE_BYTES, WARNING_FILES
+from rf.core.limits import CONFIRMED_FILES, HINT_LINES, PARSE_BYTES, TEXT_CHARS, WARNING_FILES
 from rf.core.wording import counted, series
 from rf.search import definitions, order
 from rf.search.codebase import Codebase
-from rf.search.definers import query_for
+from rf.search.definers import Located
 from rf.search.hints import hints
 from rf.search.hints.hints import Hint
 from rf.search.lookup import Meaning
 from rf.search.pipeline import Search
 from rf.symbols import spelling
-from rf.symbols.symbol import Budget, Symbol
+from rf.symbols.symbol import Budget, Rank
 
 
 def for_name(search: Search, meaning: Meaning) -> list[Hint]:
@@ -25,16 +25,18 @@ def for_name(search: Search, meaning: Meaning) -> list[Hint]:
     likeliest = definitions.by_promise(rows.hits, rows.hits)
     candidates = likeliest + rows.other_case if owner else rows.other_case + likeliest
     near = _definitions_in_any_case(search, word, candidates[:CONFIRMED_FILES], rows.other_case[:CONFIRMED_FILES])
-    for hit, symbol in near:
-        if f".{symbol.name}".lower().endswith(f".{name}".lower()):
-            return [_to_definition(search, f"{quoted(symbol.name)} is defined.", symbol.name, [hit])]
+    for found in near:
+        # No more of its name is told than was typed, since the rest may be something that is masked.
+        defined = ".".join(found.symbol.name.split(".")[-name.count(".") - 1 :])
+        if defined.lower() == name.lower():
+            return [_to_definition(search, f"{quoted(defined)} is defined.", defined, [found])]
     if meaning.owners:
         return [_to_owner(search, meaning)]
-    if near:
-        hit, symbol = near[0]
-        own = spelling.split(symbol.name)[1]
-        message = f"Nothing called {quoted(owner)} has {quoted(word)}. Without that, {quoted(own)} is defined."
-        return [_to_definition(search, message, own, [hit])]
+    if near and owner:
+        own = spelling.split(near[0].symbol.name)[1]
+        message = f"Nothing called {quoted(owner)} has {quoted(word)}. These are only its namesakes."
+        namesakes = [each for each in near if spelling.split(each.symbol.name)[1] == own]
+        return [_to_definition(search, message, own, namesakes)]
     if not rows.hits:
         return hints.for_scope(search, rows)
     message = f"{quoted(word)} occurs in {counted(len(rows.hits), 'file')}."
@@ -51,19 +53,24 @@ def _to_owner(search: Search, meaning: Meaning) -> Hint:
     if meaning.lost_bases:
         lost = series([quoted(name) for name in meaning.lost_bases[:WARNING_FILES]])
         message += f" It may come from {lost}, whose definition wasn't found."
-    hits = list({each.hit.name: each.hit for each in meaning.owners}.values())
-    return _to_definition(search, message, meaning.owners[0].symbol.name, hits)
+    return _to_definition(search, message, owner, meaning.owners)
 
 
-def _to_definition(search: Search, message: str, name: str, hits: list[Hit]) -> Hint:
-    tried = search.request.with_query(query_for(search.request.query, name))
-    hits = [
-        hit._replace(read_as=hit.read_as._replace(variant=hit.read_as.variant._replace(case=False))) for hit in hits
-    ]
-    return hints.verified("PATTERN_HINT", message, FollowUp(drop=("cursor",), new_args={0: name}), tried, hits)
+def _to_definition(search: Search, message: str, name: str, found: list[Located]) -> Hint:
+    """It shows the lines that have their names."""
+    codebase, lines, hits = Codebase(search.request), [], {}
+    for hit, symbol, member in found[:HINT_LINES]:
+        if code := codebase.code(hit, member):
+            line = code.data.split(b"\n", symbol.name_line)[symbol.name_line - 1]
+            lines.append(line.decode(errors="replace").partition("\ufffd")[0].lstrip("\ufeff").strip()[:TEXT_CHARS])
+            exact = hit.read_as._replace(variant=hit.read_as.variant._replace(case=False))
+            hits[hit.name] = hit._replace(read_as=exact)
+    query = search.request.query._replace(patterns=tuple(filter(None, lines)), boundary="", defined_name="")
+    command = FollowUp(drop=("cursor",), new_args={0: name})
+    return hints.verified("PATTERN_HINT", message, command, search.request.with_query(query), list(hits.values()))
 
 
-def _definitions_in_any_case(search: Search, word: str, *lists: list[Hit]) -> list[tuple[Hit, Symbol]]:
+def _definitions_in_any_case(search: Search, word: str, *lists: list[Hit]) -> list[Located]:
     """In each file, those in the word's own letter case come first."""
     codebase, found = Codebase(search.request, Budget(PARSE_BYTES)), []
     for hit in {hit.name: hit for hits in lists for hit in hits}.values():
@@ -72,8 +79,6 @@ def _definitions_in_any_case(search: Search, word: str, *lists: list[Hit]) -> li
         spellings = dict.fromkeys(re.findall(rf"(?i)(?<!\w){re.escape(word)}(?!\w)", text))
         for each in sorted(spellings, key=lambda each: each != word):
             for symbol in codebase.definitions(hit, each):
-                if symbol.kind in ("key", "rule"):  # the rest of its name may be something that is masked
-                    found.append((hit, symbol._replace(name=each)))
-                elif symbol.kind not in ("heading", "test"):
-                    found.append((hit, symbol))
-    return sorted(found, key=lambda each: (not each[1].name.endswith(word), each[1].kind in ("field", "key")))
+                if symbol.kind not in ("heading", "test"):
+                    found.append(Located(hit, symbol._replace(name=each) if symbol.kind == "rule" else symbol))
+    return sorted(found, key=lambda each: (not each.symbol.name.endswith(word), each.symbol.rank >= Rank.FIELD))

@@ -84,8 +84,9 @@ def _bindings(node: Node) -> Iterator[Named]:
     if value and value.text().startswith(("require(", "await import(")):
         yield Named(name, "import")
     elif name.kind() in ("object_pattern", "array_pattern"):
-        for part in children(name, "shorthand_property_identifier_pattern", "identifier"):
-            yield Named(part, "variable")
+        for part in children(name, "shorthand_property_identifier_pattern", "identifier", "pair_pattern"):
+            if (bound := part.field("value") or part).kind().startswith(("identifier", "shorthand")):
+                yield Named(bound, "variable")
     elif name.kind() == "member_expression":
         yield from _assigned_member(name, value)
     elif node.kind() == "pair":
@@ -115,7 +116,7 @@ def _handed_over(value: Node | None) -> Node | None:
 
 
 def _assigned_member(target: Node, value: Node | None) -> Iterator[Named]:
-    """`exports.name = ...`, `this.name = ...`, or a function that is put on an object or its prototype."""
+    """`exports.name = ...`, `this.name = ...`, or what is put on a class or its prototype."""
     owner, name = target.field("object"), target.field("property")
     if not owner or not name:
         return
@@ -129,6 +130,8 @@ def _assigned_member(target: Node, value: Node | None) -> Iterator[Named]:
         yield named._replace(owners=(owner,)) if owner.kind() == "identifier" else named
     elif owner.kind() == "this":
         yield Named(name, "attribute")
+    elif re.fullmatch(r"[A-Z][\w$]*(?:\.prototype)?", owner.text()):
+        yield Named(name, "field", owners=(owner.field("object") or owner,))
 
 
 def _function_or_class(name: Node, value: Node | None) -> Named | None:
@@ -180,6 +183,7 @@ LANGUAGE = Language(
         (LOOSE, r"[^\n§]*\benum\b[^\n§]*§"),
         (MINOR, r"[^\n§]*\bthis\.#?§ *=(?![=>])|[^\n§]*\b(?:public|private|protected|readonly) +§"),
         (MINOR, r"""(?:[^\n§]*[{,;|])?[ \t]*["'+]?§["']?\??:"""),
+        (MINOR, r"[A-Z][\w$.]*\.§ *=(?![=>])"),
         titled(_TEST_WORDS),
     ),
     import_line=r"import\b|export\b.*\bfrom\s*['\"]|\} from\b|.*= *require\(",
