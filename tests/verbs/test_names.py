@@ -1,4 +1,4 @@
-"""What `def` makes of a name: its spellings, inherited members, aliases, fields and tests, and files without symbols."""
+"""What `def` makes of a name: its spellings, inherited members, aliases, fields, tests and files without symbols."""
 
 import json
 
