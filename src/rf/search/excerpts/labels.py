@@ -1,8 +1,9 @@
 """Symbols as an answer shows them: beside matches, with their bodies, or by themselves."""
 
+import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, groupby
 
 from rf.core.findings import Hit
 from rf.core.limits import BODY_CHARS, TEXT_CHARS
@@ -45,6 +46,11 @@ class MaskedCode:
             self._symbols[symbol] = self._masked(symbol, shown, self.mask) if self.mask else shown
         return self._symbols[symbol]
 
+    def declared(self, symbol: Symbol) -> ShownSymbol:
+        """With its bases, for one that the code's `definitions` or `outline` gave."""
+        shown = self.shown(symbol)
+        return shown if shown.masked else shown._replace(bases=tuple(self.code.bases(symbol)))
+
     def _masked(self, symbol: Symbol, shown: ShownSymbol, mask: Mask) -> ShownSymbol:
         numbers = range(symbol.line, min(symbol.signature_end_line, shown.end_line) + 1)
         header = {number: self.text(number) for number in numbers}
@@ -52,10 +58,22 @@ class MaskedCode:
             signature = " ".join(line.text.strip() for number, line in header.items() if number >= symbol.name_line)
             shown = shown._replace(signature=signature[:TEXT_CHARS], masked=True)
         own_name_is_masked = shown.masked and symbol.name.rpartition(".")[2] not in shown.signature
-        # A heading's name is prose, and may hold anything.
-        if own_name_is_masked or (symbol.kind == "heading" and mask.spans(symbol.name, symbol.name_line, True)):
+        is_prose = symbol.kind in ("heading", "test")  # and so may hold anything
+        is_path = symbol.kind in ("key", "rule") or symbol.outer_lines
+        if own_name_is_masked or (is_prose and mask.spans(symbol.name, symbol.name_line, True)):
             shown = shown._replace(name=MASKED, masked=True)
+        elif is_path and (name := self._path_as_shown(symbol)) != symbol.name:
+            shown = shown._replace(name=name, masked=True)
         return shown
+
+    def _path_as_shown(self, symbol: Symbol) -> str:
+        """A key may be a token, or part of a value. Its path has only the words that its lines show."""
+        lines = [self.text(number) for number in (*symbol.outer_lines, symbol.name_line)]
+        if not any(line.masked for line in lines):
+            return symbol.name
+        words = {word for line in lines for word in re.findall(r"\w+", line.text)}
+        parts = [part if words.issuperset(re.findall(r"\w+", part)) else MASKED for part in symbol.name.split(".")]
+        return ".".join(part for part, _ in groupby(parts))
 
     def body(self, symbol: ShownSymbol, first: int = 0) -> Iterator[Entry]:
         return (Entry(n, text=self.text(n), symbol=symbol) for n in range(first or symbol.line, symbol.end_line + 1))
@@ -66,7 +84,10 @@ class MaskedCode:
         line_start = self._lengths_before[entry.line - 1] + entry.line - 1
         start, end = (min(offset, len(self.lines[entry.line - 1])) for offset in entry.match.span)
         symbol, role = self.code.label(line_start + start, line_start + end)
-        return entry._replace(symbol=symbol and self.shown(symbol), role=role, labelled=True)
+        shown = symbol and self.shown(symbol)
+        if symbol and shown and symbol.is_slight and (owner := self.code.owner_at(line_start + start)):
+            shown = shown._replace(owner=self.shown(owner))
+        return entry._replace(symbol=shown, role=role, labelled=True)
 
     def is_comment(self, line: int) -> bool:
         start = self._lengths_before[line - 1] + line - 1
@@ -75,10 +96,11 @@ class MaskedCode:
     def with_bodies(self, entries: list[Entry], idle_roles: Collection[str] = ()) -> list[Entry]:
         """The labelled matches, and around them the other lines of their symbols, each line once.
 
-        A match with one of the `idle_roles` brings no body.
+        A match with one of the `idle_roles` brings no body, and one on a short field brings its owner's.
         """
         body: dict[int, Entry] = {}
-        for symbol in dict.fromkeys(each.symbol for each in entries if each.symbol and each.role not in idle_roles):
+        symbols = [each.symbol for each in entries if each.symbol and each.role not in idle_roles]
+        for symbol in dict.fromkeys(each.owner or each for each in symbols):
             if symbol.line not in body or symbol.end_line not in body:
                 for entry in self.body(symbol):
                     body.setdefault(entry.line, entry)

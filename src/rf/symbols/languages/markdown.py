@@ -50,7 +50,6 @@ def _headings(data: bytes) -> Structure:
 LANGUAGE = Language(
     name="markdown",
     extractor=in_one_pass(_headings),
-    extensions="md markdown mdx",
     import_line=NEVER,
     comment_line="<!--",
     answers_to=lambda symbol, name: symbol.name == name,

@@ -14,4 +14,4 @@ class Tsx(typescript.TypeScript):
         return Prepared(text)  # a line that starts with `<T` is an element here
 
 
-LANGUAGE = replace(typescript.LANGUAGE, name="tsx", extractor=parsed_by(Tsx()), extensions="tsx")
+LANGUAGE = replace(typescript.LANGUAGE, name="tsx", extractor=parsed_by(Tsx()))
