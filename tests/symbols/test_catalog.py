@@ -16,6 +16,7 @@ from rf.symbols.file_names import FILES, Files
         ("a/Rakefile", b"", "ruby"),
         ("a/BUILD", b"", "python"),
         ("Dockerfile.dev", b"", "dockerfile"),
+        ("Config.cmake.in", b"", "cmake"),
         ("Makefile.md", b"", "markdown"),
         ("run", b"#!/usr/bin/perl5.36\n", "perl"),
         ("v1.2/run", b"#! /usr/bin/env -S A=1 ruby -w\r\n", "ruby"),

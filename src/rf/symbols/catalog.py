@@ -17,7 +17,7 @@ _BY_PROGRAM = {word: module for module, files in FILES.items() for word in files
 
 def module_for(path: str, head: bytes = b"") -> str | None:
     """`head` is the start of its text, where that is at hand."""
-    name = path.rpartition("/")[2]
+    name = path.rpartition("/")[2].removesuffix(".in")  # a template, such as Config.cmake.in
     stem, _, extension = name.rpartition(".")
     if name in _BY_NAME:
         return _BY_NAME[name]
