@@ -9,6 +9,8 @@ from rf.core.lines import Entry, Excerpt
 from rf.core.request import Detail, Request
 from rf.core.result import Json
 from rf.output import plain_rows, rows
+from rf.output.plain_matches import match_lines
+from rf.output.plain_symbols import symbol_lines
 from rf.output.style import Style
 
 
@@ -41,16 +43,16 @@ class RowKind:
 
 FILES = RowKind(rows.of_file, is_read=False, has_entries=False)
 COUNTS = RowKind(rows.of_count, has_entries=False)
-MATCHES = RowKind(rows.of_matches, plain_rows.match_lines, in_order=False)
+MATCHES = RowKind(rows.of_matches, match_lines, in_order=False)
 DEFINITIONS = RowKind(
     rows.of_definitions,
-    plain_rows.symbol_lines,
+    symbol_lines,
     has_bodies=True,
     verdicts=Verdicts("no definition was found", "file defines it", "files define it"),
 )
 OUTLINE = RowKind(
     rows.of_outline,
-    plain_rows.symbol_lines,
+    symbol_lines,
     unit="symbol",
     verdicts=Verdicts("no file is in a language that has symbols", "file of code", "files of code"),
 )

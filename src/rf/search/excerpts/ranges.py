@@ -148,10 +148,10 @@ class _Resolver:
         is_range = numbers[0] != numbers[1] and ":" not in numbers[0]
         first = int(numbers[1])
         last = int(numbers[2] or count) if is_range else first
-        if not 1 <= first <= last <= count:
+        if not 1 <= first <= min(last, count):
             raise self._bad_range(first, last, count)
         if is_range:
-            return Range(self.hit, self.member, first, last)
+            return Range(self.hit, self.member, first, min(last, count))
         code = self._code()
         if code and (around := code.code.symbol_at(first)):
             return Range(self.hit, self.member, around.line, min(count, around.end_line), code.shown(around))

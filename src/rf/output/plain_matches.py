@@ -1,0 +1,88 @@
+"""Matches in the plain view, with their context, under the headers of their symbols."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import groupby
+
+from rf.core.result import Json
+from rf.output.plain_symbols import body, body_line, gap, header
+from rf.output.style import Style, safe
+
+
+def match_lines(row: Json, style: Style) -> Iterator[str]:
+    """None under -l and -c."""
+    by_member = [(member, list(each)) for member, each in groupby(row.get("matches", ()), _member)]
+    for member, matches in by_member or [(None, [])]:
+        if member is not None:
+            yield style.paint("path", f"!{member}")
+        yield from _lines_of_text(
+            matches, [each for each in row.get("symbols", ()) if each.get("member") == member], style
+        )
+
+
+def _member(match: Json) -> str | None:
+    return match.get("member")
+
+
+def _lines_of_text(matches: list[Json], symbols: list[Json], style: Style) -> Iterator[str]:
+    """Each line once, be it a match, context or part of a body."""
+    others: dict[int, str] = {}
+    gaps: dict[int, int] = {}
+    by_line: dict[int, list[Json]] = {}
+    for match in matches:
+        by_line.setdefault(match["line"], []).append(match)
+        others.update(enumerate(match.get("before", ()), match["line"] - len(match.get("before", ()))))
+        others.update(enumerate(match.get("after", ()), match["line"] + 1))
+    has_context, headers = bool(others), _headers(matches, symbols)
+    for symbol in symbols:
+        for number, text, left_out in body(symbol):
+            others[number], gaps[number] = text, left_out
+    last = None
+    for number in sorted(by_line.keys() | others.keys()):
+        if number in headers:
+            yield style.paint("symbol", headers[number])
+        elif has_context and last is not None and number > last + 1 + gaps.get(last, 0):
+            yield "--"
+        last = number
+        if number not in by_line:
+            yield style.numbered(str(number), "-") + safe(style.trimmed(others[number]))
+        for match in by_line.get(number, ()):
+            where = f"{number}..{match['end_line']}" if match.get("end_line", number) != number else str(number)
+            clipped = " [clipped]" if "clipped" in match else ""
+            yield style.numbered(where, ":") + style.marked(style.trimmed(match["text"])) + clipped
+        if gaps.get(number):
+            yield gap(gaps[number], style)
+
+
+def _headers(matches: list[Json], symbols: list[Json]) -> dict[int, str]:
+    """By the line that each stands above: one for each run of matches in a symbol."""
+    by_name: dict[str, list[Json]] = {}
+    for symbol in sorted(symbols, key=lambda each: (each["line"], -each["end_line"])):
+        by_name.setdefault(symbol["name"], []).append(symbol)
+
+    def symbol_of(match: Json) -> Json | None:
+        namesakes = by_name.get(match.get("symbol", ""), [])
+        begun = bisect_right(namesakes, match["line"], key=lambda each: each["line"])
+        latest_first = (namesakes[at] for at in reversed(range(begun)))
+        symbol = next((each for each in latest_first if match["line"] <= each["end_line"]), None)
+        # Its one line says all that a header would.
+        if symbol and symbol["line"] == symbol["end_line"]:
+            return symbol if "." in symbol["name"] and symbol["kind"] not in ("field", "key", "test") else None
+        return symbol
+
+    headers: dict[int, str] = {}
+    bodies = [each for each in symbols if "body" in each]
+    defined = {each["symbol"] for each in matches if each.get("role") == "definition"}
+    for symbol in bodies:
+        headers.setdefault(body_line(symbol), header(symbol, symbol["name"] in defined))
+    in_bodies = {number for symbol in bodies for number, _, _ in body(symbol)}
+    inside, last = False, 0
+    for found, group in groupby(matches, symbol_of):
+        run = list(group)
+        first = max(last + 1, run[0]["line"] - len(run[0].get("before", ())))
+        if found and run[0]["line"] not in in_bodies:
+            headers[min(first, run[0]["line"])] = header(found, any(each.get("role") == "definition" for each in run))
+        elif inside and not found:
+            headers.setdefault(min(first, run[0]["line"]), "@")
+        inside, last = found is not None, run[-1]["line"]
+    return headers
