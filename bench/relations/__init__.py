@@ -1,0 +1,1 @@
+"""Compares `rf refs` with compilers, and with rg for bytes and time."""

@@ -1,0 +1,148 @@
+"""Gives a verdict on each place in one file where a word for a target stands. Any process may do it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rf.core.task import Task
+from rf.search.relations.project import NeedsSearch, Project
+from rf.search.relations.targets import Target, definition_of, target_of
+from rf.search.workers.pool import TaskContext
+from rf.symbols.code import Code
+from rf.symbols.languages import language_of
+from rf.symbols.resolvers.generic import Unresolved
+from rf.symbols.resolvers.resolver import Resolver
+from rf.symbols.resolvers.texts import places_of
+from rf.symbols.resolvers.tree import File
+from rf.symbols.resolvers.values import Definition
+from rf.symbols.resolvers.verdict import Lead, Verdict
+
+BYTES_AN_EFFORT = 4000  # judging this much takes as long as ruling one file out, less what a worker must parse again
+
+
+class Use(NamedTuple):
+    path: str
+    line: int
+    start: int
+    end: int
+    verdict: Verdict
+    around: Target | None  # the function that holds it
+    is_near: bool = True  # its file names the target's owner, which makes a possible use likelier
+
+
+class Question(NamedTuple):
+    target: int  # an index
+    lead: Lead
+
+
+@dataclass
+class Answer:
+    """One file's, about one target."""
+
+    target: int
+    path: str
+    uses: list[Use] = field(default_factory=list)
+    definitions: list[Target] = field(default_factory=list)  # the target's own
+    left_out: Counter[str] = field(default_factory=Counter)  # by standing
+    leads: list[Lead] = field(default_factory=list)
+
+
+class Postponed(NamedTuple):
+    task: Task
+    word: str | None  # as in NeedsSearch
+
+
+class Unreadable(NamedTuple):
+    path: str
+
+
+Judged = Answer | Postponed | Unreadable
+
+
+class Judge:
+    def __init__(self, project: Project, targets: list[Target]) -> None:
+        self.project = project
+        self.targets = targets
+
+    def step(self, task: Task, context: TaskContext[Judged]) -> None:
+        path, questions = task.work
+        self.project.start_afresh()
+        data = self.project.read(path)
+        if data is None:
+            context.found.append(Unreadable(path))
+            return
+        context.effort += len(data) // BYTES_AN_EFFORT
+        try:
+            context.found += [self._answer(path, data, question, context) for question in _that_bear(questions, data)]
+        except NeedsSearch as need:
+            context.found.append(Postponed(task, need.word))
+
+    def _answer(self, path: str, data: bytes, question: Question, context: TaskContext[Judged]) -> Answer:
+        answer, target = Answer(question.target, path), self.targets[question.target]
+        resolver, file = self.project.resolver(path), self.project.file(path)
+        if resolver and file:
+            try:
+                found = list(self._resolved(resolver, file, question.lead, answer, context))
+            except RecursionError:  # code that nests deeper than Python's stack
+                self.project.start_afresh()
+                found = list(self._unresolved(path, data, target))
+        else:
+            found = list(self._unresolved(path, data, target)) if question.lead.word == target.word else []
+        owner = target.name.rpartition(".")[0].rpartition(".")[2]
+        is_near = path == target.path or not owner or next(places_of(data, owner), None) is not None
+        line, counted = 1, 0
+        for start, end, verdict, around in sorted(found, key=lambda each: each[0]):
+            line, counted = line + data.count(b"\n", counted, start), start
+            if verdict.is_use:
+                answer.uses.append(Use(path, line, start, end, verdict, around, is_near))
+            elif verdict.standing != "definition":
+                answer.left_out[verdict.standing] += 1
+        return answer
+
+    def _resolved(
+        self, resolver: Resolver, file: File, lead: Lead, answer: Answer, context: TaskContext[Judged]
+    ) -> Iterator[tuple[int, int, Verdict, Target | None]]:
+        target = self.targets[answer.target]
+        definition = definition_of(self.project, target) if self.project.resolver(target.path) is resolver else None
+        for word in _words(resolver, file, lead, definition):
+            for start, end in places_of(file.data, word):
+                context.check()
+                node = resolver.node_at(file, start)
+                verdict = resolver.judge(node, start, end, definition)
+                if verdict.standing == "definition" and (own := resolver.definition_at(node)):
+                    answer.definitions.append(target_of(own))
+                if verdict.standing in ("certain", "definition") and node.kind in resolver.name_kinds:
+                    answer.leads += resolver.aliases(node)
+                # An alias is looked for only where it surely is one.
+                if word == target.word or verdict.standing == "certain" or verdict.via:
+                    around = resolver.enclosing(node) if verdict.is_use else None
+                    if verdict.role == "override":
+                        around = resolver.definition_at(node) or around
+                    yield start, end, verdict, target_of(around) if around else None
+
+    def _unresolved(self, path: str, data: bytes, target: Target) -> Iterator[tuple[int, int, Verdict, Target | None]]:
+        language = language_of(path)
+        code = Code(data, language) if language else None
+        own = code.definitions(target.name) if code and path == target.path else []
+        file = Unresolved(path, data, code, next((each for each in own if each.name_line == target.line), None))
+        for start, end in places_of(data, target.word):
+            if path == target.path and start == target.start:
+                continue
+            verdict = file.judge(start, end)
+            symbol = file.symbol_at(start, end) if verdict.is_use else None
+            around = None
+            if symbol:
+                word = symbol.name.rpartition(".")[2]
+                around = Target((path, symbol.name), symbol.name, path, symbol.name_line, -1, word)
+            yield start, end, verdict, around
+
+
+def _words(resolver: Resolver, file: File, lead: Lead, definition: Definition | None) -> list[str]:
+    if not lead.picks_files:
+        return [lead.word]
+    return [word for word in resolver.local_names(file, definition) if word != definition.word] if definition else []
+
+
+def _that_bear(questions: list[Question], data: bytes) -> list[Question]:
+    return [question for question in questions if next(places_of(data, question.lead.word), None)]

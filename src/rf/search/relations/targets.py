@@ -1,0 +1,50 @@
+"""A symbol that is asked about, in a form that outlives a parse and can go to a worker."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+from rf.search.relations.project import Project
+from rf.symbols.resolvers.texts import places_of
+from rf.symbols.resolvers.values import Definition
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    identity: Hashable  # equal for a prototype and its body, and for overloads
+    name: str = field(compare=False)
+    path: str = field(compare=False)
+    line: int = field(compare=False)  # of its name
+    start: int = field(compare=False)  # the offset of its name
+    word: str = field(compare=False)
+    kind: str = field(compare=False, default="")  # a resolver's; empty where none reads the file
+
+    @property
+    def is_function(self) -> bool:
+        return self.kind in ("function", "method", "macro", "")
+
+
+def target_of(definition: Definition) -> Target:
+    name = definition.name_node
+    return Target(
+        definition.identity, definition.name, name.file.path, name.line, name.start, name.text, definition.kind
+    )
+
+
+def definition_of(project: Project, target: Target) -> Definition | None:
+    resolver, file = project.resolver(target.path), project.file(target.path) if target.kind else None
+    return resolver.definition_at(resolver.node_at(file, target.start)) if resolver and file else None
+
+
+def target_at(project: Project, path: str, line: int, name: str) -> Target:
+    """The symbol of this name, which may be qualified, whose own name stands on that line."""
+    word, data = name.rpartition(".")[2], project.read(path) or b""
+    low = len(data) - len(data.split(b"\n", line - 1)[-1])
+    high = low + len(data[low:].partition(b"\n")[0])
+    starts = [start for start, _ in places_of(data[low:high], word)]
+    resolver, file = project.resolver(path), project.file(path)
+    for start in starts if resolver and file else ():
+        assert resolver and file
+        node = resolver.node_at(file, low + start)
+        if node.kind in resolver.name_kinds and (found := resolver.definition_at(node)):
+            return target_of(found)
+    return Target((path, name), name, path, line, low + (starts[0] if starts else 0), word)

@@ -1,0 +1,1 @@
+"""Python: scopes, imports and the types that annotations and assignments give."""
