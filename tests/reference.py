@@ -1,8 +1,10 @@
 """Writes docs/reference.md from the tables that rf runs on."""
 
+from support import VERBS
+
 from rf.app.cli import help
-from rf.core import codes, flags, limits, schemas
-from rf.verbs.table import VERBS
+from rf.app.verbs.capabilities import published_limits
+from rf.core import codes, flags
 
 
 def table(columns, rows):
@@ -13,11 +15,11 @@ def table(columns, rows):
 def flag_table(rows):
     text = table(["Flag", "Meaning"], [(f"`{help.spelled(flag)}`", help.described(flag)) for flag in rows if flag.help])
     names = ", ".join(f"`{name}`" for name in help.by_name_alone(rows))
-    return f"{text}\n\nAlso taken, [as rg takes them](rg-flags.md): {names}." if names else text
+    return f"{text}\n\nAlso taken, [as rg takes them](searching.md#where-rf-differs-from-rg): {names}." if names else text
 
 
 def verb_section(verb):
-    schema = schemas.OUTPUTS[verb.name]
+    schema = verb.row
     keys = ", ".join(f"`{key}`" + ("" if key in schema["required"] else " (optional)") for key in schema["properties"])
     yield f"## rf {verb.name}\n\n{verb.summary}"
     yield "```sh\n" + "\n".join([f"# {verb.usage}", *verb.examples]) + "\n```"
@@ -32,7 +34,7 @@ def page():
     warnings = [(f"`{code}`", "yes" if row.incomplete else "", row.meaning) for code, row in codes.WARNINGS.items()]
     published = [
         (f"`{name}`", f"{value:,}" if isinstance(value, int) else "; ".join(value), meaning)
-        for name, (value, meaning) in limits.PUBLISHED.items()
+        for name, (value, meaning) in published_limits(list(VERBS.values())).items()
     ]
     parts = [
         "# Reference",
