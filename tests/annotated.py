@@ -94,4 +94,4 @@ def callees(tree, files):
     marks = write_marked(tree, files)
     with relations() as found:
         target = _target(found, tree, marks)
-        return [call.callee.name + "?" * (not call.is_certain) for call in found.callees.of([target])[target]]
+        return [call.callee.name + "?" * (not call.is_certain) for call in found.callees.of([target])[0]]

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
 SEARCHES = {
     "content": "rf.verbs.content",
     "def": "rf.verbs.definition",
+    "refs": "rf.verbs.refs",
+    "calls": "rf.verbs.calls",
     "outline": "rf.verbs.outline",
     "show": "rf.verbs.show",
     "syntax": "rf.verbs.syntax",

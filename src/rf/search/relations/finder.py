@@ -8,8 +8,10 @@ from rf.core.request import Query, Request, Scope
 from rf.core.task import Task
 from rf.search.name_scanner import NameScanner
 from rf.search.pipeline import Search
+from rf.search.relations.files import absolute
 from rf.search.scanner import Scanner
 from rf.search.walking import Context
+from rf.symbols.languages import language_of
 
 _OTHER_FORMS = ("case", "crlf", "normalization")
 _PACKED = ("archive", "compressed", "document", "history")
@@ -40,11 +42,17 @@ class SearchFinder:
         self.search = search
         self.whole = whole
         self.unread: dict[str, Unread] = {}
+        self.hits: dict[str, Hit] = {}  # all that any search found, by path
         self._known: dict[tuple[frozenset[str], Scope], list[Hit]] = {}
 
-    def remember(self, word: str, scope: Scope, hits: list[Hit]) -> None:
-        """What a search for the word has already found."""
-        self._known[frozenset((word,)), scope] = hits
+    def remember(self, word: str, hits: list[Hit]) -> None:
+        """What a search of the whole project for the word has already found."""
+        self._known[frozenset((word,)), self.whole] = hits
+        self._note(hits)
+
+    def _note(self, hits: list[Hit]) -> None:
+        for hit in hits:
+            self.hits.setdefault(absolute(self.search.request.environment, hit.name), hit)
 
     def holding(self, words: Iterable[str], everywhere: bool = False) -> list[Hit]:
         key = wanted, scope = frozenset(words), self.whole if everywhere else self.search.request.scope
@@ -72,10 +80,12 @@ class SearchFinder:
         search = Search(request, self.search.workspace, self.search.progress)
         findings: Findings = search.findings(search.run_job(_OwnScanner, request, search.workspace.files(request)))
         self.unread |= {each.path: each for each in findings.unread}
+        self._note(findings.hits)
         return findings.hits
 
 
 def is_the_projects_text(hit: Hit) -> bool:
     filters = hit.read_as.filters
-    is_text = "binary" not in filters and not any(name in filters for name in _PACKED)
+    is_source = "binary" not in filters or language_of(hit.name) is not None
+    is_text = is_source and not any(name in filters for name in _PACKED)
     return is_text and not hit.is_third_party and not hit.read_as.variant.case

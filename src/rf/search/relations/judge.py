@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rf.core.task import Task
 from rf.search.relations.project import NeedsSearch, Project
-from rf.search.relations.targets import Target, definition_of, target_of
+from rf.search.relations.targets import Target, definition_of, target_of, unresolved_target
 from rf.search.workers.pool import TaskContext
 from rf.symbols.code import Code
 from rf.symbols.languages import language_of
@@ -43,7 +43,6 @@ class Answer:
     target: int
     path: str
     uses: list[Use] = field(default_factory=list)
-    definitions: list[Target] = field(default_factory=list)  # the target's own
     left_out: Counter[str] = field(default_factory=Counter)  # by standing
     leads: list[Lead] = field(default_factory=list)
 
@@ -55,6 +54,13 @@ class Postponed(NamedTuple):
 
 class Unreadable(NamedTuple):
     path: str
+
+
+class _Place(NamedTuple):
+    start: int
+    end: int
+    verdict: Verdict
+    around: Target | None
 
 
 Judged = Answer | Postponed | Unreadable
@@ -86,13 +92,13 @@ class Judge:
                 found = list(self._resolved(resolver, file, question.lead, answer, context))
             except RecursionError:  # code that nests deeper than Python's stack
                 self.project.start_afresh()
-                found = list(self._unresolved(path, data, target))
+                found = list(self._unresolved(path, data, target, context))
         else:
-            found = list(self._unresolved(path, data, target)) if question.lead.word == target.word else []
+            found = list(self._unresolved(path, data, target, context)) if question.lead.word == target.word else []
         owner = target.name.rpartition(".")[0].rpartition(".")[2]
         is_near = path == target.path or not owner or next(places_of(data, owner), None) is not None
         line, counted = 1, 0
-        for start, end, verdict, around in sorted(found, key=lambda each: each[0]):
+        for start, end, verdict, around in sorted(found, key=lambda each: each.start):
             line, counted = line + data.count(b"\n", counted, start), start
             if verdict.is_use:
                 answer.uses.append(Use(path, line, start, end, verdict, around, is_near))
@@ -102,7 +108,7 @@ class Judge:
 
     def _resolved(
         self, resolver: Resolver, file: File, lead: Lead, answer: Answer, context: TaskContext[Judged]
-    ) -> Iterator[tuple[int, int, Verdict, Target | None]]:
+    ) -> Iterator[_Place]:
         target = self.targets[answer.target]
         definition = definition_of(self.project, target) if self.project.resolver(target.path) is resolver else None
         for word in _words(resolver, file, lead, definition):
@@ -110,8 +116,6 @@ class Judge:
                 context.check()
                 node = resolver.node_at(file, start)
                 verdict = resolver.judge(node, start, end, definition)
-                if verdict.standing == "definition" and (own := resolver.definition_at(node)):
-                    answer.definitions.append(target_of(own))
                 if verdict.standing in ("certain", "definition") and node.kind in resolver.name_kinds:
                     answer.leads += resolver.aliases(node)
                 # An alias is looked for only where it surely is one.
@@ -119,23 +123,22 @@ class Judge:
                     around = resolver.enclosing(node) if verdict.is_use else None
                     if verdict.role == "override":
                         around = resolver.definition_at(node) or around
-                    yield start, end, verdict, target_of(around) if around else None
+                    yield _Place(start, end, verdict, target_of(around) if around else None)
 
-    def _unresolved(self, path: str, data: bytes, target: Target) -> Iterator[tuple[int, int, Verdict, Target | None]]:
+    def _unresolved(self, path: str, data: bytes, target: Target, context: TaskContext[Judged]) -> Iterator[_Place]:
         language = language_of(path)
         code = Code(data, language) if language else None
         own = code.definitions(target.name) if code and path == target.path else []
         file = Unresolved(path, data, code, next((each for each in own if each.name_line == target.line), None))
         for start, end in places_of(data, target.word):
+            context.check()
             if path == target.path and start == target.start:
                 continue
             verdict = file.judge(start, end)
             symbol = file.symbol_at(start, end) if verdict.is_use else None
-            around = None
-            if symbol:
-                word = symbol.name.rpartition(".")[2]
-                around = Target((path, symbol.name), symbol.name, path, symbol.name_line, -1, word)
-            yield start, end, verdict, around
+            yield _Place(
+                start, end, verdict, unresolved_target(path, symbol.name, symbol.name_line) if symbol else None
+            )
 
 
 def _words(resolver: Resolver, file: File, lead: Lead, definition: Definition | None) -> list[str]:

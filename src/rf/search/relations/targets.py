@@ -4,7 +4,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 from rf.search.relations.project import Project
+from rf.symbols.resolvers.resolver import Resolver
 from rf.symbols.resolvers.texts import places_of
+from rf.symbols.resolvers.tree import Node
 from rf.symbols.resolvers.values import Definition
 
 
@@ -42,9 +44,19 @@ def target_at(project: Project, path: str, line: int, name: str) -> Target:
     high = low + len(data[low:].partition(b"\n")[0])
     starts = [start for start, _ in places_of(data[low:high], word)]
     resolver, file = project.resolver(path), project.file(path)
-    for start in starts if resolver and file else ():
-        assert resolver and file
-        node = resolver.node_at(file, low + start)
-        if node.kind in resolver.name_kinds and (found := resolver.definition_at(node)):
-            return target_of(found)
-    return Target((path, name), name, path, line, low + (starts[0] if starts else 0), word)
+    if resolver and file:
+        for node in (resolver.node_at(file, low + start) for start in starts):
+            if node.kind in resolver.name_kinds and (found := resolver.definition_at(node) or _set_at(resolver, node)):
+                return target_of(found)
+    return unresolved_target(path, name, line, low + starts[0] if starts else -1)
+
+
+def _set_at(resolver: Resolver, name: Node) -> Definition | None:
+    """To an outline, each assignment may define a variable or a field."""
+    meant = resolver.meaning(name) if resolver.role(name) == "write" else None
+    return meant if isinstance(meant, Definition) else None
+
+
+def unresolved_target(path: str, name: str, line: int, start: int = -1) -> Target:
+    """A symbol of the outline that no resolver knows."""
+    return Target((path, name), name, path, line, start, name.rpartition(".")[2])

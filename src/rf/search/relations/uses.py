@@ -1,6 +1,6 @@
 """Finds the uses of symbols: searches for their words, has each file judged, and follows the aliases that turn up."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
 
 from rf.core.findings import Hit
@@ -22,7 +22,6 @@ class Uses:
 
     target: Target
     uses: list[Use] = field(default_factory=list)  # by path and place
-    definitions: list[Target] = field(default_factory=list)  # its own, such as a prototype and a body
     left_out: Counter[str] = field(default_factory=Counter)  # "other", "comment" and "string"
 
 
@@ -32,22 +31,25 @@ class UseFinder:
         self.finder = finder
         self.pool = pool
         self.progress = progress
-        self.hits: dict[str, Hit] = {}  # by path, for every file that was judged
+        self.hits: dict[str, Hit] = {}  # by path, of the files in the caller's scope that were judged
         self.unreadable: set[str] = set()
         self.left_aliases = False  # whether a chain of aliases was too long to follow
 
     def find(self, targets: list[Target]) -> list[Uses]:
-        """In the whole project, since an alias may be made outside the caller's PATH and used inside it."""
+        """In the caller's scope. An alias counts wherever it is made."""
         found = [Uses(target) for target in targets]
         questions = [Question(index, lead) for index, target in enumerate(targets) for lead in self._leads(target)]
+        if not questions:
+            return found
         asked = set(questions)
+        self._in_scope({question.lead.word for question in questions})
         for _ in range(limits.ALIAS_ROUNDS):
             further = set()
             for answer in self._answers(targets, questions):
                 uses = found[answer.target]
-                uses.uses += answer.uses
-                uses.definitions += answer.definitions
-                uses.left_out += answer.left_out
+                if answer.path in self.hits:
+                    uses.uses += answer.uses
+                    uses.left_out += answer.left_out
                 further |= {Question(answer.target, lead) for lead in answer.leads}
             questions = sorted((each for each in further if not _is_covered(each, asked)), key=_order)
             asked.update(questions)
@@ -57,23 +59,34 @@ class UseFinder:
             self.left_aliases = True
         for uses in found:
             uses.uses = sorted({use[:3]: use for use in uses.uses}.values(), key=lambda use: use[:3])
-            uses.definitions.sort(key=lambda each: (each.path, each.start))
         return found
 
     def _leads(self, target: Target) -> list[Lead]:
         resolver, definition = self.project.resolver(target.path), definition_of(self.project, target)
         return resolver.leads(definition) if resolver and definition else [Lead(target.word)]
 
+    def _in_scope(self, words: set[str]) -> list[str]:
+        hits = {absolute(self.project.environment, hit.name): hit for hit in self.finder.holding(words)}
+        self.hits = hits | self.hits
+        return list(hits)
+
+    def _paths_for(self, leads: list[Lead]) -> list[str]:
+        words = {lead.word for lead in leads}
+        inside = self._in_scope(words)
+        everywhere = [absolute(self.project.environment, hit.name) for hit in self.finder.holding(words, True)]
+        return inside + [path for path in set(everywhere).difference(inside) if self._may_alias(path, leads)]
+
+    def _may_alias(self, path: str, leads: list[Lead]) -> bool:
+        resolver = self.project.resolver(path)
+        data = (self.project.files.read(path) if resolver else None) or b""
+        return resolver is not None and any(lead.picks_files or resolver.may_alias(data, lead.word) for lead in leads)
+
     def _answers(self, targets: list[Target], questions: list[Question]) -> list[Answer]:
-        by_path: dict[str, list[Question]] = defaultdict(list)
         wide = [question for question in questions if question.lead.path is None]
-        for hit in self.finder.holding({question.lead.word for question in wide}, everywhere=True) if wide else ():
-            path = absolute(self.project.environment, hit.name)
-            self.hits.setdefault(path, hit)
-            by_path[path] = wide
+        by_path = dict.fromkeys(self._paths_for([question.lead for question in wide]) if wide else (), wide)
         for question in questions:
-            if path_ := question.lead.path:
-                by_path[path_] = [*by_path[path_], question]
+            if path := question.lead.path:
+                by_path[path] = [*by_path.get(path, ()), question]
         # The pool takes the last task first, and neighbours share their imports.
         tasks = [Task(each) for each in sorted(by_path.items(), reverse=True)]
         answers: list[Answer] = []

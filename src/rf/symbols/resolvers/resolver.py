@@ -76,6 +76,10 @@ class Resolver(Hierarchy, ABC):
         """The further words that this certain use gives the symbol, as `b` in `import a as b`."""
         return []
 
+    def may_alias(self, data: bytes, word: str) -> bool:
+        """Whether `aliases` may find one in this text. Outside the caller's PATH, no other file is parsed."""
+        return type(self).aliases is not Resolver.aliases
+
     def local_names(self, file: File, target: Definition) -> list[str]:
         """In a file that a lead picked: the words that may stand for the target, such as those of default imports."""
         return []
@@ -206,6 +210,15 @@ class Resolver(Hierarchy, ABC):
         """The names that its body calls, in the order of the text. Those of its closures are among them."""
         names = filter(None, map(self.called_name, function.node.find(self.call_kinds)))
         yield from sorted(names, key=lambda name: name.start)
+
+    def passed_in(self, function: Definition) -> Iterator[Node]:
+        """The names that its body hands to calls, as `c` in `a(b.c)`. Those that are functions may be called back."""
+        for call in function.node.find(self.call_kinds):
+            arguments = call.field("arguments")
+            for argument in arguments.children if arguments else ():
+                last = argument.at(argument.end - 1)
+                if last.kind in self.name_kinds and argument.kind not in self.function_kinds:
+                    yield last
 
 
 def is_same(value: Value, target: Definition) -> bool:

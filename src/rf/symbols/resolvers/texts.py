@@ -7,14 +7,14 @@ from rf.symbols.resolvers.verdict import COMMENT, NAMED_IN_STRING, STRING, Role,
 
 FEW_WORDS = 50
 NEAR = 200  # bytes on either side that are looked at
-_PATH_BEFORE = re.compile(rb"(?:[\w$\x80-\xff]+(?:\.|::?|#|@|\\\\?)|[.:#@&])*\Z")
 _PATH_AFTER = re.compile(rb"(?:(?:\.|::?|#|@)[\w$\x80-\xff]+)*(?:\(\))?")
 _FILE_EXTENSION = re.compile(rb"\.(?:py|js|ts|go|rs|java|[ch]|md|rst|txt|html?|json|ya?ml|toml|com|org|log|xml)\Z")
 _VALUE_OPENS = re.compile(rb"(?:\A|[=\[,>{(]|:\s|\A\s*-\s|!!?python/\w+:)\s*\Z")
-_VALUE_CLOSES = re.compile(rb"\s*(?:\Z|[,\]<}):=;\[\\]|\s#)")
+_VALUE_CLOSES = re.compile(rb"\s*(?:\Z|[,\]<});\[\\]|\s#)")
 _CONFIG_COMMENT = re.compile(rb"(?:\A|\s)(?:#|//)\s|\A\s*(?:[#;]|<!--)")
 _QUOTES = (b'"', b"'", b"`")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
+_PATH_BYTES = bytes(_WORD_BYTES) + b"$.:#@&\\" + bytes(range(128, 256))
 
 
 def places_of(data: bytes, word: str) -> Iterator[tuple[int, int]]:
@@ -52,10 +52,10 @@ def line_around(data: bytes, start: int, end: int) -> tuple[bytes, bytes]:
 def _around_path(data: bytes, start: int, end: int) -> tuple[bytes, bytes] | None:
     """The same for the dotted path that the word is part of. None if that is a file's name or a host's."""
     before, after = line_around(data, start, end)
-    head, tail = _PATH_BEFORE.search(before), _PATH_AFTER.match(after)
-    if not head or not tail or _FILE_EXTENSION.search(tail[0]):
+    tail = _PATH_AFTER.match(after)
+    if not tail or _FILE_EXTENSION.search(tail[0]):
         return None
-    return before[: head.start()], after[tail.end() :]
+    return before.rstrip(_PATH_BYTES), after[tail.end() :]
 
 
 def _is_quoted(before: bytes, after: bytes) -> bool:
@@ -66,7 +66,7 @@ def in_string(data: bytes, start: int, end: int) -> Verdict:
     """For a word inside a string literal."""
     around = _around_path(data, start, end)
     # Backticks in a docstring mark prose, but a whole literal may be in them too.
-    if around and _is_quoted(*around) and (around[0][-1:] != b"`" or re.search(rb"[=(,:]\s*`\Z", around[0])):
+    if around and _is_quoted(*around) and (around[0][-1:] != b"`" or re.search(rb"(?:[=(,]\s*|:\s+)`\Z", around[0])):
         return NAMED_IN_STRING
     return STRING
 

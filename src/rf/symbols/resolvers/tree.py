@@ -1,11 +1,14 @@
-"""A source file and its syntax trees, with the file's own byte offsets. Importing this fails without ast-grep."""
+"""A source file and its syntax trees, with the file's own byte offsets."""
+
+from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterator
 from functools import cached_property, wraps
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from ast_grep_py import SgNode, SgRoot
+if TYPE_CHECKING:
+    from ast_grep_py import SgNode
 
 T = TypeVar("T")
 
@@ -18,7 +21,7 @@ _WIDE_CHARACTER = re.compile(rb"'[\xc2-\xf4][\x80-\xbf]{1,3}'")
 class File:
     """`path` is absolute, with forward slashes. `data` is UTF-8. Nothing is parsed until it is asked for."""
 
-    def __init__(self, path: str, data: bytes, grammar: str, prepare: Callable[["File", str], str]) -> None:
+    def __init__(self, path: str, data: bytes, grammar: str, prepare: Callable[[File, str], str]) -> None:
         self.path = path
         self.data = data
         self.grammar = grammar
@@ -45,14 +48,16 @@ class File:
         return self._prepare(self, data.translate(_TO_ASCII).decode())
 
     @cached_property
-    def root(self) -> "Node":
+    def root(self) -> Node:
         return self.parse(self.text, 0)
 
-    def parse(self, text: str, start: int, parent: "Node | None" = None) -> "Node":
+    def parse(self, text: str, start: int, parent: Node | None = None) -> Node:
         """The root of a piece that stands at `start`: a slice, a macro's body, or code inside a string.
 
         With `parent`, a walk upwards goes on from the piece to that node, so its scopes still count.
         """
+        from ast_grep_py import SgRoot  # the verbs must load without it, to say that it is missing
+
         self.parsed_bytes += len(text)
         return Node(SgRoot(text, self.grammar).root(), _Piece(self, start, parent))
 
@@ -71,7 +76,7 @@ class File:
 class _Piece:
     __slots__ = ("file", "parent", "start")
 
-    def __init__(self, file: File, start: int, parent: "Node | None") -> None:
+    def __init__(self, file: File, start: int, parent: Node | None) -> None:
         self.file = file
         self.start = start
         self.parent = parent
@@ -120,7 +125,7 @@ class Node:
         return self.file.data[self.start : self.end].decode(errors="replace")
 
     @property
-    def parent(self) -> "Node | None":
+    def parent(self) -> Node | None:
         parent = self._inner.parent()
         return self._piece.parent if parent is None else Node(parent, self._piece)
 
@@ -130,41 +135,41 @@ class Node:
         return parent.kind if parent else ""
 
     @property
-    def children(self) -> list["Node"]:
+    def children(self) -> list[Node]:
         """The named ones, without comments."""
         nodes = [Node(child, self._piece) for child in self._inner.named_children()]
         return [node for node in nodes if not node.kind.endswith("comment")]
 
     @property
-    def all_children(self) -> list["Node"]:
+    def all_children(self) -> list[Node]:
         """With keywords, punctuation and comments."""
         return [Node(child, self._piece) for child in self._inner.children()]
 
     @property
-    def first(self) -> "Node | None":
+    def first(self) -> Node | None:
         """The first of `children`."""
         return next(iter(self.children), None)
 
     @property
-    def previous(self) -> "Node | None":
+    def previous(self) -> Node | None:
         """The sibling before it, of any kind."""
         return self._wrap(self._inner.prev())
 
     @property
-    def next(self) -> "Node | None":
+    def next(self) -> Node | None:
         return self._wrap(self._inner.next())
 
-    def field(self, name: str) -> "Node | None":
+    def field(self, name: str) -> Node | None:
         return self._wrap(self._inner.field(name))
 
-    def fields(self, name: str) -> list["Node"]:
+    def fields(self, name: str) -> list[Node]:
         return [Node(child, self._piece) for child in self._inner.field_children(name)]
 
     def field_text(self, name: str) -> str:
         child = self.field(name)
         return child.text if child else ""
 
-    def child(self, *kinds: str) -> "Node | None":
+    def child(self, *kinds: str) -> Node | None:
         """The first child of one of these kinds, which may be a keyword."""
         return next((child for child in self.all_children if child.kind in kinds), None)
 
@@ -173,10 +178,10 @@ class Node:
         parent = self.parent
         return parent is not None and parent.kind in parent_kinds and self in parent.fields(name)
 
-    def holds(self, other: "Node") -> bool:
+    def holds(self, other: Node) -> bool:
         return self.start <= other.start < self.end
 
-    def ancestors(self) -> Iterator["Node"]:
+    def ancestors(self) -> Iterator[Node]:
         """From the parent outwards."""
         for inner in self._inner.ancestors():
             yield Node(inner, self._piece)
@@ -184,11 +189,11 @@ class Node:
             yield outer
             yield from outer.ancestors()
 
-    def around(self, kinds: Collection[str]) -> "Node | None":
+    def around(self, kinds: Collection[str]) -> Node | None:
         """The nearest ancestor of one of these kinds."""
         return next((node for node in self.ancestors() if node.kind in kinds), None)
 
-    def find(self, kinds: str, text: str | None = None) -> list["Node"]:
+    def find(self, kinds: str, text: str | None = None) -> list[Node]:
         """It and its descendants of these kinds ("call, identifier"), in order. Far quicker than a walk in Python."""
         if text is None:
             found = self._inner.find_all(kind=kinds)
@@ -199,14 +204,14 @@ class Node:
         nodes = [Node(inner, self._piece) for inner in found]
         return nodes if text is None or self.file.is_ascii else [node for node in nodes if node.text == text]
 
-    def at(self, offset: int) -> "Node":
+    def at(self, offset: int) -> Node:
         """The smallest node within it that holds the offset."""
         inner, index = self._inner, offset - self._piece.start
         while child := _child_at(inner.children(), index):
             inner = child
         return Node(inner, self._piece)
 
-    def _wrap(self, inner: SgNode | None) -> "Node | None":
+    def _wrap(self, inner: SgNode | None) -> Node | None:
         return None if inner is None else Node(inner, self._piece)
 
 

@@ -1,10 +1,12 @@
 """What each occurrence of a name in Python is: a definition, or a use with its meaning and its role."""
 
+import re
 import sys
 from collections.abc import Iterator
 
 from rf.symbols.resolvers.python import library, scopes
 from rf.symbols.resolvers.python.annotations import arguments_of, code_in
+from rf.symbols.resolvers.python.expressions import PROPERTIES
 from rf.symbols.resolvers.python.names import BUILTINS, IMPORTS
 from rf.symbols.resolvers.python.variables import Variables
 from rf.symbols.resolvers.resolver import is_same
@@ -121,6 +123,15 @@ class Python(Variables):
     def calls_in(self, function: Definition) -> Iterator[Node]:
         body = function.node.field("body")
         return (name for name in super().calls_in(function) if body is None or body.holds(name))
+
+    def passed_in(self, function: Definition) -> Iterator[Node]:
+        for name in super().passed_in(function):
+            meant = self.meaning(name)
+            if isinstance(meant, Definition) and PROPERTIES.isdisjoint(scopes.decorators_of(meant.node)):
+                yield name
+
+    def may_alias(self, data: bytes, word: str) -> bool:
+        return re.search(re.escape(word.encode()) + rb"[\s\\]+as\b", data) is not None
 
     def leads(self, target: Definition) -> list[Lead]:
         outer = target.node.around(("function_definition",))

@@ -1,0 +1,199 @@
+"""`rf refs`: who uses a symbol."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+from rf.core import flags, habits
+from rf.core.result import Json, Result
+from rf.core.schemas import INTEGER, STRING, file_row, hidden_by, with_matches
+from rf.core.shapes import Flag
+from rf.core.wording import counted, series
+from rf.output import envelope, listing, relations
+from rf.output.respond import without_ast_grep
+from rf.search.pipeline import searching
+from rf.search.relations import callers, limits
+from rf.search.relations.callers import Reference, References
+from rf.search.relations.lines import Lines
+from rf.search.relations.session import Relations, relating
+from rf.symbols import has_parser
+from rf.verbs.request import build, subjects
+from rf.verbs.verb import PATHS, AsTool, Call, Verb
+
+FEW_POSSIBLE = 5  # that the plain view shows of one definition
+FEW_OF_SEVERAL = 5  # certain uses that it shows of each, where a name has several
+
+
+def run(call: Call) -> Result:
+    typed, depth = call.args[0], call.value("depth", 1)
+    request = build.from_flags(call, call.paths)
+    asked = typed, f"depth {depth}", f"possible {call.has('possible')}"  # they make the request's id
+    request = build.finish(call, request, request.query._replace(patterns=asked))
+    if not has_parser():
+        with searching(request, call.host) as search:
+            return without_ast_grep(call.session, search)
+    with relating(request, call.host) as found:
+        named = subjects.read(call, found, typed)
+        references = callers.references(found.uses, named.targets, depth)
+        answer, lines = _Answer(call, found, references, len(named.targets)), Lines(found)
+        uses = listing.Listing(
+            entries=answer.entries,
+            identity=lambda each: f"{each.target} {found.hit_of(each.use.path).name}:{each.use.line}",
+            row=partial(_row, lines),
+            row_key=answer.row_key,
+            verdict=answer.verdict(),
+            clauses=answer.clauses(),
+            unit="use",
+            meta={"targets": [relations.place(lines, target) for target in named.targets], **answer.counts()},
+            warnings=named.warnings + _limits_reached(found, references),
+            unread=subjects.not_read(found, named),
+            timed_out=found.search.progress.timed_out,
+        )
+        return listing.page(call.session, request, uses)
+
+
+class _Answer:
+    """JSON has every use, with one row a file. The plain view has the certain ones first, and folds what is many."""
+
+    def __init__(self, call: Call, found: Relations, references: References, targets: int) -> None:
+        self.call, self.found, self.references, self.targets = call, found, references, targets
+        self.is_plain = not call.session.json
+        self.folded: Counter[str] = Counter()
+        ranked = sorted(references.found, key=self._rank)
+        if not self.is_plain:
+            first = {self.row_key(each): at for at, each in reversed(list(enumerate(ranked)))}
+            self.entries = sorted(ranked, key=lambda each: (first[self.row_key(each)], each.use.line, each.depth))
+        elif call.has("all"):
+            self.entries = ranked
+        else:
+            self.entries = [
+                kept for _, each in groupby(ranked, lambda each: each.target) for kept in self._fold([*each])
+            ]
+
+    def row_key(self, reference: Reference) -> tuple[object, ...]:
+        section = (reference.depth, reference.is_certain) if self.is_plain else ()
+        return reference.target, reference.use.path, *section
+
+    def _rank(self, reference: Reference) -> tuple[object, ...]:
+        use, hit = reference.use, self.found.hit_of(reference.use.path)
+        # Nine in ten possible uses of a method are noise, and fewer in a file that names its owner.
+        is_far = not reference.is_certain and not (use.is_near or use.verdict.via)
+        is_text = use.verdict.in_string or not (reference.is_certain or use.around)
+        is_elsewhere = use.path != self.references.paths[reference.target]
+        worth = hit.owner != "project", is_far, is_text, hit.kind, is_elsewhere
+        return reference.target, not reference.is_certain, reference.depth, worth, os.fsencode(hit.name), use.line
+
+    def _fold(self, ranked: list[Reference]) -> list[Reference]:
+        """Of one target. Imports are shown only where nothing else is."""
+        imports = [each for each in ranked if each.is_certain and each.use.verdict.role == "import"]
+        certain = [each for each in ranked if each.is_certain and each.use.verdict.role != "import"]
+        possible = [each for each in ranked if not each.is_certain]
+        if certain:
+            self.folded["import"] += len(imports)
+        kept = certain or imports
+        few = len(possible) if self.call.has("possible") else FEW_POSSIBLE
+        if self.targets > 1 and not self.call.has("possible"):
+            self.folded["certain"] += len(kept[FEW_OF_SEVERAL:])
+            kept, few = kept[:FEW_OF_SEVERAL], 0 if kept else 1
+        self.folded["possible"] += len(possible[few:])
+        return kept + possible[:few]
+
+    def counts(self) -> Json:
+        found, references = self.references.found, self.references
+        direct = Counter((each.target, each.is_certain) for each in found if each.depth == 1)
+        listed = Counter(each.target for each in self.entries)
+        return {
+            "uses": [{"certain": direct[at, True], "possible": direct[at, False]} for at in range(self.targets)],
+            "listed": [listed[at] for at in range(self.targets)],
+            "left_out": {
+                "namesakes": references.namesakes,
+                "comments": references.comments,
+                "strings": references.strings,
+            },
+        }
+
+    def verdict(self) -> str:
+        if self.targets != 1:
+            pick = "; to pick one, give FILE:LINE"
+            return counted(self.targets, "definition") + pick if self.targets else "no definition was found"
+        direct = [each for each in self.references.found if each.depth == 1]
+        certain = sum(each.is_certain for each in direct)
+        if certain == len(direct):
+            return counted(certain, "use") if certain else "no uses"
+        return f"{counted(certain, 'certain use') if certain else 'no certain use'}, {len(direct) - certain} possible"
+
+    def clauses(self) -> list[str]:
+        references, folded, spell = self.references, self.folded, self.call.session.wording.spell
+        not_shown = [counted(folded["import"], "import")] if folded["import"] else []
+        not_shown += [f"{folded['certain']} certain"] if folded["certain"] else []
+        not_shown += [f"{folded['possible']} possible ({spell('possible')})"] if folded["possible"] else []
+        counts = {"namesake": references.namesakes, "comment": references.comments, "string": references.strings}
+        left_out = [counted(count, name) for name, count in counts.items() if count]
+        clauses = [f"not shown: {', '.join(not_shown)}"] if not_shown else []
+        if references.further_possible:
+            clauses.append(f"{counted(references.further_possible, 'possible caller')} further up not followed")
+        return clauses + ([f"left out {series(left_out)}"] if left_out else [])
+
+
+def _row(lines: Lines, references: Sequence[Reference]) -> Json:
+    matches = []
+    for reference in references:
+        use, verdict = reference.use, reference.use.verdict
+        keys = {
+            "symbol": use.around and lines.name(use.around),
+            "role": verdict.role,
+            "certainty": verdict.standing,
+            "via": verdict.via,
+            "depth": reference.depth,
+            "callee": reference.callee and relations.place(lines, reference.callee),
+        }
+        matches.append((use.line, lines.text(use.path, use.line, use.start, use.end), keys))
+    return relations.row(lines, references[0].use.path, matches) | {"target": references[0].target}
+
+
+def _limits_reached(found: Relations, references: References) -> list[Json]:
+    messages = []
+    if found.uses.left_aliases:
+        messages.append(f"Aliases were followed {limits.ALIAS_ROUNDS} steps, and go on.")
+    if references.left_callers:
+        left = references.left_callers
+        messages.append(
+            f"The callers of {limits.MOST_CALLERS} functions were looked for, and not those of {left} more."
+        )
+    return [envelope.warning("LIMIT_REACHED", message, count=1) for message in messages]
+
+
+VERB = Verb(
+    name="refs",
+    summary="Who uses this symbol, and not a namesake?",
+    args=(subjects.SUBJECT, PATHS),
+    flags=habits.with_opposites(
+        Flag("depth", "", "Go on to the callers of callers, N levels.", "integer", "N", minimum=1),
+        Flag("possible", "", "List every possible use."),
+        *flags.READING,
+        *flags.SCOPE,
+        *flags.PAGING,
+        *(flag for flag in flags.ROWS if flag.name in ("skip", "threads")),
+    ),
+    examples=("rf refs Crawler.crawl", "rf refs app.py:120 src --depth 2"),
+    related=("rf calls", "rf def", "rf content"),
+    row=file_row(
+        hidden_by("ignore", "encoding"),
+        target=INTEGER,
+        **with_matches(certainty=STRING, via=STRING, depth=INTEGER, callee=relations.PLACE),
+    ),
+    limits={
+        "definitions_answered": (limits.MOST_TARGETS, "Definitions of one name in refs and calls."),
+        "callers_followed": (limits.MOST_CALLERS, "Functions whose callers refs --depth looks for."),
+        "alias_steps": (limits.ALIAS_ROUNDS, "Aliases of aliases that refs follows."),
+        "resolved_bytes": (limits.RESOLVED_BYTES, "In a larger file, uses are only possible."),
+    },
+    run=run,
+    plain=relations.plain_uses,
+    unlike_content="It is for patterns and their lines, and rf refs looks up a symbol.",
+    tool=AsTool(listed=("depth", "possible", "type", "glob", "cursor")),
+    warm=True,
+    scans=True,
+)

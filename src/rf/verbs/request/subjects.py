@@ -1,0 +1,157 @@
+"""The symbols that `refs` and `calls` are asked about: NAME as for `def`, FILE:Name or FILE:LINE."""
+
+import os
+import re
+from dataclasses import dataclass, field
+
+from rf.core.environment import printed
+from rf.core.failure import Failure, closest, quoted
+from rf.core.findings import Hit, Unread
+from rf.core.follow_up import FollowUp
+from rf.core.limits import WARNING_FILES
+from rf.core.result import Json
+from rf.core.wording import counted
+from rf.files.sources.file import File
+from rf.output import envelope
+from rf.output.respond import hint_warning
+from rf.search import definitions, order
+from rf.search.codebase import Codebase
+from rf.search.pipeline import Search
+from rf.search.relations import limits
+from rf.search.relations.files import absolute
+from rf.search.relations.session import Relations
+from rf.search.relations.targets import Target, target_at
+from rf.symbols.languages import language_of
+from rf.symbols.symbol import Symbol
+from rf.verbs import definition
+from rf.verbs.request.paths import check_inside_root, check_path, nearest_path, root_of, with_home
+from rf.verbs.verb import Arg, Call
+
+SUBJECT = Arg("name", "A name, Outer.name, FILE:Name, or FILE:LINE for its symbol.")
+NO_CODE = frozenset(("heading", "key", "test", "table", "target", "rule"))
+SECONDS_TO_GO_ON = 1  # after the search for the definition has used up the time
+
+
+@dataclass
+class Subjects:
+    targets: list[Target] = field(default_factory=list)
+    warnings: list[Json] = field(default_factory=list)
+    unread: list[Unread] = field(default_factory=list)
+
+
+def read(call: Call, relations: Relations, typed: str, flag: str | None = None) -> Subjects:
+    """`flag` is the one whose value `typed` is, if it isn't the first argument."""
+    subjects = _in_file(call, relations, typed, flag) or _by_name(call, relations, typed, flag)
+    if left := subjects.targets[limits.MOST_TARGETS :]:
+        del subjects.targets[limits.MOST_TARGETS :]
+        message = (
+            f"{counted(len(left), 'more definition was', 'more definitions were')} not looked at; rf def lists all."
+        )
+        files = dict.fromkeys(relations.hit_of(target.path).name for target in left)
+        subjects.warnings.append(envelope.warning("LIMIT_REACHED", message, files))
+    return subjects
+
+
+def instead(typed: str, new: str, flag: str | None = None) -> FollowUp:
+    if flag:
+        return FollowUp(drop=("cursor",), values={(flag, typed): [new]})
+    return FollowUp(drop=("cursor",), new_args={0: new})
+
+
+def _in_file(call: Call, relations: Relations, typed: str, flag: str | None) -> Subjects | None:
+    """None if no file is meant: `Outer::name` and `module:function` have colons too."""
+    cuts = [found.start() for found in re.finditer("(?<!:):(?!:)", typed)][:16]
+    for cut in reversed(cuts):
+        path = with_home(call.environment, typed[:cut])
+        if cut and os.path.isfile(call.environment.path(path)):
+            check_path(call, path)
+            hit = Hit(File(printed(path)), 0)
+            symbols = _selected(Codebase(relations.search.request), hit, typed, cut, flag)
+            return Subjects(_targets(relations, [(hit, symbol) for symbol in symbols]))
+    path = typed[: cuts[0]] if cuts else typed
+    if os.path.isfile(call.environment.path(path)) and language_of(path):
+        raise Failure("INVALID_INPUT", f"{quoted(typed)} is a file.", "Give FILE:Name or FILE:LINE.")
+    if cuts and ("/" in path or language_of(path)):
+        check_inside_root(call.environment, path)
+        near = None if root_of(call.environment) else nearest_path(call.environment, path)
+        correction = instead(typed, near + typed[len(path) :], flag) if near else None
+        raise Failure("PATH_NOT_FOUND", f"{quoted(path)} is no file.", "Name one, or give the name alone.", correction)
+    return None
+
+
+def _selected(codebase: Codebase, hit: Hit, typed: str, cut: int, flag: str | None) -> list[Symbol]:
+    file, selector, code = typed[:cut], typed[cut + 1 :], codebase.code(hit)
+    if code is None:
+        message = f"{quoted(file)} is in no language that has symbols, or is too large."
+        raise Failure("INVALID_INPUT", message, "To find a word, use rf content -w.")
+    if number := re.fullmatch(r"([0-9]{1,9})(?:[-:][0-9]*)?", selector):
+        line = int(number[1])
+        symbol = next((each for each in code.outline() if each.name_line == line), None) or code.symbol_at(line)
+        if symbol is None:
+            raise Failure("INVALID_INPUT", f"Line {line} of {quoted(file)} is in no symbol.", "rf outline lists them.")
+        return [symbol]
+    if found := code.definitions(name := selector.removesuffix("()")):
+        return [each for each in found if each.name == name.replace("::", ".")] or found
+    names = [each.name for each in code.outline() if each.kind not in NO_CODE]
+    near = closest(name, names) or closest(name, [each.rpartition(".")[2] for each in names])
+    why = f" It was not parsed: {code.skipped}." if code.skipped else ""
+    correction = instead(typed, f"{file}:{near}", flag) if near else None
+    message = f"{quoted(file)} has no symbol {quoted(name)}.{why}"
+    raise Failure("PATH_NOT_FOUND", message, "rf outline lists them.", correction)
+
+
+def _by_name(call: Call, relations: Relations, typed: str, flag: str | None) -> Subjects:
+    name, request, progress = definition._name(call, typed), relations.search.request, relations.search.progress
+    word = definitions.bare(name)
+    query = request.query._replace(patterns=(word,), fixed=True, boundary="word", defined_name=name)
+    request = request._replace(query=query, scope=relations.whole, rows=request.rows._replace(shape="definitions"))
+    search = Search(request, relations.search.workspace, progress)
+    occurrences = search.run()
+    if progress.timed_out:
+        progress.allow(SECONDS_TO_GO_ON)
+    relations.finder.remember(word, occurrences.hits)
+    defining = definition._defining(search, occurrences.hits)
+    hits = order.arrange([each for each in defining if isinstance(each, Hit) and not each.read_as.container]).hits
+    codebase = Codebase(request)
+    found = [(hit, symbol) for hit in hits for symbol in codebase.definitions(hit, name)]
+    subjects = Subjects(_targets(relations, _likeliest(found)), unread=occurrences.unread)
+    if not found:
+        subjects.unread += [each for each in defining if isinstance(each, Unread)]
+        for hint in definition._hints(search, occurrences.hits) if not progress.timed_out else ():
+            subjects.warnings.append(hint_warning(search, hint._replace(command=_for_flag(hint.command, typed, flag))))
+    return subjects
+
+
+def _for_flag(command: FollowUp, typed: str, flag: str | None) -> FollowUp:
+    """A hint repairs the first argument, and here the name may be a flag's value."""
+    if flag and command.verb is None and 0 in command.new_args:
+        return instead(typed, command.new_args[0], flag)
+    return command
+
+
+def _likeliest(found: list[tuple[Hit, Symbol]]) -> list[tuple[Hit, Symbol]]:
+    """A heading, a key or a copy in dist/ is meant only if the project's code has no such name."""
+    code = [(hit, symbol) for hit, symbol in found if symbol.kind not in NO_CODE] or found
+    return [(hit, symbol) for hit, symbol in code if hit.owner == "project"] or code
+
+
+def _targets(relations: Relations, found: list[tuple[Hit, Symbol]]) -> list[Target]:
+    targets: dict[Target, None] = {}
+    for hit, symbol in found:
+        path = absolute(relations.environment, hit.name)
+        relations.finder.hits.setdefault(path, hit)
+        if len(targets) <= limits.MOST_TARGETS + WARNING_FILES:
+            relations.project.start_afresh()
+            targets[target_at(relations.project, path, symbol.name_line, symbol.name)] = None
+        else:  # it is only counted
+            targets[Target((path, symbol.name_line), symbol.name, path, symbol.name_line, -1, "")] = None
+    return list(targets)
+
+
+def not_read(relations: Relations, *subjects: Subjects) -> list[Unread]:
+    """What went unread and may hold a use. A dependency holds none, nor does an archive."""
+    unread = [each for one in subjects for each in one.unread] + list(relations.finder.unread.values())
+    unread += [Unread("UNREADABLE", relations.hit_of(path).name, "too large") for path in relations.uses.unreadable]
+    is_packed = ("LARGE_SKIPPED", "DAMAGED_SKIPPED", "NOT_DECODED")
+    own = [each for each in unread if not each.hidden_by.third_party]
+    return [each for each in own if each.code not in is_packed or language_of(each.path)]
