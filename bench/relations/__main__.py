@@ -6,7 +6,7 @@ import json
 from importlib import import_module
 from pathlib import Path
 
-from bench.relations import quality
+from bench.relations import cost, quality
 from bench.relations.oracles import Truth
 from bench.timing import table
 
@@ -31,9 +31,15 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--kind", choices=("function", "method"), action="append")
     parser.add_argument("--misses", action="store_true", help="list where rf and the compiler disagree")
+    parser.add_argument("--cost", type=int, default=0, help="definitions on which to compare bytes and time instead")
     options = parser.parse_args()
     projects = [project.resolve() for project in options.projects]
     truths = {each: truth_of(options.language, each, options.tools.resolve(), options.refresh) for each in projects}
+    if options.cost:
+        table("Cost of rf refs, at the median", *cost.COLUMNS)
+        for project, truth in truths.items():
+            cost.run(project, truth, options.cost, options.seed)
+        return
     table(f"Uses in {options.language}, per cent", *quality.COLUMNS)
     kinds, misses = options.kind or ["function", "method"], []
     for project, truth in truths.items():

@@ -9,6 +9,7 @@ from rf.core.schemas import INTEGER, STRING, Schema, record
 from rf.core.wording import counted, reasons
 from rf.output import rows
 from rf.output.style import Style, as_text, safe
+from rf.search import file_kinds
 from rf.search.relations.lines import Lines
 from rf.search.relations.targets import Target
 
@@ -73,11 +74,13 @@ def _use_lines(target_rows: list[Json], target: Json, style: Style) -> Iterator[
         remarks = reasons(each["hidden_by"])
         if each["file"] != file or remarks:  # the first lines may be those of the definition's own file
             yield style.paint("path", each["file"]) + (f"  ({safe('; '.join(remarks))})" if remarks else "")
-        file, symbol = each["file"], None
+        # The name of a test is long, and says less than its line.
+        file, symbol, is_test = each["file"], None, file_kinds.kind_of(each["file"]) == file_kinds.TEST
         for match in each["matches"]:
             is_override = match["role"] == "override"
-            if match.get("symbol") != symbol:
-                symbol = match.get("symbol")
+            around = match.get("symbol") if is_override or match["depth"] > 1 or not is_test else None
+            if around != symbol:
+                symbol = around
                 yield style.paint("symbol", f"@ {symbol}" if symbol else "@")
             notes = [f"via {match['via']}"] if "via" in match else ["override"] * is_override
             notes += ["clipped"] * ("clipped" in match)

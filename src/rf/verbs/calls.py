@@ -66,7 +66,7 @@ def run(call: Call) -> Result:
             row_key=lambda entry: (entry.step.target, entry.step.call.caller.path),
             verdict=_verdict(call, found, walked, roots.targets, goals.targets),
             clauses=_clauses(walked, roots.targets),
-            is_news=not walked.chain,
+            is_news=not walked.steps,
             unit="call",
             meta=meta,
             warnings=roots.warnings + goals.warnings + _limits_reached(walked),

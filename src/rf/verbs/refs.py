@@ -11,7 +11,7 @@ from rf.core.result import Json, Result
 from rf.core.schemas import INTEGER, STRING, file_row, hidden_by, with_matches
 from rf.core.shapes import Flag
 from rf.core.wording import counted, series
-from rf.output import envelope, listing, relations
+from rf.output import envelope, listing, notes, relations
 from rf.output.respond import without_ast_grep
 from rf.search.pipeline import searching
 from rf.search.relations import callers, limits
@@ -51,7 +51,7 @@ def run(call: Call) -> Result:
             unread=subjects.not_read(found, named),
             timed_out=found.search.progress.timed_out,
         )
-        return listing.page(call.session, request, uses)
+        return answer.shortened(listing.page(call.session, request, uses))
 
 
 class _Answer:
@@ -126,15 +126,27 @@ class _Answer:
 
     def clauses(self) -> list[str]:
         references, folded, spell = self.references, self.folded, self.call.session.wording.spell
-        not_shown = [counted(folded["import"], "import")] if folded["import"] else []
-        not_shown += [f"{folded['certain']} certain"] if folded["certain"] else []
-        not_shown += [f"{folded['possible']} possible ({spell('possible')})"] if folded["possible"] else []
-        counts = {"namesake": references.namesakes, "comment": references.comments, "string": references.strings}
-        left_out = [counted(count, name) for name, count in counts.items() if count]
-        clauses = [f"not shown: {', '.join(not_shown)}"] if not_shown else []
+        clauses = [f"{folded['possible']} more possible ({spell('possible')})"] if folded["possible"] else []
         if references.further_possible:
             clauses.append(f"{counted(references.further_possible, 'possible caller')} further up not followed")
+        counts = {
+            "certain use": folded["certain"],
+            "import": folded["import"],
+            "namesake": references.namesakes,
+            "comment": references.comments,
+            "string": references.strings,
+        }
+        left_out = [counted(count, name) for name, count in counts.items() if count]
         return clauses + ([f"left out {series(left_out)}"] if left_out else [])
+
+    def shortened(self, result: Result) -> Result:
+        """Where one page has one symbol's uses, they are there to be counted."""
+        meta, view, clauses = result.meta or {}, result.view, self.clauses()
+        is_whole = meta["complete"] and not meta["pagination"]["has_more"] and self.targets == 1 and self.entries
+        if not view or not is_whole:
+            return result
+        summary = notes.sentence(clauses[0], [], clauses[1:]) if clauses else view.summary
+        return result._replace(view=view._replace(summary=summary, is_news=bool(clauses), silent=not clauses))
 
 
 def _row(lines: Lines, references: Sequence[Reference]) -> Json:

@@ -16,6 +16,7 @@ from rf.symbols.resolvers.values import Definition, Either, Linked, Value, optio
 
 # "passed" is a function that is handed on, and "named" a guess from the name alone, since the receiver is unknown.
 How = Literal["resolved", "undecided", "override", "stored", "passed", "named"]
+MOST_ASKED = 50
 
 
 class Call(NamedTuple):
@@ -121,13 +122,13 @@ class Callees:
             yield from [*bodies, *self._overrides(resolver, name, meant, provided)] or own
 
     def _by_name(self, resolver: Resolver, name: Node, provided: Provided) -> Iterator[_Callee]:
-        could_be: dict[str, bool] = {}  # by kind, since a common name has thousands of definitions
-        for target in provided.definitions:
-            if target.kind not in could_be:
-                definition = definition_of(self.project, target)
-                could_be[target.kind] = definition is not None and resolver.can_mean(name, definition)
-            if could_be[target.kind]:
+        kinds = set()  # a common name has thousands of definitions, and the first ones then speak for their kind
+        for target in provided.definitions[:MOST_ASKED]:
+            if (definition := definition_of(self.project, target)) and resolver.can_mean(name, definition):
+                kinds.add(target.kind)
                 yield _Callee(target, "named")
+        others = provided.definitions[MOST_ASKED:]
+        yield from (_Callee(target, "named") for target in others if target.kind in {*kinds, "method"})
         yield from (_Callee(target, "named") for _, target in provided.stores)
 
     def _bodies(self, resolver: Resolver, name: Node, meant: Definition | Linked, provided: Provided) -> list[_Callee]:

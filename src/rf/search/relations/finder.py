@@ -1,11 +1,15 @@
 """Finds the files that hold a word with the search that every verb runs, so that its index and its flags count."""
 
+import os
 from collections.abc import Iterable
+from functools import cache, partial
 from typing import Protocol
 
+from rf.core.environment import Environment, slashed
 from rf.core.findings import Findings, Hit, Unread
 from rf.core.request import Query, Request, Scope
 from rf.core.task import Task
+from rf.files.git import checkout
 from rf.search.name_scanner import NameScanner
 from rf.search.pipeline import Search
 from rf.search.relations.files import absolute
@@ -31,9 +35,21 @@ class Finder(Protocol):
 class _OwnScanner(Scanner):
     """It stays out of the folders of dependencies, which don't use the project's symbols."""
 
+    def __init__(self, request: Request) -> None:
+        super().__init__(request)
+        self._may_be_tracked = cache(partial(_may_be_tracked, request.environment))
+
     def step(self, task: Task, context: Context) -> None:
-        if not task.work.folder.hidden_by.third_party:
+        hidden_by = task.work.folder.hidden_by
+        if not hidden_by.third_party or self._may_be_tracked(hidden_by.ignored_folder or hidden_by.tool_folder):
             super().step(task, context)
+
+
+def _may_be_tracked(environment: Environment, folder: str) -> bool:
+    """A file that git tracks is the project's, even in an ignored vendor/."""
+    real = os.path.realpath(environment.path(folder))
+    top = checkout.top_of(os.path.dirname(real))
+    return top is not None and bool(checkout.may_track(top + "/", [slashed(os.path.relpath(real, top))]))
 
 
 class SearchFinder:
@@ -45,14 +61,16 @@ class SearchFinder:
         self.hits: dict[str, Hit] = {}  # all that any search found, by path
         self._known: dict[tuple[frozenset[str], Scope], list[Hit]] = {}
 
-    def remember(self, word: str, hits: list[Hit]) -> None:
-        """What a search of the whole project for the word has already found."""
-        self._known[frozenset((word,)), self.whole] = hits
-        self._note(hits)
+    def own_search(self, query: Query) -> Search:
+        """Of the whole project, without its dependencies. What it finds serves `holding` too."""
+        return _OwnSearch(self._request(query, self.whole), self)
 
-    def _note(self, hits: list[Hit]) -> None:
-        for hit in hits:
-            self.hits.setdefault(absolute(self.search.request.environment, hit.name), hit)
+    def note(self, request: Request, findings: Findings) -> None:
+        if request.query.fixed:
+            self._known[frozenset(request.query.patterns), request.scope] = findings.hits
+        self.unread |= {each.path: each for each in findings.unread}
+        for hit in findings.hits:
+            self.hits.setdefault(absolute(request.environment, hit.name), hit)
 
     def holding(self, words: Iterable[str], everywhere: bool = False) -> list[Hit]:
         key = wanted, scope = frozenset(words), self.whole if everywhere else self.search.request.scope
@@ -76,12 +94,18 @@ class SearchFinder:
         return request._replace(query=query, scope=scope)
 
     def _scan(self, query: Query, scope: Scope) -> list[Hit]:
-        request = self._request(query, scope)
-        search = Search(request, self.search.workspace, self.search.progress)
-        findings: Findings = search.findings(search.run_job(_OwnScanner, request, search.workspace.files(request)))
-        self.unread |= {each.path: each for each in findings.unread}
-        self._note(findings.hits)
-        return findings.hits
+        return _OwnSearch(self._request(query, scope), self).run().hits
+
+
+class _OwnSearch(Search):
+    def __init__(self, request: Request, finder: SearchFinder) -> None:
+        super().__init__(request, finder.search.workspace, finder.search.progress)
+        self.finder = finder
+
+    def run(self, hint_literals: tuple[str, ...] = ()) -> Findings:
+        findings = self.findings(self.run_job(_OwnScanner, self.request, self.workspace.files(self.request)))
+        self.finder.note(self.request, findings)
+        return findings
 
 
 def is_the_projects_text(hit: Hit) -> bool:

@@ -14,8 +14,8 @@ from rf.symbols.languages import language_of
 from rf.symbols.resolvers.generic import Unresolved
 from rf.symbols.resolvers.resolver import Resolver
 from rf.symbols.resolvers.texts import places_of
-from rf.symbols.resolvers.tree import File
-from rf.symbols.resolvers.values import Definition
+from rf.symbols.resolvers.tree import File, Node
+from rf.symbols.resolvers.values import Definition, Foreign, options_of
 from rf.symbols.resolvers.verdict import Lead, Verdict
 
 BYTES_AN_EFFORT = 4000  # judging this much takes as long as ruling one file out, less what a worker must parse again
@@ -116,6 +116,8 @@ class Judge:
                 context.check()
                 node = resolver.node_at(file, start)
                 verdict = resolver.judge(node, start, end, definition)
+                if target.is_third_party and verdict.standing == "other" and _is_a_librarys(resolver, node):
+                    verdict = Verdict("possible", resolver.role(node))
                 if verdict.standing in ("certain", "definition") and node.kind in resolver.name_kinds:
                     answer.leads += resolver.aliases(node)
                 # An alias is looked for only where it surely is one.
@@ -139,6 +141,13 @@ class Judge:
             yield _Place(
                 start, end, verdict, unresolved_target(path, symbol.name, symbol.name_line) if symbol else None
             )
+
+
+def _is_a_librarys(resolver: Resolver, name: Node) -> bool:
+    """Resolvers don't follow imports into dependencies, so any of these may be the dependency's symbol."""
+    if name.kind not in resolver.name_kinds or resolver.definition_at(name):
+        return False
+    return any(isinstance(each, Foreign) and each.name for each in options_of(resolver.meaning(name)))
 
 
 def _words(resolver: Resolver, file: File, lead: Lead, definition: Definition | None) -> list[str]:

@@ -19,6 +19,7 @@ class Target:
     start: int = field(compare=False)  # the offset of its name
     word: str = field(compare=False)
     kind: str = field(compare=False, default="")  # a resolver's; empty where none reads the file
+    is_third_party: bool = field(compare=False, default=False)
 
     @property
     def is_function(self) -> bool:

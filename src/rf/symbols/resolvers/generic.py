@@ -4,7 +4,7 @@ import re
 
 from rf.symbols.code import Code
 from rf.symbols.resolvers import texts
-from rf.symbols.resolvers.verdict import COMMENT, DEFINITION, OTHER, Verdict
+from rf.symbols.resolvers.verdict import COMMENT, DEFINITION, NAMED_IN_STRING, OTHER, Verdict
 from rf.symbols.symbol import Symbol
 
 PROSE = frozenset("md markdown rst txt adoc asciidoc org tex rtf po pot log 1 5 7 8 patch diff map".split())
@@ -49,7 +49,8 @@ class Unresolved:
             return COMMENT
         # In a template, whose language is unknown, quotes often hold code: onclick="close()".
         if self.code and _is_in_string(before, after) and not _INTERPOLATION.search(before):
-            return texts.in_string(data, start, end)
+            is_code = before.endswith(b".") and after.startswith(b"(")  # as a script hands to an interpreter
+            return NAMED_IN_STRING if is_code else texts.in_string(data, start, end)
         is_certain = self._is_in_scope(
             before, label.symbol if label else None, data[start:end].decode(errors="replace")
         )

@@ -2,11 +2,11 @@
 
 import os
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rf.core.environment import printed
 from rf.core.failure import Failure, closest, quoted
-from rf.core.findings import Hit, Unread
+from rf.core.findings import Findings, Hit, Unread
 from rf.core.follow_up import FollowUp
 from rf.core.limits import WARNING_FILES
 from rf.core.result import Json
@@ -101,25 +101,28 @@ def _selected(codebase: Codebase, hit: Hit, typed: str, cut: int, flag: str | No
 
 
 def _by_name(call: Call, relations: Relations, typed: str, flag: str | None) -> Subjects:
+    """Dependencies are searched only if the project's code has no such name."""
     name, request, progress = definition._name(call, typed), relations.search.request, relations.search.progress
-    word = definitions.bare(name)
-    query = request.query._replace(patterns=(word,), fixed=True, boundary="word", defined_name=name)
-    request = request._replace(query=query, scope=relations.whole, rows=request.rows._replace(shape="definitions"))
-    search = Search(request, relations.search.workspace, progress)
-    occurrences = search.run()
+    query = request.query._replace(patterns=(definitions.bare(name),), fixed=True, boundary="word", defined_name=name)
+    found, occurrences = _defined(relations.finder.own_search(query), name)
+    hints = []
+    if not progress.timed_out and not any(hit.owner == "project" and each.kind not in NO_CODE for hit, each in found):
+        request = request._replace(query=query, scope=relations.whole, rows=request.rows._replace(shape="definitions"))
+        search = Search(request, relations.search.workspace, progress)
+        found, occurrences = _defined(search, name)
+        for hint in definition._hints(search, occurrences.hits) if not found and not progress.timed_out else ():
+            hints.append(hint_warning(search, hint._replace(command=_for_flag(hint.command, typed, flag))))
     if progress.timed_out:
         progress.allow(SECONDS_TO_GO_ON)
-    relations.finder.remember(word, occurrences.hits)
+    return Subjects(_targets(relations, _likeliest(found)), hints, occurrences.unread)
+
+
+def _defined(search: Search, name: str) -> tuple[list[tuple[Hit, Symbol]], Findings]:
+    occurrences = search.run()
     defining = definition._defining(search, occurrences.hits)
     hits = order.arrange([each for each in defining if isinstance(each, Hit) and not each.read_as.container]).hits
-    codebase = Codebase(request)
-    found = [(hit, symbol) for hit in hits for symbol in codebase.definitions(hit, name)]
-    subjects = Subjects(_targets(relations, _likeliest(found)), unread=occurrences.unread)
-    if not found:
-        subjects.unread += [each for each in defining if isinstance(each, Unread)]
-        for hint in definition._hints(search, occurrences.hits) if not progress.timed_out else ():
-            subjects.warnings.append(hint_warning(search, hint._replace(command=_for_flag(hint.command, typed, flag))))
-    return subjects
+    codebase = Codebase(search.request)
+    return [(hit, symbol) for hit in hits for symbol in codebase.definitions(hit, name)], occurrences
 
 
 def _for_flag(command: FollowUp, typed: str, flag: str | None) -> FollowUp:
@@ -142,7 +145,8 @@ def _targets(relations: Relations, found: list[tuple[Hit, Symbol]]) -> list[Targ
         relations.finder.hits.setdefault(path, hit)
         if len(targets) <= limits.MOST_TARGETS + WARNING_FILES:
             relations.project.start_afresh()
-            targets[target_at(relations.project, path, symbol.name_line, symbol.name)] = None
+            target = target_at(relations.project, path, symbol.name_line, symbol.name)
+            targets[replace(target, is_third_party=hit.is_third_party)] = None
         else:  # it is only counted
             targets[Target((path, symbol.name_line), symbol.name, path, symbol.name_line, -1, "")] = None
     return list(targets)

@@ -122,12 +122,14 @@ class Expressions(Annotations):
             is_property = not PROPERTIES.isdisjoint(scopes.decorators_of(meant.node))
             return self._result(meant, receiver, []) if is_property else meant
         value = substitute(self.type_of_variable(meant), self._seen_through(receiver, meant))
-        return None if meant.kind == "field" and self._is_descriptor(value) else value
+        return self._through_descriptor(value) if meant.kind == "field" else value
 
-    def _is_descriptor(self, value: Value) -> bool:
-        if not isinstance(value, Instance) or not isinstance(value.type, Definition):
-            return False
-        return b"__get__" in value.type.file.data and self.member(value, "__get__") is not None
+    def _through_descriptor(self, value: Value) -> Value:
+        """What `__get__` gives an object. To the class, it gives the descriptor itself."""
+        if not isinstance(value, Instance) or not self.member(value, "__get__") or isinstance(value.type, Foreign):
+            return value
+        options = options_of(self.special(value, "__get__"))
+        return either(each for each in options if not (isinstance(each, Instance) and each.type == value.type))
 
     def _seen_through(self, receiver: Value, member: Definition) -> dict[str, Value]:
         owner = self.owner(member)
@@ -140,16 +142,19 @@ class Expressions(Annotations):
         return self.bindings(receiver, owner) | {SELF: receiver}
 
     def _call(self, call: Node) -> Value:
-        function, arguments = call.field("function"), arguments_of(call)
+        function = call.field("function")
         if function is None:
             return None
+        if function.kind == "subscript" and isinstance(self.named(function.field("value")), Definition):
+            made = self.annotated(function)  # Box[int]()
+            if isinstance(made, Instance) and made.arguments:
+                return made
         if function.kind != "attribute":
             return either(self._called(each, None, call) for each in options_of(self.type_of(function)))
         results, word = [], function.field_text("attribute")
         for receiver in options_of(self.type_of(function.field("object"))):
             if library.type_name(receiver) not in ("", "type", "super"):
-                results.append(self.type_of(arguments[0]) if _enters(word, arguments) else None)
-                results[-1] = results[-1] or library.method_result(receiver, word)
+                results.append(library.method_result(receiver, word))
             elif callees := self._attribute(receiver, word):
                 results += [self._called(callee, receiver, call) for callee in options_of(callees)]
             else:
@@ -182,9 +187,16 @@ class Expressions(Annotations):
         return library.function_result(function, [self.type_of(each) for each in plain[:MOST_ELEMENTS]])
 
     def _result(self, function: Definition, receiver: Value, arguments: list[Node]) -> Value:
-        node = function.node
-        if node.kind != "function_definition":
+        if function.node.kind != "function_definition":
             return None
+        if result := self._result_of_one(function, receiver, arguments):
+            return result
+        # Behind overloads, the body is often declared to return anything.
+        overloads = [replace(function, node=node) for node in scopes.overloads_of(function)]
+        return either(self._result_of_one(each, receiver, arguments) for each in overloads)
+
+    def _result_of_one(self, function: Definition, receiver: Value, arguments: list[Node]) -> Value:
+        node = function.node
         returned = self._returned(node)
         bindings = self._seen_through(receiver, function)
         if _has_variables(substitute(returned, bindings)):
@@ -258,10 +270,6 @@ class Expressions(Annotations):
             return value if value.is_type else None
         number = int(index.text) if index.text.isdecimal() else None
         return self.special(value, "__getitem__") or library.item(self.library_base(value), number)
-
-
-def _enters(method: str, arguments: list[Node]) -> bool:
-    return method in ("enter_context", "enter_async_context") and bool(arguments)
 
 
 def _has_variables(value: Value) -> bool:

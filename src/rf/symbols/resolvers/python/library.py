@@ -11,7 +11,8 @@ MAPPINGS = frozenset(
 )
 COLLECTIONS = frozenset(
     "list List set Set frozenset FrozenSet deque Deque Sequence MutableSequence AbstractSet MutableSet Collection"
-    " Iterable Iterator Generator AsyncIterable AsyncIterator AsyncGenerator Reversible WeakSet Queue".split()
+    " Iterable Iterator Generator AsyncIterable AsyncIterator AsyncGenerator Reversible WeakSet Queue"
+    " ContextVar".split()
 )
 AWAITABLES = frozenset("Awaitable Coroutine Future Task Deferred".split())
 CONTEXTS = frozenset("ContextManager AsyncContextManager AbstractContextManager AbstractAsyncContextManager".split())

@@ -12,7 +12,7 @@ from rf.symbols.resolvers.python.variables import Variables
 from rf.symbols.resolvers.resolver import is_same
 from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Foreign, Instance, Value, either, options_of
-from rf.symbols.resolvers.verdict import OTHER, Lead, Role, Verdict
+from rf.symbols.resolvers.verdict import COMMENT, OTHER, Lead, Role, Verdict
 
 CONSTRUCTORS = ("__init__", "__new__")
 _STATEMENTS = frozenset(("expression_statement", "block", "module"))
@@ -64,7 +64,8 @@ class Python(Variables):
         if parent is None:
             return None
         if name.is_field("attribute", "attribute"):
-            return self.member(self.type_of(parent.field("object")), name.text)
+            receiver = self.type_of(parent.field("object"))
+            return None if self._may_hold_anything(receiver, name.text) else self.member(receiver, name.text)
         if name.is_field("name", "keyword_argument"):
             return self._keyword(name)
         if parent.kind in ("dotted_name", "aliased_import") and name.around(IMPORTS):
@@ -80,6 +81,13 @@ class Python(Variables):
         ):
             return None
         return self.lookup(name)
+
+    def _may_hold_anything(self, receiver: Value, word: str) -> bool:
+        """What a library exports may be no module but an object of the project's, as Django's `settings` is."""
+        if not isinstance(receiver, Foreign) or self.is_builtin(receiver) or "." not in receiver.name:
+            return False
+        is_class = word[:1].isupper() and not word.isupper()
+        return not is_class and not library.short(receiver)[:1].isupper()
 
     def _keyword(self, name: Node) -> Value:
         """It names a field only where a class, such as a dataclass, has no constructor of its own."""
@@ -147,14 +155,26 @@ class Python(Variables):
             return []
         return [Lead(alias.text, name.file.path if name.around(scopes.SCOPES) else None)]
 
+    def judge(self, node: Node, start: int, end: int, target: Definition | None) -> Verdict:
+        is_docstring = node.kind == "string_content" and node.parent and node.parent.parent_kind == "expression_statement"
+        return COMMENT if is_docstring else super().judge(node, start, end, target)
+
     def judge_name(self, name: Node, target: Definition) -> Verdict:
         if target.word not in CONSTRUCTORS or name.text == target.word:
-            return super().judge_name(name, target)
+            verdict = super().judge_name(name, target)
+            return self._judge_redeclared(name, target) if verdict is OTHER and target.is_member else verdict
         if self.definition_at(name) or self.role(name) != "call":
             return OTHER
         made = [each for each in options_of(self.meaning(name)) if isinstance(each, Definition) and each.is_type]
         is_called = any(is_same(self.member(each, target.word), target) for each in made)
         return Verdict("certain", "call") if is_called else OTHER
+
+    def _judge_redeclared(self, name: Node, target: Definition) -> Verdict:
+        """A subclass that gives a field or a property another value still has the same attribute."""
+        for meant in options_of(None if self.definition_at(name) else self.meaning(name)):
+            if isinstance(meant, Definition) and meant.kind == "field" and self.overrides(meant, target):
+                return Verdict("possible", self.role(name), meant.name)
+        return OTHER
 
     def can_mean(self, name: Node, target: Definition) -> bool:
         if not name.is_field("attribute", "attribute"):

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
+from rf.symbols.resolvers.texts import places_of
 from rf.symbols.resolvers.tree import File, Node, table
 from rf.symbols.resolvers.values import Definition, Kind
 
@@ -15,7 +17,7 @@ SCOPES = NAMED_SCOPES | COMPREHENSIONS | {"lambda"}
 _SEQUENCES = frozenset(("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"))
 _SPLATS = frozenset(("list_splat_pattern", "dictionary_splat_pattern"))
 _PARAMETERS = frozenset(("parameters", "lambda_parameters"))
-_INTERFACE_BASES = ("Protocol",)
+FEW_PLACES = 12  # up to here, going to each place of a word is quicker than a pass over the whole tree
 
 How = Literal["def", "class", "parameter", "assignment", "for", "with", "except", "import", "global", "alias", "other"]
 
@@ -105,7 +107,10 @@ def scope_of(binding: Binding) -> Node:
 
 @table
 def identifiers(file: File, word: str) -> list[Node]:
-    return file.root.find("identifier", word) if word.encode() in file.data else []
+    starts = [start for start, _ in islice(places_of(file.data, word), FEW_PLACES + 1)]
+    if len(starts) > FEW_PLACES:
+        return file.root.find("identifier", word)
+    return [node for node in map(file.root.at, starts) if node.kind == "identifier"]
 
 
 @table
@@ -145,13 +150,12 @@ def qualified_name(node: Node) -> str:
 
 
 def definition_of(binding: Binding, scope: Node) -> Definition:
-    """All that binds one name in one scope is one symbol, but for the classes and functions that tests redefine."""
+    """All that binds one name in one scope is one symbol."""
     word, node = binding.name.text, binding.node
     in_class = scope.kind == "class_definition"
     kind: Kind
     if binding.how == "class":
-        bases = node.field_text("superclasses")
-        kind = "interface" if any(base in bases for base in _INTERFACE_BASES) and _is_protocol(node) else "type"
+        kind = "interface" if _is_protocol(node) else "type"
     elif binding.how == "def":
         kind = "method" if in_class else "function"
     elif in_class:
@@ -193,6 +197,11 @@ def decorators_of(node: Node) -> list[str]:
     parent = node.parent
     decorators = parent.children[:-1] if parent and parent.kind == "decorated_definition" else []
     return [each.text[1:].partition("(")[0].rpartition(".")[2].strip() for each in decorators]
+
+
+def overloads_of(function: Definition) -> list[Node]:
+    bindings = bindings_in(next(scopes_around(function.node)), function.word)
+    return [each.node for each in bindings if each.how == "def" and "overload" in decorators_of(each.node)]
 
 
 def class_of(function: Node) -> Node | None:
