@@ -130,6 +130,8 @@ def hides_the_default_rows(answer):
 REQUIRED_KEYS = {
     "content": "surfaced_by",
     "def": "hidden_by",
+    "refs": "hidden_by",
+    "calls": "hidden_by",
     "outline": "hidden_by",
     "show": "hidden_by",
     "syntax": "hidden_by",
@@ -235,6 +237,9 @@ FAULTS = {
     "paging.order": limits("the order", "OWN_ROWS_FIRST", 0),
     "paging.ignored-folders": limits("got 13", "DEPENDENCY_ROWS", 99),
     "oracle.rg.content": adds(".hidden.txt", "--hidden"),
+    "refs.namesake": edits("the uses", lambda answer: answer["data"][0]["matches"].pop(), "refs"),
+    "refs.everywhere": rewords("the uses", lambda argv: [*argv, "--skip", "ignore"]),
+    "calls.chain": ignores("the chain", "--to", 1),
     "oracle.rg.files": edits("the default rows", hides_the_default_rows, "files"),
     "oracle.rg.absent": edits("the rows", needs_rg),
     "oracle.git.absent": loses_warning("GIT_ABSENT"),

@@ -66,6 +66,7 @@ WARNINGS = {
     "SCOPE_HINT": WarningCode("There are matches outside -g or -t."),
     "GLOB_UNUSED": WarningCode("A miswritten !GLOB excludes nothing."),
     **{row.warning: WarningCode(f"Matching files are {row.state}.") for row in FILTERS.values()},
+    "LIMIT_REACHED": WarningCode("A limit of refs or calls was reached.", "a limit was reached"),
     "TRUNCATED": WarningCode("This page leaves out rows or lines."),
     "CONFIG_MISSING": WarningCode("The config file doesn't exist."),
     "IGNORE_MODE": WarningCode("A .gitignore has no effect outside a work tree."),

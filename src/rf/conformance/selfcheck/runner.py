@@ -6,13 +6,24 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from rf.conformance.selfcheck import determinism, envelopes, exits, filters, gaps, oracles, paging, rows, verbs
+from rf.conformance.selfcheck import (
+    determinism,
+    envelopes,
+    exits,
+    filters,
+    gaps,
+    oracles,
+    paging,
+    relations,
+    rows,
+    verbs,
+)
 from rf.conformance.selfcheck.lab import Lab
 from rf.conformance.selfcheck.verdicts import Broken, NotApplicable
 from rf.core.environment import Environment
 from rf.search.workers.pool import cores
 
-_TOPICS = (verbs, envelopes, rows, gaps, exits, determinism, filters, paging, oracles)
+_TOPICS = (verbs, envelopes, rows, gaps, exits, determinism, filters, paging, relations, oracles)
 CHECKS = {name: probe for topic in _TOPICS for name, probe in topic.CHECKS.items()}
 MOST_AT_ONCE = 4
 
