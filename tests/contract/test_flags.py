@@ -13,7 +13,7 @@ from rf.app.totality import respond
 from rf.core import flags, habits
 from rf.verbs.verb import Call
 
-SEARCH_VERBS = ("content", "def", "outline", "show", "syntax", "files")
+SEARCH_VERBS = ("content", "def", "refs", "calls", "outline", "show", "syntax", "files")
 # For each flag of a search: a call, and the words that must change what it prints.
 EFFECTS = {
     "pcre2": (r"content \<needle", "-P"),
@@ -105,6 +105,9 @@ EFFECTS = {
     "stats": ("content needle", "--stats"),
     "color": ("content needle", "--color always"),
     "config": ("content needle", "--config rf.toml"),
+    "depth": ("refs low", "--depth 2"),
+    "possible": ("refs A.m", "--possible"),
+    "to": ("calls top", "--to mid"),
     "help": ("content needle", "--help"),
     "version": ("content needle", "--version"),
 }
@@ -144,6 +147,9 @@ def project(tree):
     tree.write({"rules/.ignore": "dot\ncase\n", "rules/extra": "a.txt\n", ".git/info/exclude": "exclude\n"})
     tree.write({os.path.expanduser("~/.config/git/ignore"): "global\n", "../outside/.gitignore": "a\n"})
     tree.write({"../outside/a": "needle\n"})
+    tree.write(
+        {"c.py": "class A:\n    def m(x): ...\ndef top(): mid()\ndef mid(): low()\n" + "x.m()\n" * 9 + "def low(): ..."}
+    )
     os.symlink("src", "link")
     return tree
 

@@ -76,9 +76,7 @@ def test_all_the_shortest_chains_are_kept_and_no_longer_one(tree):
 
 def test_a_chain_may_go_through_a_callback_or_an_unknown_receiver(tree):
     tree.write(
-        {
-            "a.py": "def top(loop): loop.later(tick)\ndef tick(x): x.ring()\nclass Bell:\n    def ring(self): ...\n"
-        }
+        {"a.py": "def top(loop): loop.later(tick)\ndef tick(x): x.ring()\nclass Bell:\n    def ring(self): ...\n"}
     )
     assert edges(call("calls", "top", "--to", "ring")) == [
         (1, "top", "tick", "possible"),
@@ -130,3 +128,17 @@ def test_credentials_are_masked(tree):
     secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
     tree.init().write({".gitignore": "a.py\n", "a.py": f"def log_in(token): ...\ndef go():\n    log_in('{secret}')\n"})
     assert "log_in('[masked]')" in str(call("calls", "go")) and secret in str(call("calls", "go", "--reveal"))
+
+
+def test_an_ignored_file_that_no_search_found_is_masked_and_marked_too(tree):
+    secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    tree.init().write({".gitignore": "local.py\n", "a.py": "from local import start\ndef go(): start()\n"})
+    tree.write({"local.py": f"def log_in(token): ...\ndef start():\n    log_in('{secret}')\n"})
+    row = call("calls", "go")["data"][1]
+    assert (row["surfaced_by"], row["matches"][0]["text"]) == ("ignore", "    log_in('[masked]')")
+
+
+def test_a_scope_narrows_the_possible_callees(tree):
+    tree.write(SHOP | {"net.py": "from sinks import Sink\nclass Net(Sink):\n    def put(self): ...\n"})
+    assert [each[2] for each in edges(call("calls", "save", "-g", "net.py"))] == ["Sink.put", "Net.put"]
+    assert call("calls", "save", "--to", "flush", "-g", "net.py")["meta"]["headline"] == "Not reached within the scope."

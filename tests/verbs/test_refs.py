@@ -137,7 +137,9 @@ def test_code_that_nests_deeper_than_the_stack_still_gives_its_lines(tree):
 
 def test_credentials_are_masked(tree):
     secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
-    tree.init().write(PURGE | {".gitignore": "use.py\n", "use.py": f"from jobs import purge\npurge(token='{secret}')\n"})
+    tree.init().write(
+        PURGE | {".gitignore": "use.py\n", "use.py": f"from jobs import purge\npurge(token='{secret}')\n"}
+    )
     assert secret not in plain("purge") and secret not in str(call("refs", "purge"))
     assert secret in plain("purge", "--reveal")
 
@@ -146,7 +148,7 @@ def test_depth_goes_on_through_certain_calls_and_lists_each_function_once(tree):
     tree.write(
         {
             "a.py": "def low(): ...\ndef mid(): low()\ndef top(): mid(); top()\ndef main(): top()\n"
- + "def keep(): return low\nkeep()\n"
+            + "def keep(): return low\nkeep()\n"
         }
     )
     found = matches(call("refs", "low", "--depth", "9"), "symbol", "depth")
@@ -213,3 +215,33 @@ def test_a_root_confines_imports_and_places(tree, monkeypatch):
     assert error("refs", "../outside.py:1")["code"] == "INVALID_INPUT"
     tree.write({"outside.py": "from jobs import purge\n"})
     assert "certain" not in [each[1] for each in matches(call("refs", "purge"), "certainty")]
+
+
+@pytest.mark.parametrize(
+    ("text", "clause"),
+    [
+        ("@app.route(\n    '/'\n)\ndef page(): ...\n", "its decorator may hand it to a framework"),
+        ("import cmd\nclass A(cmd.Cmd):\n    def page(self): ...\n", "a library's base type may call it"),
+        ("class A:\n    @staticmethod\n    def page(): ...\n", ""),
+    ],
+)
+def test_no_uses_says_what_may_call_it_unseen(tree, text, clause):
+    tree.write({"a.py": text})
+    assert call("refs", "page")["meta"]["headline"] == "; ".join(filter(None, ["No uses", clause])) + "."
+
+
+def test_no_uses_says_that_it_was_narrowed(tree):
+    tree.write(PURGE | {"app/a.py": "", "use.py": CALLER})
+    assert call("refs", "purge", "app")["meta"]["headline"] == "No uses within the scope."
+
+
+def test_l_lists_each_file_with_a_use_once_for_a_pipe(tree):
+    tree.write(
+        PURGE | {"a.py": CALLER, "b.py": "from jobs import purge\n", "c.yml": "run: purge\n", "d.py": "# purge\n"}
+    )
+    assert plain("purge", "-l", "--max-bytes", "1") == "a.py\nb.py\nc.yml\n"
+
+
+def test_a_script_without_an_extension_is_resolved(tree):
+    tree.write(PURGE | {"bin/clean": "#!/usr/bin/env python3\n" + CALLER})
+    assert matches(call("refs", "purge"), "certainty", "role")[1] == ("bin/clean", "certain", "call")

@@ -44,6 +44,8 @@ def _where(target: Json, style: Style) -> str:
 def plain_uses(envelope: Json, style: Style) -> str:
     """Each definition, and below it its uses: the certain ones, those at each further depth, the possible ones."""
     meta, lines = envelope["meta"], []
+    if "targets" not in meta or any("matches" not in each for each in envelope["data"]):  # without ast-grep, or -l
+        return as_text(style.paint("path", each["file"]) for each in envelope["data"])
     by_target = {index: list(each) for index, each in groupby(envelope["data"], lambda row: row["target"])}
     for index in _on_this_page(meta, by_target):
         target, counts = meta["targets"][index], meta["uses"][index]
@@ -97,6 +99,8 @@ def _section(match: Json) -> str:
 def plain_calls(envelope: Json, style: Style) -> str:
     """A tree. A line has the number of the calling line, the callee and where that is, without the caller's file."""
     meta, lines = envelope["meta"], []
+    if "targets" not in meta:
+        return ""
     by_target = {index: list(each) for index, each in groupby(envelope["data"], lambda row: row["target"])}
     for index in _on_this_page(meta, by_target):
         lines.append(_where(meta["targets"][index], style))

@@ -6,13 +6,13 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from rf.core import flags
+from rf.core import flags, habits
 from rf.core.follow_up import FollowUp
 from rf.core.result import Json, Result
 from rf.core.schemas import INTEGER, STRING, file_row, hidden_by, with_matches
 from rf.core.shapes import Flag
 from rf.core.wording import counted
-from rf.output import envelope, listing, relations
+from rf.output import envelope, listing, notes, relations
 from rf.output.respond import without_ast_grep
 from rf.search.pipeline import searching
 from rf.search.relations import limits
@@ -61,11 +61,11 @@ def run(call: Call) -> Result:
             meta |= {"to": [relations.place(lines, target) for target in goals.targets], "reached": bool(walked.chain)}
         calls = listing.Listing(
             entries=entries,
-            identity=lambda entry: f"{body_of(entry.step.call.caller)} {entry.step.call.start} {entry.step.depth}",
+            identity=partial(_identity, found),
             row=partial(_row, lines),
             row_key=lambda entry: (entry.step.target, entry.step.call.caller.path),
             verdict=_verdict(call, found, walked, roots.targets, goals.targets),
-            clauses=_clauses(walked, roots.targets),
+            clauses=_clauses(walked, roots.targets) + notes.skipped(request),
             is_news=not walked.steps,
             unit="call",
             meta=meta,
@@ -94,6 +94,11 @@ def _folded(steps: list[Step]) -> list[_Entry]:
         seen.add(pair)
     last = {_site(step): step for step in kept}
     return [_Entry(step, sites[_site(step)] - shown[_site(step)] if last[_site(step)] is step else 0) for step in kept]
+
+
+def _identity(found: Relations, entry: _Entry) -> str:
+    call = entry.step.call
+    return f"{found.hit_of(call.caller.path).name}:{call.line} {call.callee.name} {entry.step.depth}"
 
 
 def _site(step: Step) -> object:
@@ -129,6 +134,8 @@ def _verdict(call: Call, found: Relations, walked: Walked, roots: list[Target], 
     visited = counted(walked.visited, "function")
     if walked.at_limit or found.search.progress.timed_out:
         return f"not reached from the first {visited}"
+    if found.is_narrowed:
+        return "not reached within the scope"
     if walked.at_depth:
         return f"not reached within {counted(call.value('depth'), 'call')}"
     return f"no chain: all calls of {visited} were followed, but not what a library or a name in a string calls back"
@@ -166,10 +173,11 @@ VERB = Verb(
     name="calls",
     summary="What does this function call, and how does it reach that one?",
     args=(subjects.SUBJECT,),
-    flags=(
+    flags=habits.with_opposites(
         Flag("depth", "", f"Levels of callees; default {DEPTH}, or any with --to.", "integer", "N", minimum=1),
         Flag("to", "", "Only the shortest chains that reach this.", "text", "NAME"),
         *flags.READING,
+        *flags.SCOPE,
         *flags.PAGING,
         *(flag for flag in flags.ROWS if flag.name in ("skip", "threads")),
     ),
@@ -184,7 +192,7 @@ VERB = Verb(
     run=run,
     plain=relations.plain_calls,
     unlike_content="It is for patterns and their lines, and rf calls follows a function.",
-    tool=AsTool(listed=("depth", "to", "cursor")),
+    tool=AsTool(listed=("depth", "to", "glob", "cursor")),
     warm=True,
     scans=True,
 )

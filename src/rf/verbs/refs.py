@@ -11,13 +11,14 @@ from rf.core.result import Json, Result
 from rf.core.schemas import INTEGER, STRING, file_row, hidden_by, with_matches
 from rf.core.shapes import Flag
 from rf.core.wording import counted, series
-from rf.output import envelope, listing, notes, relations
+from rf.output import envelope, listing, notes, relations, rows
 from rf.output.respond import without_ast_grep
 from rf.search.pipeline import searching
 from rf.search.relations import callers, limits
 from rf.search.relations.callers import Reference, References
 from rf.search.relations.lines import Lines
 from rf.search.relations.session import Relations, relating
+from rf.search.relations.targets import Target
 from rf.symbols import has_parser
 from rf.verbs.request import build, subjects
 from rf.verbs.verb import PATHS, AsTool, Call, Verb
@@ -31,17 +32,19 @@ def run(call: Call) -> Result:
     request = build.from_flags(call, call.paths)
     asked = typed, f"depth {depth}", f"possible {call.has('possible')}"  # they make the request's id
     request = build.finish(call, request, request.query._replace(patterns=asked))
+    if call.session.piped:  # a program must get every file
+        request = request._replace(paging=request.paging._replace(everything=True))
     if not has_parser():
         with searching(request, call.host) as search:
             return without_ast_grep(call.session, search)
     with relating(request, call.host) as found:
         named = subjects.read(call, found, typed)
         references = callers.references(found.uses, named.targets, depth)
-        answer, lines = _Answer(call, found, references, len(named.targets)), Lines(found)
+        answer, lines = _Answer(call, found, references, named.targets), Lines(found)
         uses = listing.Listing(
             entries=answer.entries,
             identity=lambda each: f"{each.target} {found.hit_of(each.use.path).name}:{each.use.line}",
-            row=partial(_row, lines),
+            row=partial(_file_row if request.rows.files_only else _row, lines),
             row_key=answer.row_key,
             verdict=answer.verdict(),
             clauses=answer.clauses(),
@@ -57,12 +60,14 @@ def run(call: Call) -> Result:
 class _Answer:
     """JSON has every use, with one row a file. The plain view has the certain ones first, and folds what is many."""
 
-    def __init__(self, call: Call, found: Relations, references: References, targets: int) -> None:
+    def __init__(self, call: Call, found: Relations, references: References, targets: list[Target]) -> None:
         self.call, self.found, self.references, self.targets = call, found, references, targets
         self.is_plain = not call.session.json
         self.folded: Counter[str] = Counter()
         ranked = sorted(references.found, key=self._rank)
-        if not self.is_plain:
+        if call.has("files-with-matches"):
+            self.entries = list({each.use.path: each for each in ranked}.values())
+        elif not self.is_plain:
             first = {self.row_key(each): at for at, each in reversed(list(enumerate(ranked)))}
             self.entries = sorted(ranked, key=lambda each: (first[self.row_key(each)], each.use.line, each.depth))
         elif call.has("all"):
@@ -81,7 +86,7 @@ class _Answer:
         # Nine in ten possible uses of a method are noise, and fewer in a file that names its owner.
         is_far = not reference.is_certain and not (use.is_near or use.verdict.via)
         is_text = use.verdict.in_string or not (reference.is_certain or use.around)
-        is_elsewhere = use.path != self.references.paths[reference.target]
+        is_elsewhere = use.path != self.targets[reference.target].path
         worth = hit.owner != "project", is_far, is_text, hit.kind, is_elsewhere
         return reference.target, not reference.is_certain, reference.depth, worth, os.fsencode(hit.name), use.line
 
@@ -94,7 +99,7 @@ class _Answer:
             self.folded["import"] += len(imports)
         kept = certain or imports
         few = len(possible) if self.call.has("possible") else FEW_POSSIBLE
-        if self.targets > 1 and not self.call.has("possible"):
+        if len(self.targets) > 1 and not self.call.has("possible"):
             self.folded["certain"] += len(kept[FEW_OF_SEVERAL:])
             kept, few = kept[:FEW_OF_SEVERAL], 0 if kept else 1
         self.folded["possible"] += len(possible[few:])
@@ -105,8 +110,8 @@ class _Answer:
         direct = Counter((each.target, each.is_certain) for each in found if each.depth == 1)
         listed = Counter(each.target for each in self.entries)
         return {
-            "uses": [{"certain": direct[at, True], "possible": direct[at, False]} for at in range(self.targets)],
-            "listed": [listed[at] for at in range(self.targets)],
+            "uses": [{"certain": direct[at, True], "possible": direct[at, False]} for at in range(len(self.targets))],
+            "listed": [listed[at] for at in range(len(self.targets))],
             "left_out": {
                 "namesakes": references.namesakes,
                 "comments": references.comments,
@@ -115,18 +120,22 @@ class _Answer:
         }
 
     def verdict(self) -> str:
-        if self.targets != 1:
+        if len(self.targets) != 1:
             pick = "; to pick one, give FILE:LINE"
-            return counted(self.targets, "definition") + pick if self.targets else "no definition was found"
+            return counted(len(self.targets), "definition") + pick if self.targets else "no definition was found"
         direct = [each for each in self.references.found if each.depth == 1]
         certain = sum(each.is_certain for each in direct)
         if certain == len(direct):
-            return counted(certain, "use") if certain else "no uses"
+            return counted(certain, "use") if certain else "no uses" + " within the scope" * self.found.is_narrowed
         return f"{counted(certain, 'certain use') if certain else 'no certain use'}, {len(direct) - certain} possible"
 
     def clauses(self) -> list[str]:
         references, folded, spell = self.references, self.folded, self.call.session.wording.spell
         clauses = [f"{folded['possible']} more possible ({spell('possible')})"] if folded["possible"] else []
+        is_unused = len(self.targets) == 1 and not any(each.is_certain for each in references.found)
+        if is_unused and (unseen := callers.unseen_caller(self.found.project, self.targets[0])):
+            clauses.append(unseen)
+        clauses += notes.skipped(self.found.search.request)
         if references.further_possible:
             clauses.append(f"{counted(references.further_possible, 'possible caller')} further up not followed")
         counts = {
@@ -142,7 +151,7 @@ class _Answer:
     def shortened(self, result: Result) -> Result:
         """Where one page has one symbol's uses, they are there to be counted."""
         meta, view, clauses = result.meta or {}, result.view, self.clauses()
-        is_whole = meta["complete"] and not meta["pagination"]["has_more"] and self.targets == 1 and self.entries
+        is_whole = meta["complete"] and not meta["pagination"]["has_more"] and len(self.targets) == 1 and self.entries
         if not view or not is_whole:
             return result
         summary = notes.sentence(clauses[0], [], clauses[1:]) if clauses else view.summary
@@ -163,6 +172,10 @@ def _row(lines: Lines, references: Sequence[Reference]) -> Json:
         }
         matches.append((use.line, lines.text(use.path, use.line, use.start, use.end), keys))
     return relations.row(lines, references[0].use.path, matches) | {"target": references[0].target}
+
+
+def _file_row(lines: Lines, references: Sequence[Reference]) -> Json:
+    return rows.heading(lines.relations.hit_of(references[0].use.path))
 
 
 def _limits_reached(found: Relations, references: References) -> list[Json]:
@@ -187,7 +200,7 @@ VERB = Verb(
         *flags.READING,
         *flags.SCOPE,
         *flags.PAGING,
-        *(flag for flag in flags.ROWS if flag.name in ("skip", "threads")),
+        *(flag for flag in flags.ROWS if flag.name in ("skip", "files-with-matches", "null", "threads")),
     ),
     examples=("rf refs Crawler.crawl", "rf refs app.py:120 src --depth 2"),
     related=("rf calls", "rf def", "rf content"),

@@ -189,3 +189,43 @@ def test_callees_are_in_order_with_each_override_and_stored_function(tree):
         *("helper", "Base.__init__", "Disk.put"),
         *("Base.put", "Disk.put?", "helper?", "Base.put?", "Disk.put?"),
     ]
+
+
+def test_a_descriptor_and_an_overload_give_their_types(tree):
+    uses_of_close(tree, """
+        from typing import Any, Callable, Generic, TypeVar, overload
+        T = TypeVar("T")
+        class Late(Generic[T]):
+            def __get__(self, instance, owner) -> "Late[T] | T": ...
+        class House:
+            door = Late[Door]()
+        @overload
+        def build(kind: Callable[..., T]) -> T: ...
+        def build(kind: Any) -> Any: ...
+        House().door.«certain»close(), build(Door).«certain»close(), build(File).close()
+    """)  # fmt: skip
+
+
+def test_a_librarys_object_may_hold_the_projects_own(tree):
+    check_uses(tree, {
+        "settings.py": "«target»DEBUG = True\n",
+        "a.py": "import logging\nfrom django.conf import settings\nsettings.«possible»DEBUG, logging.DEBUG\n",
+    })  # fmt: skip
+
+
+def test_a_field_that_a_subclass_sets_anew_is_still_the_same_attribute(tree):
+    check_uses(tree, {"a.py": """
+        class Base:
+            «target»kind = None
+        class Door(Base):
+            «certain override»kind = "door"
+        Door().«possible via Door.kind»kind
+    """})  # fmt: skip
+
+
+def test_a_fixture_is_used_by_the_parameters_that_ask_for_it(tree):
+    check_uses(tree, {
+        "conftest.py": "import pytest\n@pytest.fixture\ndef «target»door(): ...\n",
+        "test_a.py": "def test_it(«certain»door):\n    assert door\ndef helper(door): ...\n",
+        "test_b.py": "import pytest\n@pytest.fixture\ndef door(«certain»door): ...\ndef test_it(door): ...\n",
+    })  # fmt: skip

@@ -50,16 +50,20 @@ class Callees:
     def of(self, functions: list[Target]) -> list[list[Call]]:
         """All at once, so that one search serves them. Raises TimeUp."""
         wanted: dict[Resolver, set[str]] = defaultdict(set)
+        too_deep: list[Target] = []
         in_order = sorted((each for each in functions if each.kind), key=lambda each: (each.path, each.start))
         for function in in_order:
-            if found := self._body(function):
-                resolver, body = found
-                for name in resolver.calls_in(body):
-                    wanted[resolver] |= _open_words(resolver, name)
+            try:
+                if found := self._body(function):
+                    resolver, body = found
+                    wanted[resolver].update(*(_open_words(resolver, name) for name in resolver.calls_in(body)))
+            except RecursionError:  # code that nests deeper than Python's stack
+                too_deep.append(function)
         for resolver, words in wanted.items():
             self.providers.look_up(resolver, words)
-        result = {id(function): self._calls(function) for function in in_order}  # two bodies may have one identity
-        unresolved = [each for each in functions if not each.kind]
+        # Two bodies may have one identity.
+        result = {id(function): self._calls(function) for function in in_order if function not in too_deep}
+        unresolved = [each for each in functions if id(each) not in result]
         for function, places in zip(unresolved, self.unresolved.of(unresolved), strict=True):
             result[id(function)] = [
                 Call(function, *place.where, place.callee, "resolved" if place.is_certain else "undecided")

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from rf.search.relations import limits
 from rf.search.relations.judge import Use
-from rf.search.relations.targets import Target
+from rf.search.relations.project import Project
+from rf.search.relations.targets import Target, definition_of
 from rf.search.relations.uses import UseFinder, Uses
 
 
@@ -22,7 +23,6 @@ class Reference(NamedTuple):
 
 @dataclass
 class References:
-    paths: list[str]  # of the targets
     found: list[Reference] = field(default_factory=list)
     namesakes: int = 0
     comments: int = 0
@@ -32,7 +32,7 @@ class References:
 
 
 def references(finder: UseFinder, targets: list[Target], depth: int) -> References:
-    result, direct = References([target.path for target in targets]), finder.find(targets)
+    result, direct = References(), finder.find(targets)
     for index, uses in enumerate(direct):
         result.found += [Reference(index, use) for use in by_line(uses.uses)]
     _count_left_out(result, direct)
@@ -58,6 +58,13 @@ def references(finder: UseFinder, targets: list[Target], depth: int) -> Referenc
         listed |= {(each.target, each.use.around) for each in level}
         result.found += level
     return result
+
+
+def unseen_caller(project: Project, target: Target) -> str:
+    """What may call it without naming it, as a clause."""
+    project.start_afresh()
+    resolver, definition = project.resolver(target.path), definition_of(project, target)
+    return resolver.unseen_caller(definition) if resolver and definition else ""
 
 
 def by_line(uses: list[Use]) -> list[Use]:

@@ -61,9 +61,10 @@ class Walker:
         return self.relations.kind_of(function.path) == SOURCE
 
     def _sites(self, function: Target) -> Iterator[list[Call]]:
-        """The callees of each of its calls, with those in tests last."""
+        """The callees of each of its calls, with those in tests last. The caller's scope narrows the possible ones."""
         for _, calls in groupby(self.calls.get(body_of(function), ()), lambda call: call.start):
-            yield sorted(calls, key=lambda call: (not call.is_certain, not self._is_source(call.callee)))
+            if kept := [call for call in calls if call.is_certain or self.relations.is_in_scope(call.callee.path)]:
+                yield sorted(kept, key=lambda call: (not call.is_certain, not self._is_source(call.callee)))
 
     def tree(self, roots: list[Target], depth: int) -> Walked:
         """A function's callees stand below its first call at the least depth."""

@@ -81,8 +81,8 @@ class SearchFinder:
     def matching(self, pattern: str) -> list[Hit]:
         return [hit for hit in self._scan(Query((pattern,)), self.whole) if is_the_projects_text(hit)]
 
-    def names(self) -> list[str]:
-        scope = self.whole._replace(skip=tuple(sorted({*self.whole.skip, "ignore"})))
+    def names(self, scope: Scope | None = None) -> list[str]:
+        scope = (scope or self.whole)._replace(skip=tuple(sorted({*self.whole.skip, "ignore"})))
         request = self._request(Query(("",), kind="name"), scope)
         found = self.search.run_job(NameScanner, request, self.search.workspace.files(request))
         return [each.name for each in found if type(each) is Hit]

@@ -15,7 +15,9 @@ FILES_KEPT = 200
 class Lines:
     def __init__(self, relations: Relations) -> None:
         self.relations = relations
-        self.masks = Masks(relations.search.request)
+        request = relations.search.request
+        # As for `show`, since no walk need have led to the file.
+        self.masks = Masks(request._replace(rows=request.rows._replace(shape="text")))
         self._file = lru_cache(maxsize=FILES_KEPT)(self._read)
 
     def _read(self, path: str) -> tuple[bytes, Mask | None]:

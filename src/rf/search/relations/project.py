@@ -63,7 +63,7 @@ class Project:
         return Project, (self.environment, self.files, self.roots, None, self.searched)
 
     def resolver(self, path: str) -> Resolver | None:
-        found = row_of(path)
+        found = row_of(path, self.read)
         return self._resolver(found[0]) if found else None
 
     def _resolver(self, row: Row) -> Resolver:
@@ -81,7 +81,7 @@ class Project:
         return self._files[path]
 
     def _open(self, path: str) -> File | None:
-        found = row_of(path)
+        found = row_of(path, self.read)
         data = self.read(path) if found else None
         if not found or data is None or not _can_be_parsed(data):
             return None

@@ -3,14 +3,17 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 from rf.core.environment import Environment, prefix_of
-from rf.core.findings import Hit
+from rf.core.findings import NOT_HIDDEN, Hit
 from rf.core.request import Request, Scope
 from rf.core.session import Host
 from rf.files.disk import is_within
 from rf.files.git.checkout import top_of
 from rf.files.sources.file import File
+from rf.files.walk.filter import PathFilter
+from rf.files.walk.locate import Locator
 from rf.search import file_kinds
 from rf.search.pipeline import Search, searching
 from rf.search.relations.callees import Callees
@@ -34,7 +37,27 @@ class Relations:
 
     def hit_of(self, path: str) -> Hit:
         """How an answer shows a file, whether a search found it or an import led to it."""
-        return self.uses.hits.get(path) or self.finder.hits.get(path) or Hit(File(self._name_of(path)), 0)
+        if found := self.uses.hits.get(path) or self.finder.hits.get(path):
+            return found
+        name = self._name_of(path)
+        is_below = not name.startswith("../") and not os.path.isabs(name)
+        hidden_by = self._locator.hidden_by(name) if is_below else None
+        return self.finder.hits.setdefault(path, Hit(File(name), 0, hidden_by or NOT_HIDDEN))
+
+    @cached_property
+    def _locator(self) -> Locator:
+        return Locator(PathFilter(self.environment, self.whole), ".")
+
+    @property
+    def is_narrowed(self) -> bool:
+        return self.search.request.scope != self.whole
+
+    def is_in_scope(self, path: str) -> bool:
+        return not self.is_narrowed or path in self._paths_in_scope
+
+    @cached_property
+    def _paths_in_scope(self) -> set[str]:
+        return {absolute(self.environment, name) for name in self.finder.names(self.search.request.scope)}
 
     def kind_of(self, path: str) -> int:
         """Source, test, doc or generated."""

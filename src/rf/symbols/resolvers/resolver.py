@@ -1,5 +1,6 @@
 """What a language must tell about its names, and the verdict that follows from it."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar
@@ -19,6 +20,10 @@ from rf.symbols.resolvers.values import (
     options_of,
 )
 from rf.symbols.resolvers.verdict import COMMENT, DEFINITION, OTHER, Lead, Role, Verdict
+
+_DECORATOR = re.compile(
+    rb"(?m)^[ \t]*(?:@|#\[)(?!(?:staticmethod|classmethod|property|Override|Deprecated|inline|derive|allow|must_use)\b)"
+)
 
 
 class Resolver(Hierarchy, ABC):
@@ -195,6 +200,18 @@ class Resolver(Hierarchy, ABC):
             if not receiver.exact and (receiver.type.kind == "interface" or self.may_be_subtype(owner, receiver.type)):
                 return True
         return False
+
+    def unseen_caller(self, target: Definition) -> str:
+        """What may call it without naming it, as a clause."""
+        data, start = target.file.data, target.name_node.start
+        line_start = data.rfind(b"\n", 0, start) + 1
+        above = data[data.rfind(b"\n", 0, max(0, line_start - 1)) + 1 : start]
+        if _DECORATOR.search(above) or _DECORATOR.match(data, target.node.start):
+            return "its decorator may hand it to a framework"
+        owner = self.owner(target) if target.kind == "method" else None
+        if owner and any(each is None or isinstance(each.type, Foreign) for each in self.lineage(owner)):
+            return "a library's base type may call it"
+        return ""
 
     def enclosing(self, node: Node) -> Definition | None:
         """The innermost function around a node, or else the innermost symbol. A name isn't inside what it names."""

@@ -1,5 +1,7 @@
 """Which resolver reads which files. A resolver is imported only when one of its files is met."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -30,6 +32,13 @@ _BY_EXTENSION = {
 }
 
 
-def row_of(path: str) -> tuple[Row, str] | None:
-    """The row that reads a file, and its grammar."""
-    return _BY_EXTENSION.get(path.rpartition(".")[2])
+_SCRIPT = re.compile(rb"#![^\n]*(?:(?P<py>python|uv run)|(?P<js>\bnode\b))")
+
+
+def row_of(path: str, read: Callable[[str], bytes | None]) -> tuple[Row, str] | None:
+    """The row that reads a file, and its grammar. Only a file without an extension is read."""
+    name = path.rpartition("/")[2]
+    if "." in name:
+        return _BY_EXTENSION.get(name.rpartition(".")[2])
+    script = _SCRIPT.match(read(path) or b"")
+    return _BY_EXTENSION.get(script.lastgroup or "") if script else None

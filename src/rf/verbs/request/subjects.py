@@ -127,9 +127,8 @@ def _defined(search: Search, name: str) -> tuple[list[tuple[Hit, Symbol]], Findi
 
 def _for_flag(command: FollowUp, typed: str, flag: str | None) -> FollowUp:
     """A hint repairs the first argument, and here the name may be a flag's value."""
-    if flag and command.verb is None and 0 in command.new_args:
-        return instead(typed, command.new_args[0], flag)
-    return command
+    name = command.new_args.get(0)
+    return instead(typed, name, flag) if flag and command.verb is None and isinstance(name, str) else command
 
 
 def _likeliest(found: list[tuple[Hit, Symbol]]) -> list[tuple[Hit, Symbol]]:

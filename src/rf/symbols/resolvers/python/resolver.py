@@ -8,13 +8,14 @@ from rf.symbols.resolvers.python import library, scopes
 from rf.symbols.resolvers.python.annotations import arguments_of, code_in
 from rf.symbols.resolvers.python.expressions import PROPERTIES
 from rf.symbols.resolvers.python.names import BUILTINS, IMPORTS
-from rf.symbols.resolvers.python.variables import Variables
+from rf.symbols.resolvers.python.variables import Variables, takes_fixtures
 from rf.symbols.resolvers.resolver import is_same
 from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Foreign, Instance, Value, either, options_of
 from rf.symbols.resolvers.verdict import COMMENT, OTHER, Lead, Role, Verdict
 
 CONSTRUCTORS = ("__init__", "__new__")
+PLAIN_DECORATORS = PROPERTIES | {"staticmethod", "classmethod", "abstractmethod", "overload", "dataclass", "setter"}
 _STATEMENTS = frozenset(("expression_statement", "block", "module"))
 
 
@@ -156,10 +157,15 @@ class Python(Variables):
         return [Lead(alias.text, name.file.path if name.around(scopes.SCOPES) else None)]
 
     def judge(self, node: Node, start: int, end: int, target: Definition | None) -> Verdict:
-        is_docstring = node.kind == "string_content" and node.parent and node.parent.parent_kind == "expression_statement"
+        is_docstring = (
+            node.kind == "string_content" and node.parent and node.parent.parent_kind == "expression_statement"
+        )
         return COMMENT if is_docstring else super().judge(node, start, end, target)
 
     def judge_name(self, name: Node, target: Definition) -> Verdict:
+        if _asks_for_fixture(name) and "fixture" in scopes.decorators_of(target.node):
+            fixture = self.fixture(name)
+            return OTHER if fixture and fixture != target else Verdict("certain" if fixture else "possible")
         if target.word not in CONSTRUCTORS or name.text == target.word:
             verdict = super().judge_name(name, target)
             return self._judge_redeclared(name, target) if verdict is OTHER and target.is_member else verdict
@@ -209,9 +215,21 @@ class Python(Variables):
     def foreign_may_hold(self, foreign: Foreign, member: Definition) -> bool:
         return library.short(foreign) in library.PROTOCOLS or super().foreign_may_hold(foreign, member)
 
+    def unseen_caller(self, target: Definition) -> str:
+        if target.word.startswith("__") and target.word.endswith("__"):
+            return "Python calls it without its name"
+        if target.node.kind in scopes.NAMED_SCOPES and set(scopes.decorators_of(target.node)) - PLAIN_DECORATORS:
+            return "its decorator may hand it to a framework"
+        return super().unseen_caller(target)
+
     def is_builtin(self, foreign: Foreign) -> bool:
         top = foreign.name.partition(".")[0]
         return not top or top in BUILTINS or top in sys.stdlib_module_names
+
+
+def _asks_for_fixture(name: Node) -> bool:
+    binding = scopes.binding_at(name)
+    return binding is not None and binding.how == "parameter" and takes_fixtures(scopes.scope_of(binding))
 
 
 def _as_instance(receiver: Value) -> Value:

@@ -100,22 +100,25 @@ class Variables(Expressions):
             own = TypeVariable(SELF, Instance(owner))
             is_class = "classmethod" in decorators or function.field_text("name") in _CLASS_METHODS
             return library.builtin("type", own) if is_class else own
-        if function.field_text("name").startswith("test") or "fixture" in decorators:
-            return self._fixture(binding.name, owner)
-        return None
+        fixture = self.fixture(binding.name) if takes_fixtures(function) else None
+        if fixture is None:
+            return None
+        result = self._returned(fixture.node)
+        return library.element(result) if fixture.node.find("yield") else result
 
-    def _fixture(self, parameter: Node, owner: Definition | None) -> Value:
-        """pytest passes each parameter the result of the fixture that has its name."""
-        word, path = parameter.text, parameter.file.path
-        found = self.member(Instance(owner), word) if owner else None
-        for module in (path, *(join(folder, "conftest.py") for folder in folders_above(path))):
-            found = found or self.module_member(Module(module), word)
-        if not isinstance(found, Definition) or "fixture" not in scopes.decorators_of(found.node):
-            return None
-        if found.node.holds(parameter) and found.file is parameter.file:
-            return None
-        result = self._returned(found.node)
-        return library.element(result) if found.node.find("yield") else result
+    def fixture(self, parameter: Node) -> Definition | None:
+        """pytest passes each parameter the result of the nearest fixture that has its name."""
+        word, path, class_ = parameter.text, parameter.file.path, parameter.around(("class_definition",))
+        owner = scopes.definition_of_scope(class_) if class_ else None
+        conftests = [Module(join(folder, "conftest.py")) for folder in folders_above(path)]
+        holders: list[Value] = [Instance(owner) if owner else None, Module(path), *conftests]
+        for holder in holders:
+            found = self.member(holder, word)
+            is_fixture = isinstance(found, Definition) and "fixture" in scopes.decorators_of(found.node)
+            # One that overrides another may ask for that one.
+            if isinstance(found, Definition) and is_fixture and found.node != parameter.around(scopes.SCOPES):
+                return found
+        return None
 
     def narrowed(self, expression: Node) -> Value:
         """The type that an `isinstance` test, on the way to this place, gives a name or an attribute."""
@@ -123,6 +126,10 @@ class Variables(Expressions):
             if test.end <= expression.start and _guards(test, expression) and not _is_rebound(test, expression):
                 return self._instance_of(arguments_of(test)[1])
         return None
+
+
+def takes_fixtures(function: Node) -> bool:
+    return function.field_text("name").startswith("test") or "fixture" in scopes.decorators_of(function)
 
 
 def _or_subclass(value: Value) -> Value:
