@@ -29,6 +29,9 @@ ARCHIVE_MEMBERS = 65_535
 ARCHIVE_INDEX_BYTES = 8 * MIB
 XML_DEPTH = 1000
 XML_ELEMENT_BYTES = 50
+PDF_PAGE_SECONDS = 3
+PDF_SECONDS = 10
+PDF_MEMORY_BYTES = 768 * MIB
 READ_BYTES = 64 * KIB
 LINE_BYTES = 32 * MIB
 MULTILINE_BYTES = 256 * MIB
@@ -62,9 +65,12 @@ PUBLISHED: dict[str, tuple[int | list[str], str]] = {
     "bulky_bytes": (BULKY_BYTES, "A larger binary or archive is read only if nothing else matches."),
     "archive_members": (ARCHIVE_MEMBERS, "Members of an archive; LARGE_SKIPPED beyond."),
     "archive_index_bytes": (ARCHIVE_INDEX_BYTES, "Bytes of its list of members; the same."),
-    "archive_depth": (1, "A nested archive is NOT_DECODED."),
+    "archive_depth": (1, "A nested archive is NOT_DECODED, but for a plain tar in a tar."),
     "xml_depth": (XML_DEPTH, "A document that nests deeper, or declares entities, is damaged."),
     "xml_element_bytes": (XML_ELEMENT_BYTES, "Each element of a document counts this much towards max_filesize."),
+    "pdf_page_seconds": (PDF_PAGE_SECONDS, "Seconds to open a PDF, or to read one page; NOT_DECODED beyond."),
+    "pdf_seconds": (PDF_SECONDS, "Seconds of processor time for all its pages; LARGE_SKIPPED beyond."),
+    "pdf_memory_bytes": (PDF_MEMORY_BYTES, "Bytes of memory to read it in, on Linux; NOT_DECODED beyond."),
     "line_bytes": (LINE_BYTES, "A longer line is searched in pieces; UNREADABLE if that can't decide."),
     "multiline_bytes": (MULTILINE_BYTES, "Bytes of a file under -U; UNREADABLE beyond."),
     "syntax_bytes": (SYNTAX_BYTES, "Bytes of a file that syntax parses; UNREADABLE beyond."),

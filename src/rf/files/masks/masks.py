@@ -1,4 +1,4 @@
-"""Chooses a file's mask by its name."""
+"""Chooses a file's mask by its name. Most searches mask nothing, so the rules are imported only when one does."""
 
 import re
 from collections.abc import Callable
@@ -6,8 +6,6 @@ from fnmatch import fnmatchcase
 from functools import cache
 
 from rf.files.masks.mask import Mask, Span
-from rf.files.masks.private import Credentials
-from rf.files.masks.sensitive import Everything, KeysOnly
 
 __all__ = ["Mask", "Span", "for_commit_subject", "mask_for"]
 
@@ -31,6 +29,9 @@ PRIVATE_KEY_FILE = (
 EXAMPLE = (
     r"[._-](?:example|sample|template|tmpl|tpl|dist|defaults?)(?:$|[._-])|^(?:example|sample|template)[._-]|\.pub$"
 )
+# What file managers, browsers and editors add to the name of a copy: `.env copy 2`, `secrets (1).yml`, `#.env#`.
+COPY_WORD = "(?:copy|kopie|kopia|copie|c[oó]pia|копия|副本|コピー|backup|old)"
+COPY_MARK = rf"(?:(?: - |[ _-]){COPY_WORD}| ?\([^()]*\)| \d+)+(?=\.|$)|^copy of |^#|#$"
 COPY_SUFFIXES = frozenset("gz bz2 xz zst lzma bak backup old orig save swp".split())
 SOURCE_SUFFIXES = frozenset(
     "c cc cjs clj cpp cs cts cxx dart erl ex exs go groovy h hpp hs java js jsx kt lua m map mjs mts php pl pm py pyi"
@@ -55,36 +56,54 @@ def mask_for(
     paths = [path.lower() for path in paths]
     originals = [_original(path) for path in paths]
     if sensitive and any(_is_listed(path, sensitive) for path in paths + originals):
-        return KeysOnly(show_switches=not history)
+        return _keys_only(history=history)
     for path in originals:
         name = _name(path)
         if _suffix(name) in SOURCE_SUFFIXES:
             continue
-        is_settings = _is_one_of(name, SETTINGS_FILES) or f"/{path}".endswith(SETTINGS_PATHS)
+        is_settings = (
+            _is_one_of(name, SETTINGS_FILES) or name.startswith(".env ") or f"/{path}".endswith(SETTINGS_PATHS)
+        )
         if not (is_settings or _is_one_of(name, KEY_FILES)) or re.search(EXAMPLE, name):
             continue
         if not is_settings:
-            return Everything()
+            return _everything()
         # A tracked link says nothing of the file that it leads to.
         shared = not history and all(_name(each).startswith(".env.") for each in originals) and tracked()
-        return KeysOnly(show_switches=not history, show_urls=shared)
+        return _keys_only(history=history, show_urls=shared)
     return _private(originals[0], third_party=third_party, history=history) if private else None
 
 
 def for_commit_subject() -> Mask:
+    from rf.files.masks.private import Credentials
+
     return Credentials(source=False, by_looks=True)
 
 
 def _private(path: str, *, third_party: bool, history: bool) -> Mask:
+    from rf.files.masks.private import Credentials
+
     folder, _, name = f"/{path}".rpartition("/")
     suffix = _suffix(name)
     if suffix in SOURCE_SUFFIXES:
         return Credentials(source=True, by_looks=not third_party)
     if not third_party and re.fullmatch(PRIVATE_KEY_FILE, name) and not re.search(EXAMPLE, name):
-        return Everything()
+        return _everything()
     if folder.endswith(("/secrets", "/.secrets")):
-        return KeysOnly(show_switches=not history)
+        return _keys_only(history=history)
     return Credentials(source=False, by_looks=not third_party, suffix=suffix)
+
+
+def _everything() -> Mask:
+    from rf.files.masks.sensitive import Everything
+
+    return Everything()
+
+
+def _keys_only(*, history: bool, show_urls: bool = False) -> Mask:
+    from rf.files.masks.sensitive import KeysOnly
+
+    return KeysOnly(show_switches=not history, show_urls=show_urls)
 
 
 def _name(path: str) -> str:
@@ -97,6 +116,8 @@ def _suffix(name: str) -> str:
 
 def _original(path: str) -> str:
     """Without what backups, rotation and compression add to a name."""
+    folder, slash, name = path.rpartition("/")
+    path = folder + slash + re.sub(COPY_MARK, "", name)
     while True:
         path = path.rstrip("~")
         stem, dot, suffix = path.rpartition(".")
