@@ -21,6 +21,8 @@ class Row:
 
 ROWS = (
     Row("python.resolver.Python", {"python": "py pyi pyw"}),
+    Row("go.resolver.Go", {"go": "go"}),
+    Row("javascript.resolver.JavaScript", {"typescript": "ts mts cts vue svelte", "tsx": "tsx js jsx mjs cjs"}),
 )  # fmt: skip
 _BY_EXTENSION = {
     extension: (row, grammar)

@@ -1,0 +1,195 @@
+"""What a call gives, with the choice among overloads and the inference of type arguments."""
+
+from abc import ABC
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rf.symbols.resolvers.guard import guarded
+from rf.symbols.resolvers.javascript import jsdoc, library, scopes, shapes, syntax, types
+from rf.symbols.resolvers.javascript.members import Members
+from rf.symbols.resolvers.javascript.types import (
+    Intersection,
+    Shape,
+    Text,
+    Tuple,
+    Type,
+    Variable,
+    alternatives,
+    substitute,
+    union,
+)
+from rf.symbols.resolvers.tree import Node
+from rf.symbols.resolvers.values import Foreign
+
+MOST_INFERENCE_DEPTH = 4
+
+
+class Signature(NamedTuple):
+    node: Node  # with the parameters; a class, if it has no constructor
+    bindings: dict[Node, Type]
+    made: Node | None = None  # the class that `new` makes with it
+
+
+class Calls(Members, ABC):
+    def signatures(self, callee: Type, is_new: bool = False) -> list[Signature]:
+        made = None
+        for each in self.ancestry(callee):
+            if not isinstance(each, Shape):
+                continue
+            if each.static and each.node.kind in syntax.CLASSES:
+                made = made or each.node
+            if nodes := _signatures_of(each, is_new):
+                is_function = each.node.kind in syntax.FUNCTIONS and is_new
+                return [Signature(node, dict(each.bindings), each.node if is_function else made) for node in nodes]
+        return [Signature(made, {}, made)] if made else []
+
+    def chosen(self, callee: Type, call: Node | None, is_new: bool) -> list[Signature]:
+        """The overloads that the arguments leave."""
+        found = self.signatures(callee, is_new)
+        if call is None or len(found) < 2:
+            return found[-1:]
+        arguments = syntax.arguments_of(call)
+        return [each for each in found if self._takes(each.node, arguments)] or found
+
+    def _takes(self, signature: Node, arguments: list[Node]) -> bool:
+        parameters = syntax.parameters_of(signature)
+        needed = [each for each in parameters if each.kind == "required_parameter" and not syntax.is_rest(each)]
+        if any(each.kind == "spread_element" for each in arguments):
+            return True
+        if len(arguments) < len(needed) or (
+            len(arguments) > len(parameters) and not any(map(syntax.is_rest, parameters))
+        ):
+            return False
+        for parameter, argument in zip(parameters, arguments, strict=False):
+            wanted = self.written_type(parameter.field("type")) if argument.kind == "string" else None
+            if isinstance(wanted, Text) and wanted.value != syntax.string_in(argument):
+                return False
+        return True
+
+    def result_of(self, callee: Type, call: Node | None, is_new: bool) -> Type:
+        results: list[Type] = []
+        for option in alternatives(self.apparent(callee)):
+            found = self.chosen(option, call, is_new)
+            results += [self._result(each, call) for each in found]
+            if not found and option != types.PRIMITIVE:
+                is_plain = call is not None and not call.field("type_arguments")
+                results.append(option if is_new and is_plain and isinstance(option, Foreign) else None)
+        return union(results) if results else None
+
+    def _result(self, signature: Signature, call: Node | None) -> Type:
+        if signature.made:
+            parameters = syntax.type_parameters_of(signature.made)
+            declared: Type = self.instantiated(signature.made, [Variable(each) for each in parameters])
+        else:
+            declared = self.returned_by(signature.node)
+        if not _is_generic(signature) or isinstance(declared, Foreign):
+            return substitute(declared, signature.bindings)
+        return substitute(declared, self.bindings_for(signature, call))
+
+    @guarded
+    def returned_by(self, function: Node) -> Type:
+        if written := written_result(function):
+            return self.written_type(written)
+        if function.child("*") or not function.field("body"):
+            return None
+        returned = union(map(self.type_of, shapes.returns_in(function)))
+        return library.generic("Promise", self.awaited(returned)) if function.child("async") else returned
+
+    def bindings_for(self, signature: Signature, call: Node | None, before: Node | None = None) -> dict[Node, Type]:
+        """A type argument that can't be inferred is unknown. A callback learns from none that follows `before`."""
+        generic = signature.made or signature.node
+        if call and (stated := self.type_arguments(call)):
+            return signature.bindings | self.given(generic, stated)
+        inferred: dict[Node, Type] = dict.fromkeys(syntax.type_parameters_of(generic))
+        arguments = syntax.arguments_of(call) if call and inferred else []
+        for index, argument in enumerate(arguments):
+            if before and (
+                argument == before or (argument.kind in syntax.FUNCTION_VALUES and argument.start > before.start)
+            ):
+                continue
+            declared = self.parameter_type(signature.node, index)
+            if None in inferred.values() and _has_variables(declared) and argument.kind != "spread_element":
+                self._infer(substitute(declared, signature.bindings), self.type_of(argument), inferred, 0)
+        if call and not arguments:
+            inferred = self.given(generic, [])
+        return signature.bindings | inferred
+
+    def parameter_type(self, signature: Node, index: int) -> Type:
+        """That of the argument at this index, as it is written."""
+        parameters = syntax.parameters_of(signature)
+        if parameters and index >= len(parameters) - 1 and syntax.is_rest(parameters[-1]):
+            return self.element_of(self.written_type(parameters[-1].field("type")), index - len(parameters) + 1)
+        return self.written_type(self.annotation_of(parameters[index])) if index < len(parameters) else None
+
+    def _infer(self, declared: Type, actual: Type, inferred: dict[Node, Type], depth: int) -> None:
+        if actual is None or actual == types.NOTHING or depth > MOST_INFERENCE_DEPTH:
+            return
+        if isinstance(declared, Variable):
+            if declared.node in inferred and inferred[declared.node] is None:
+                inferred[declared.node] = actual
+            return
+        for inner, given in self._counterparts(declared, actual):
+            self._infer(inner, given, inferred, depth + 1)
+
+    def _counterparts(self, declared: Type, actual: Type) -> Iterator[tuple[Type, Type]]:
+        """The types within the one, each with what stands in its place in the other."""
+        if isinstance(declared, types.Union | Intersection):
+            parts = declared.parts if isinstance(declared, Intersection) else declared.options
+            yield from ((each, actual) for each in sorted(parts, key=lambda each: isinstance(each, Variable)))
+        elif isinstance(declared, Tuple):
+            yield from ((each, self.element_of(actual, index)) for index, each in enumerate(declared.elements))
+        elif not isinstance(declared, Shape):
+            return
+        elif library.name_of(declared) in _COLLECTIONS:
+            yield types.argument(declared), self.item_of(actual)
+        elif library.name_of(declared) == "Record":
+            yield types.argument(declared, 1), self.element_of(actual)
+        elif same := next((each for each in self.ancestry(actual) if _is_like(each, declared)), None):
+            assert isinstance(same, Shape)
+            yield from ((each, dict(same.bindings).get(key)) for key, each in declared.bindings)
+        else:
+            for is_new in (False, True):
+                if self.signatures(declared, is_new) and self.signatures(actual, is_new):
+                    yield self.result_of(declared, None, is_new), self.result_of(actual, None, is_new)
+
+
+_COLLECTIONS = ("Array", "Iterable")
+
+
+def written_result(function: Node) -> Node | None:
+    written = function.field("type" if function.kind in syntax.CONSTRUCTOR_TYPES else "return_type")
+    return written or jsdoc.tagged(function, "returns")
+
+
+def _is_like(type_: Type, shape: Shape) -> bool:
+    return isinstance(type_, Shape) and type_.node == shape.node
+
+
+def _is_generic(signature: Signature) -> bool:
+    return (signature.made or signature.node).field("type_parameters") is not None
+
+
+def _has_variables(type_: Type) -> bool:
+    return type_ is not None and not isinstance(type_, Foreign | Text)
+
+
+def _signatures_of(shape: Shape, is_new: bool) -> list[Node]:
+    node = shape.node
+    if node.kind in syntax.CLASSES:
+        names = shapes.declared_members(node, False).get("constructor", []) if shape.static else []
+        found = [name.parent for name in names]
+    elif node.kind in ("interface_declaration", "object_type"):
+        kind = "construct_signature" if is_new else "call_signature"
+        found = [each for each in shapes.elements_of(node) if each.kind == kind]
+    elif not shape.static or (node.kind == "constructor_type" and not is_new):
+        return []
+    elif node.kind in syntax.METHODS and (owner := node.around(syntax.SHAPES)):
+        is_static = node.parent_kind == "class_body" and syntax.is_static(node)
+        found = [name.parent for name in shapes.declared_members(owner, is_static).get(node.field_text("name"), [])]
+    else:
+        found = scopes.merged_with(node) if node.kind in syntax.FUNCTION_DECLARATIONS else [node]
+    found = [
+        each for each in found if each and (each.kind in syntax.SIGNATURES or each.kind in syntax.CONSTRUCTOR_TYPES)
+    ]
+    # The body of an overloaded function has a signature that callers don't see.
+    return [each for each in found if not each.field("body")] or found

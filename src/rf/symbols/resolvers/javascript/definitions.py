@@ -1,0 +1,179 @@
+"""The definition that a name makes, with the identity that joins overloads and merged declarations."""
+
+import re
+from collections.abc import Hashable
+
+from rf.symbols.resolvers.javascript import scopes, shapes, syntax
+from rf.symbols.resolvers.tree import Node, table
+from rf.symbols.resolvers.values import Definition, Kind
+
+_DECLARATION_FILE = re.compile(r"\.d\.([cm]?)ts$")
+_LISTED = syntax.FUNCTION_DECLARATIONS | syntax.CLASSES | syntax.NAMESPACES | syntax.METHODS
+_LISTED |= {"interface_declaration", "type_alias_declaration", "enum_declaration"}
+_HOLDERS = frozenset(("variable_declarator", "public_field_definition", "pair", "assignment_expression"))
+
+
+@table
+def definition_at(name: Node) -> Definition | None:
+    """A variable is defined where it is first bound."""
+    parent = name.parent
+    if parent is None:
+        return None
+    if name.kind == "default":
+        return _exported(name, parent)
+    if syntax.object_of(name):
+        return _assigned(name)
+    is_key = parent.kind in shapes.MEMBERS and name == (parent.field("name") or parent.field("key"))
+    if is_key or parent.kind in ("object", "enum_body") or (shapes.is_parameter_property(parent) and _is_bound(name)):
+        shape = name.around(syntax.SHAPES)
+        declaration = name if parent.kind in ("object", "enum_body") else parent
+        static = parent.parent_kind == "class_body" and syntax.is_static(parent)
+        return _member(name, declaration, shape, static) if shape else None
+    scope = scopes.scope_of(name)
+    return _bound(name, scope) if scope and not is_import(name) else None
+
+
+def _is_bound(name: Node) -> bool:
+    return scopes.scope_of(name) is not None
+
+
+def is_import(name: Node) -> bool:
+    """Whether a binding only passes on what another module has, as with `const { a } = require("b")`."""
+    declaration = scopes.declaration_of(name)
+    if declaration.kind != "variable_declarator":
+        return declaration.kind in scopes.IMPORTS
+    value = syntax.bare(declaration.field("value"))
+    while value and value.kind == "member_expression":
+        value = syntax.bare(value.first)
+    return name.parent_kind != "rest_pattern" and syntax.loaded_by(value) is not None
+
+
+def _file_key(node: Node) -> str:
+    """a.d.ts declares what a.js defines."""
+    return _DECLARATION_FILE.sub(r".\1js", node.file.path)
+
+
+def _bound(name: Node, scope: Node) -> Definition:
+    declaration = scopes.declaration_of(name)
+    place = -1 if scope.kind == "program" else scope.start
+    kind = _kind_of(declaration) if name.parent == declaration and name != declaration.field("parameter") else None
+    if kind is None:
+        is_outer = scope.kind == "program" or scope.parent_kind in (*syntax.NAMESPACES, "ambient_declaration")
+        kind = "variable" if is_outer and declaration.kind == "variable_declarator" else "local"
+    has_no_body = declaration.kind == "function_signature"
+    identity = (_file_key(name), place, name.text)
+    return Definition(identity, _qualified(name, declaration), kind, name, declaration, has_no_body)
+
+
+def _kind_of(declaration: Node) -> Kind | None:
+    value = declaration.field("value") or declaration.field("right") or declaration
+    kind = (syntax.assigned(value) or value).kind
+    if declaration.kind in syntax.PARAMETERS or declaration.kind in ("type_parameter", "for_in_statement"):
+        return None
+    if declaration.kind == "interface_declaration":
+        return "interface"
+    if declaration.kind in ("type_alias_declaration", "enum_declaration") or kind in syntax.CLASSES:
+        return "type"
+    if kind in syntax.FUNCTION_DECLARATIONS or kind in syntax.METHODS or syntax.function_in(value):
+        return "function"
+    return "module" if kind in syntax.NAMESPACES else None
+
+
+def _member(name: Node, declaration: Node, shape: Node, static: bool) -> Definition:
+    owner = shape_definition(shape)
+    word = syntax.key_text(name)
+    is_accessor = declaration.child("get", "set") is not None and declaration.kind in syntax.METHODS
+    kind: Kind = "method" if _kind_of(declaration) == "function" and not is_accessor else "field"
+    if is_exports(shape):
+        return Definition(
+            (_file_key(name), "exports", word), word, _kind_of(declaration) or "variable", name, declaration
+        )
+    qualified = f"{owner.name}.{word}" if owner.name else _qualified(name, declaration)
+    has_no_body = declaration.kind in ("method_signature", "abstract_method_signature")
+    return Definition((owner.identity, static, word), qualified, kind, name, declaration, has_no_body)
+
+
+def is_exports(shape: Node) -> bool:
+    """Whether it is the object in `module.exports = {...}`."""
+    assignment = shape.parent if shape.kind == "object" else None
+    return assignment is not None and assignment.field_text("left") in ("module.exports", "exports")
+
+
+def _assigned(name: Node) -> Definition | None:
+    """The first `a.name = ...` defines a member that isn't declared."""
+    whole = syntax.whole_of(name)
+    assignment = whole.parent
+    if assignment is None or not whole.is_field("left", "assignment_expression"):
+        return None
+    if syntax.is_module_exports(whole) or whole.field_text("object") in ("exports", "module.exports"):
+        return None if syntax.name_of(syntax.assigned(assignment)) else _exported(name, assignment)
+    holder = shapes.holder_of(name)
+    if holder and shapes.members_named(*holder, name.text)[:1] == [name]:
+        return _member(name, assignment, *holder)
+    if holder is None and syntax.function_in(assignment) and whole.field_text("object").endswith(".prototype"):
+        owner = whole.field_text("object").removesuffix(".prototype")
+        return Definition((name.file.path, name.start), f"{owner}.{name.text}", "method", name, assignment)
+    return None
+
+
+def _exported(name: Node, declaration: Node) -> Definition:
+    """What has no name but that of its export."""
+    kind = _kind_of(declaration) or "variable"
+    return Definition((_file_key(name), "exports", name.text), name.text, kind, name, declaration)
+
+
+def _qualified(name: Node, declaration: Node) -> str:
+    for ancestor in declaration.ancestors():
+        outer = defined_by(ancestor)
+        if outer and outer.name_node != name and outer.word not in (name.text, "exports"):
+            return f"{outer.name}.{name.text}"
+    return name.text
+
+
+def defined_by(node: Node) -> Definition | None:
+    """What an outline lists for this node."""
+    name: Node | None = None
+    if node.kind in _LISTED or (node.kind == "function_expression" and node.parent_kind not in _HOLDERS):
+        name = node.field("name")
+    elif node.kind in _HOLDERS:
+        name = syntax.name_of(node.field("name") or node.field("key") or node.field("left"))
+        if name and name.text == "exports" and (value := syntax.assigned(node)):
+            name = value.field("name") or name
+    elif node.kind == "export_statement" and (value := node.field("value")) and _kind_of(value):
+        name = node.child("default")
+    found: Definition | None = definition_at(name) if name else None
+    is_minor = found and (
+        found.kind == "local" or (found.kind == "field" and node.kind in ("pair", "assignment_expression"))
+    )
+    return None if is_minor else found
+
+
+@table
+def shape_definition(shape: Node) -> Definition:
+    """Its node is the shape itself. Its name is that of what holds it, if it has none of its own."""
+    holder = syntax.outermost(shape).parent
+    while holder and holder.kind in ("intersection_type", "union_type", "parenthesized_type", "assignment_expression"):
+        holder = holder.parent
+    is_held = holder is not None and holder.kind in ("variable_declarator", "type_alias_declaration")
+    name = holder.field("name") if holder and is_held else shape.field("name")
+    named: Definition | None = definition_at(name) if name else None
+    identity: Hashable = (shape.file.path, shape.start, "shape")
+    if named and shape.kind not in ("object", "object_type"):
+        identity = named.identity
+    kind: Kind = "interface" if shape.kind in ("interface_declaration", "object_type") else "type"
+    return Definition(identity, named.name if named else "", kind, name or shape, shape)
+
+
+def shape_of(member: Definition) -> tuple[Node, bool] | None:
+    """The shape that a member belongs to, and whether it is static."""
+    if member.node.kind == "assignment_expression":
+        holder: tuple[Node, bool] | None = shapes.holder_of(member.name_node)
+        return holder
+    shape = member.name_node.around(syntax.SHAPES)
+    return (shape, member.node.parent_kind == "class_body" and syntax.is_static(member.node)) if shape else None
+
+
+def preferred(names: list[Node]) -> Definition | None:
+    """Of the declarations of one symbol, the one with a body."""
+    found = [each for each in map(definition_at, names) if each]
+    return next((each for each in found if not each.is_declaration), found[0] if found else None)

@@ -1,0 +1,263 @@
+"""What each occurrence of a name in JavaScript or TypeScript is: a definition, or a use with its meaning and role."""
+
+from collections.abc import Iterator
+
+from rf.symbols.resolvers.guard import guarded
+from rf.symbols.resolvers.javascript import definitions, library, preparing, scopes, shapes, syntax
+from rf.symbols.resolvers.javascript.aliases import Aliases
+from rf.symbols.resolvers.javascript.exports import exported_as
+from rf.symbols.resolvers.javascript.types import Shape, alternatives
+from rf.symbols.resolvers.resolver import is_same
+from rf.symbols.resolvers.tree import File, Node
+from rf.symbols.resolvers.values import Definition, Either, Foreign, Module, Value, either, options_of
+from rf.symbols.resolvers.verdict import DEFINITION, OTHER, STRING, Role, Verdict
+
+_IMPORTING = ("import_statement", "import_alias", "export_clause", "namespace_export")
+_HERITAGE = ("extends_clause", "implements_clause", "extends_type_clause")
+_ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression")
+_SHORTHAND, _SHORTHAND_PATTERN = "shorthand_property_identifier", "shorthand_property_identifier_pattern"
+
+
+class JavaScript(Aliases):
+    name_kinds = syntax.NAMES | {"default"}
+    string_kinds = frozenset(("string", "template_string", "regex", "jsx_text", "template_literal_type"))
+    function_kinds = syntax.FUNCTIONS
+    call_kinds = ", ".join(sorted(syntax.CALLS))
+
+    def prepare(self, file: File, text: str) -> str:
+        return preparing.prepared(file.path, text)
+
+    def definition_at(self, name: Node) -> Definition | None:
+        if name.kind == "default" and not (
+            name.parent and name.parent.field("value") and "default" in exported_as(name)
+        ):
+            return None
+        found: Definition | None = definitions.definition_at(name)
+        if found is None or self.is_alias(name):
+            return None
+        if found.is_member and found.node.kind == "assignment_expression" and (holder := shapes.holder_of(name)):
+            return found if self.own(*holder, name.text) == found else None
+        return found
+
+    def defined_by(self, node: Node) -> Definition | None:
+        return definitions.defined_by(node)
+
+    @guarded
+    def meaning(self, name: Node) -> Value:
+        meant = self._meaning(name)
+        options = [_outside(each) for each in options_of(meant)]
+        return either(options, isinstance(meant, Either))
+
+    def _meaning(self, name: Node) -> Value:
+        parent = name.parent
+        if parent is None or name.kind in ("statement_identifier", "default") or _is_label(name, parent):
+            return Foreign()
+        if name.kind == "super":
+            return self._class_of(self.type_of(name))
+        if parent.kind in ("import_specifier", "export_specifier"):
+            space: scopes.Space = "any"
+            is_import = parent.kind == "import_specifier"
+            return (
+                self.through_import(parent.children[-1], space) if is_import else self.named(parent.children[0], space)
+            )
+        if self.is_alias(name):
+            return self.bound([name], "any")
+        if parent.kind == "jsx_attribute" and parent.parent:
+            is_element = parent.parent.field_text("name").islower()
+            return Foreign() if is_element else self.member_named(self.props_of(parent.parent), name.text)
+        if pattern := _pattern_keyed_by(name):
+            return self.member_named(self.type_of_pattern(pattern), name.text)
+        if name.kind == "property_identifier" and not syntax.object_of(name):
+            return None
+        meant = self.named(name, scopes.space_of(name))
+        if meant is None and _is_unbound(name):
+            return self.global_named(name.text, scopes.space_of(name))
+        return meant
+
+    def _class_of(self, type_: object) -> Value:
+        return definitions.shape_definition(type_.node) if isinstance(type_, Shape) else Foreign()
+
+    def judge(self, node: Node, start: int, end: int, target: Definition | None) -> Verdict:
+        if target and node.text in ("import", "require") and target.word != node.text:
+            return self._judge_loading(node, target)
+        string = node.parent if node.kind == "string_fragment" else None
+        if string and string.is_field("source", "import_statement", "export_statement"):
+            return STRING
+        if string and target and target.name_node == string:
+            return DEFINITION
+        return super().judge(node, start, end, target)
+
+    def _judge_loading(self, loader: Node, target: Definition) -> Verdict:
+        """`lazy(() => import("./a"))` and `require("./a")()` use a default export without naming it."""
+        call = loader.parent
+        if call is None or call.kind != "call_expression":
+            return OTHER
+        module = self.module_at(call, syntax.string_in(next(iter(syntax.arguments_of(call)), None)))
+        if not isinstance(module, Module) or not self.is_default(module, target):
+            return OTHER
+        if loader.text == "require" and is_same(self.whole(module), target):
+            is_named = call.parent_kind == "variable_declarator"
+            return OTHER if is_named else Verdict("certain", "call" if _is_called(call) else "import")
+        return Verdict("possible", "import", "default")
+
+    def judge_name(self, name: Node, target: Definition) -> Verdict:
+        if target.word == "constructor" and name.text != target.word:
+            return self._judge_construction(name, target)
+        defined = self.definition_at(name)
+        if defined == target:
+            return DEFINITION
+        is_key = (
+            defined is not None and (name if name.kind == _SHORTHAND else name.parent or name).parent_kind == "object"
+        )
+        if defined and is_key and defined.is_member and target.is_member:
+            return self._judge_key(defined, target)
+        if defined and name.kind != _SHORTHAND and not (name.kind == _SHORTHAND_PATTERN and target.kind != "local"):
+            return self._judge_definition(defined, target)
+        return self._judge_use(name, target)
+
+    def _judge_key(self, key: Definition, target: Definition) -> Verdict:
+        """An object gives a value to a member of the type that its place expects."""
+        literal = key.name_node.around(("object",))
+        assert literal
+        role: Role = "override" if "method" in (key.kind, target.kind) else "write"
+        expected = self.member_named(self.expected(literal), key.word)
+        if any(is_same(each, target) for each in options_of(expected)):
+            return Verdict("possible" if isinstance(expected, Either) else "certain", role)
+        is_free = None in options_of(expected) or role == "override"
+        return Verdict("possible", role) if is_free and self.may_override(key, target) else OTHER
+
+    def _judge_use(self, name: Node, target: Definition) -> Verdict:
+        meaning = self.meaning(name)
+        if name.kind == _SHORTHAND_PATTERN and not target.is_member and not scopes.scope_of(name):
+            meaning = self.named(name, "value")  # `({ name } = a)` writes to a variable
+        verdict = self.judge_meaning(name, meaning, target)
+        if verdict is OTHER and not target.is_member:
+            for holder in options_of(meaning):
+                if isinstance(holder, Definition) and holder.kind == "field" and self._holds(holder, target):
+                    return Verdict("possible", self.role(name), holder.name)
+        return verdict
+
+    def judge_meaning(self, name: Node, meaning: Value, target: Definition) -> Verdict:
+        options = options_of(meaning)
+        if any(is_same(option, target) for option in options):
+            return Verdict("possible" if isinstance(meaning, Either) else "certain", self.role(name))
+        for option in options if target.is_member else ():
+            if via := self._via(name, option, target):
+                return Verdict("possible", self.role(name), via)
+        return Verdict("possible", self.role(name)) if None in options and self.can_mean(name, target) else OTHER
+
+    def _holds(self, field: Definition, target: Definition) -> bool:
+        """As `api.save` does after `const api = { save }`."""
+        value = self.stored_value(field.name_node)
+        return value is not None and is_same(self.meaning(value), target)
+
+    def _judge_construction(self, name: Node, target: Definition) -> Verdict:
+        meant = None if self.definition_at(name) else self.meaning(name)
+        if not isinstance(meant, Definition) or not meant.is_type or self.constructor(meant) != target:
+            return OTHER
+        role = self.role(name)
+        return Verdict("certain", role) if role in ("call", "extends", "import") else OTHER
+
+    def can_mean(self, name: Node, target: Definition) -> bool:
+        holder = syntax.object_of(name)
+        if target.is_member:
+            return holder is not None or name.parent_kind == "jsx_attribute" or _pattern_keyed_by(name) is not None
+        if target.kind == "local":
+            return False
+        if holder is None:
+            return name.parent_kind != "jsx_attribute"
+        # An object's member is no function of a module, unless one was put there.
+        is_object = all(isinstance(each, Shape) for each in alternatives(self.apparent(self.type_of(holder))))
+        return not is_object or not target.file.path.endswith(("ts", "tsx"))
+
+    def role(self, name: Node) -> Role:
+        whole = syntax.outermost(syntax.whole_of(name))
+        if name.around(_IMPORTING) or exported_as(name) or self._is_required(name):
+            return "import"
+        if _is_called(whole) or whole.parent_kind == "decorator":
+            return "call"
+        base = whole.parent if whole.parent and whole.parent.kind == "generic_type" else whole
+        if base.parent_kind in _HERITAGE:
+            return "extends"
+        if whole.is_field("left", *_ASSIGNMENTS) or whole.parent_kind in ("update_expression", "jsx_attribute"):
+            return "write"
+        is_type = name.kind == "type_identifier" or whole.parent_kind in ("type_query", "nested_type_identifier")
+        return "type" if is_type else "read"
+
+    def _is_required(self, name: Node) -> bool:
+        declarator = name.around(("variable_declarator",))
+        first = next(scopes.names_in(declarator.field("name")), None) if declarator else None
+        return first is not None and self.is_alias(first)
+
+    def called_name(self, call: Node) -> Node | None:
+        callee = syntax.callee_of(call)
+        if callee and callee.kind == "super":
+            return callee
+        name = syntax.name_of(callee)
+        if name and name.text in ("call", "apply") and (function := syntax.name_of(syntax.object_of(name))):
+            return name if isinstance(self.meaning(name), Definition) else function
+        return name
+
+    def calls_in(self, function: Definition) -> Iterator[Node]:
+        """An overload's calls are those of its body."""
+        names = (
+            shapes.members_named(*found, function.word)
+            if (found := function.is_member and definitions.shape_of(function))
+            else []
+        )
+        if function.node.kind == "function_signature":
+            names = scopes.visible(function.node, function.word, "value")
+        return super().calls_in(definitions.preferred(names) or function if function.is_declaration else function)
+
+    def stored_value(self, name: Node) -> Node | None:
+        if name.kind == _SHORTHAND:
+            return name
+        whole = syntax.whole_of(name)
+        holder = whole.parent
+        if holder is None or holder.first != whole:
+            return None
+        value = syntax.assigned(holder.field("value") or holder.field("right"))
+        if value and value.kind == "call_expression" and value.field_text("function").endswith(".bind"):
+            value = value.children[0].first
+        return (
+            syntax.name_of(value)
+            if holder.kind in (*shapes.MEMBERS, "variable_declarator", "assignment_expression")
+            else None
+        )
+
+    def providing(self, word: str) -> str:
+        declared = (
+            rf"(?:function\*?|class)\s+{word}|(?:^|[{{,])\s*(?:\w+\s+)*\*?{word}\s*(?:<.*)?\((?:.*[{{,(]|)\s*(?:\}}|$)"
+        )
+        return rf"{declared}|{word}\s*(?::[^=]*)?=[^=>]|{word}\s*:\s*(?:async\b|function\b|[(<]|[\w$.]+\s*(?:=>|[,}}]|$))|(?:^|[{{,])\s*{word}\s*(?:[,}}]|$)"
+
+
+def _outside(meant: Value) -> Value:
+    is_library = isinstance(meant, Definition) and meant.file is library.declarations()
+    return Foreign(meant.name) if is_library and isinstance(meant, Definition) else meant
+
+
+def _is_label(name: Node, parent: Node) -> bool:
+    """An element such as <div>, or the name of a tuple's part."""
+    if parent.kind in syntax.JSX_TAGS:
+        return name.text[:1].islower()
+    return parent.kind in syntax.PARAMETERS and parent.parent_kind == "tuple_type"
+
+
+def _is_unbound(name: Node) -> bool:
+    return not syntax.object_of(name) and not name.around(_IMPORTING) and not scopes.visible(name, name.text, "any")
+
+
+def _is_called(expression: Node) -> bool:
+    call = expression.parent
+    if call and call.kind == "await_expression":
+        call = call.parent
+    if call and call.field_text("property") in ("call", "apply"):
+        return _is_called(call)
+    return call is not None and call.kind in syntax.CALLS and syntax.callee_of(call) == expression
+
+
+def _pattern_keyed_by(name: Node) -> Node | None:
+    """The `{...}` in which it names a member that is taken out."""
+    is_key = name.kind == _SHORTHAND_PATTERN or name.is_field("key", "pair_pattern")
+    return name.around(("object_pattern",)) if is_key else None
