@@ -13,6 +13,9 @@ from rf.symbols.resolvers.values import Definition, Module
 from rf.symbols.resolvers.verdict import Lead
 
 _SPECIFIER = re.compile(rb"""(?:\bfrom|\bimport\s*\(|\brequire\s*\()\s*['"`]([^'"`\n]+)['"`]""")
+_PASSES_A_DEFAULT_ON = re.compile(
+    rb"default\b[^;}]*\}\s*from\b|default\s+[\w$.]+\s*(?:;|$|as\b)|exports?\s*=|as default", re.MULTILINE
+)
 # How the specifiers end that are made of dots alone, such as "..".
 _DOTS = (".'", '."', "./'", './"')
 _STORED = ("export_specifier", "object", "pair", "assignment_expression")
@@ -50,6 +53,11 @@ class Aliases(Overrides, ABC):
             found.append(Lead(local.text, name.file.path))
         return found
 
+    def may_alias(self, data: bytes, word: str) -> bool:
+        name = re.escape(word.encode())
+        renames = re.search(rb"%b\s*(?::|as\b)" % name, data) is not None
+        return renames or any(sign in data for sign in (b"export", b"require(", b"." + word.encode()))
+
     def _importers(self, path: str) -> list[Lead]:
         words = [*sorted(self.modules.names_of(path)), *(_DOTS if self.modules.is_entry(path) else ())]
         return [Lead(word, picks_files=True) for word in words]
@@ -72,10 +80,7 @@ class Aliases(Overrides, ABC):
         if not isinstance(module, Module):
             return False
         data = self.project.read(module.path) or b""
-        passes_one_on = re.search(
-            rb"default\b[^;]*\bfrom\b|default\s+[\w$.]+\s*(?:;|$)|exports\s*=|export\s*=|as default", data, re.MULTILINE
-        )
-        if module.path != target.file.path and not passes_one_on:
+        if module.path != target.file.path and not _PASSES_A_DEFAULT_ON.search(data):
             return False
         return self.is_default(module, target)
 

@@ -41,7 +41,8 @@ class Annotations(Names, ABC):
             case "type_identifier" | "nested_type_identifier" | "member_expression" | "generic_type":
                 return self._reference(node)
             case "call_expression":  # import("a") in JSDoc
-                return self.instance_of(self.whole(self.type_of(node)), [])
+                module = self.module_at(node, syntax.string_in(next(iter(syntax.arguments_of(node)), None)))
+                return self.instance_of(self.whole(module), [])
             case "predefined_type" | "literal_type":
                 text = syntax.string_in(node.first)
                 if text is not None:
@@ -85,12 +86,12 @@ class Annotations(Names, ABC):
         name = syntax.name_of(node.field("name") if node.kind == "generic_type" else node)
         if name is None:
             return None
-        if name == node or name.parent_kind == "generic_type":
-            if not scopes.visible(name, name.text, "type") and (typedef := jsdoc.typedef(node.file, name.text)):
-                if typedef.kind != "identifier":
-                    return self.written_type(typedef)
-                return self.instance_of(self.through_import(typedef, "type"), self.type_arguments(node))
-        return self.instance_of(self.named(name, "type"), self.type_arguments(node))
+        is_unbound = not syntax.object_of(name) and not scopes.visible(name, name.text, "type")
+        typedef = jsdoc.typedef(node.file, name.text) if is_unbound else None
+        if typedef and typedef.kind != "identifier":
+            return self.written_type(typedef)
+        meant = self.through_import(typedef, "type") if typedef else self.named(name, "type")
+        return self.instance_of(meant, self.type_arguments(node))
 
     def type_arguments(self, node: Node) -> list[Type]:
         listed = node.field("type_arguments")

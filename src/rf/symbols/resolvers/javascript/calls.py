@@ -1,6 +1,6 @@
 """What a call gives, with the choice among overloads and the inference of type arguments."""
 
-from abc import ABC
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,7 +21,9 @@ from rf.symbols.resolvers.javascript.types import (
 from rf.symbols.resolvers.tree import Node
 from rf.symbols.resolvers.values import Foreign
 
-MOST_INFERENCE_DEPTH = 4
+MOST_INFERENCE_DEPTH = 3
+MOST_OVERLOADS = 6  # that fit one call
+_COLLECTIONS = ("Array", "Iterable")
 
 
 class Signature(NamedTuple):
@@ -31,7 +33,14 @@ class Signature(NamedTuple):
 
 
 class Calls(Members, ABC):
+    @abstractmethod
+    def expected(self, node: Node) -> Type: ...
+
     def signatures(self, callee: Type, is_new: bool = False) -> list[Signature]:
+        return self._signatures(callee, is_new) or []
+
+    @guarded
+    def _signatures(self, callee: Type, is_new: bool) -> list[Signature]:
         made = None
         for each in self.ancestry(callee):
             if not isinstance(each, Shape):
@@ -44,12 +53,13 @@ class Calls(Members, ABC):
         return [Signature(made, {}, made)] if made else []
 
     def chosen(self, callee: Type, call: Node | None, is_new: bool) -> list[Signature]:
-        """The overloads that the arguments leave."""
+        """The overloads that the arguments leave. None if there are too many to tell anything."""
         found = self.signatures(callee, is_new)
         if call is None or len(found) < 2:
             return found[-1:]
         arguments = syntax.arguments_of(call)
-        return [each for each in found if self._takes(each.node, arguments)] or found
+        fitting = [each for each in found if self._takes(each.node, arguments)] or found
+        return fitting if len(fitting) <= MOST_OVERLOADS else []
 
     def _takes(self, signature: Node, arguments: list[Node]) -> bool:
         parameters = syntax.parameters_of(signature)
@@ -110,6 +120,8 @@ class Calls(Members, ABC):
             declared = self.parameter_type(signature.node, index)
             if None in inferred.values() and _has_variables(declared) and argument.kind != "spread_element":
                 self._infer(substitute(declared, signature.bindings), self.type_of(argument), inferred, 0)
+        if call and before and before.kind in syntax.FUNCTION_VALUES and None in inferred.values():
+            self._infer(self.returned_by(signature.node), self.expected(call), inferred, 0)
         if call and not arguments:
             inferred = self.given(generic, [])
         return signature.bindings | inferred
@@ -153,9 +165,6 @@ class Calls(Members, ABC):
                     yield self.result_of(declared, None, is_new), self.result_of(actual, None, is_new)
 
 
-_COLLECTIONS = ("Array", "Iterable")
-
-
 def written_result(function: Node) -> Node | None:
     written = function.field("type" if function.kind in syntax.CONSTRUCTOR_TYPES else "return_type")
     return written or jsdoc.tagged(function, "returns")
@@ -175,21 +184,22 @@ def _has_variables(type_: Type) -> bool:
 
 def _signatures_of(shape: Shape, is_new: bool) -> list[Node]:
     node = shape.node
-    if node.kind in syntax.CLASSES:
-        names = shapes.declared_members(node, False).get("constructor", []) if shape.static else []
-        found = [name.parent for name in names]
-    elif node.kind in ("interface_declaration", "object_type"):
+    if node.kind in ("interface_declaration", "object_type"):
         kind = "construct_signature" if is_new else "call_signature"
-        found = [each for each in shapes.elements_of(node) if each.kind == kind]
-    elif not shape.static or (node.kind == "constructor_type" and not is_new):
+        return [each for each in shapes.elements_of(node) if each.kind == kind]
+    if not shape.static or (node.kind == "constructor_type" and not is_new):
         return []
-    elif node.kind in syntax.METHODS and (owner := node.around(syntax.SHAPES)):
-        is_static = node.parent_kind == "class_body" and syntax.is_static(node)
-        found = [name.parent for name in shapes.declared_members(owner, is_static).get(node.field_text("name"), [])]
-    else:
-        found = scopes.merged_with(node) if node.kind in syntax.FUNCTION_DECLARATIONS else [node]
-    found = [
-        each for each in found if each and (each.kind in syntax.SIGNATURES or each.kind in syntax.CONSTRUCTOR_TYPES)
-    ]
+    found = [each for each in _overloads_of(node) if each.kind in syntax.SIGNATURES | syntax.CONSTRUCTOR_TYPES]
     # The body of an overloaded function has a signature that callers don't see.
     return [each for each in found if not each.field("body")] or found
+
+
+def _overloads_of(node: Node) -> list[Node]:
+    """Of a class, those of its constructor."""
+    if node.kind in syntax.CLASSES:
+        names = shapes.declared_members(node, False).get("constructor", [])
+    elif node.kind in syntax.METHODS and (owner := node.around(syntax.SHAPES)):
+        names = shapes.declared_members(owner, syntax.is_static(node)).get(node.field_text("name"), [])
+    else:
+        return scopes.merged_with(node) if node.kind in syntax.FUNCTION_DECLARATIONS else [node]
+    return [name.parent for name in names if name.parent]

@@ -124,28 +124,31 @@ def _exported(name: Node, declaration: Node) -> Definition:
 
 def _qualified(name: Node, declaration: Node) -> str:
     for ancestor in declaration.ancestors():
-        outer = defined_by(ancestor)
-        if outer and outer.name_node != name and outer.word not in (name.text, "exports"):
+        listed = _listed_name(ancestor)
+        if listed and listed.text not in (name.text, "exports") and (outer := defined_by(ancestor)):
             return f"{outer.name}.{name.text}"
     return name.text
 
 
 def defined_by(node: Node) -> Definition | None:
     """What an outline lists for this node."""
-    name: Node | None = None
-    if node.kind in _LISTED or (node.kind == "function_expression" and node.parent_kind not in _HOLDERS):
-        name = node.field("name")
-    elif node.kind in _HOLDERS:
-        name = syntax.name_of(node.field("name") or node.field("key") or node.field("left"))
-        if name and name.text == "exports" and (value := syntax.assigned(node)):
-            name = value.field("name") or name
-    elif node.kind == "export_statement" and (value := node.field("value")) and _kind_of(value):
-        name = node.child("default")
+    name = _listed_name(node)
     found: Definition | None = definition_at(name) if name else None
-    is_minor = found and (
-        found.kind == "local" or (found.kind == "field" and node.kind in ("pair", "assignment_expression"))
-    )
-    return None if is_minor else found
+    if found is None or found.kind == "local":
+        return None
+    return None if found.kind == "field" and node.kind in ("pair", "assignment_expression") else found
+
+
+def _listed_name(node: Node) -> Node | None:
+    if node.kind in _LISTED or (node.kind == "function_expression" and node.parent_kind not in _HOLDERS):
+        return node.field("name")
+    if node.kind in _HOLDERS:
+        name = syntax.name_of(node.field("name") or node.field("key") or node.field("left"))
+        value = syntax.assigned(node) if name and name.text == "exports" else None
+        return (value.field("name") if value else None) or name
+    if node.kind == "export_statement" and (value := node.field("value")) and _kind_of(value):
+        return node.child("default")
+    return None
 
 
 @table
@@ -177,3 +180,12 @@ def preferred(names: list[Node]) -> Definition | None:
     """Of the declarations of one symbol, the one with a body."""
     found = [each for each in map(definition_at, names) if each]
     return next((each for each in found if not each.is_declaration), found[0] if found else None)
+
+
+def with_body(function: Definition) -> Definition:
+    """For an overload, the declaration that implements it."""
+    if not function.is_declaration:
+        return function
+    if function.is_member and (shape := shape_of(function)):
+        return preferred(shapes.members_named(*shape, function.word)) or function
+    return preferred(scopes.visible(function.node, function.word, "value")) or function

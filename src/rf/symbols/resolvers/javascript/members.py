@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from types import MappingProxyType
 from typing import NamedTuple
 
 from rf.symbols.resolvers.guard import guarded
@@ -30,16 +31,19 @@ _ITERABLE = ("Array", "Set", "Iterable")
 
 class Member(NamedTuple):
     meant: Value
-    bindings: Bindings = {}  # for the type variables in its declaration
+    bindings: Bindings = MappingProxyType({})  # for the type variables in its declaration
 
 
 class Members(Annotations, ABC):
     @abstractmethod
     def result_of(self, callee: Type, call: Node | None, is_new: bool) -> Type: ...
 
-    @guarded
     def apparent(self, type_: Type) -> Type:
         """With a type variable replaced by its constraint, and `T[K]` worked out."""
+        return self._apparent(type_) if isinstance(type_, Variable | Union | Indexed) else type_
+
+    @guarded
+    def _apparent(self, type_: Type) -> Type:
         match type_:
             case Variable(node) if node.kind == "type_parameter":
                 return self.apparent(self.written_type(node.field("constraint")))
@@ -95,7 +99,8 @@ class Members(Annotations, ABC):
 
     def ancestry(self, type_: Type) -> Iterator[Type]:
         """The type, and all whose members it has, in the order of lookup. Bases are resolved only when reached."""
-        waiting, seen = [type_], set()
+        waiting = [type_]
+        seen: set[object] = set()
         while waiting and len(seen) < MOST_ANCESTORS:
             each = self.apparent(waiting.pop())
             if isinstance(each, Tuple):

@@ -60,7 +60,7 @@ class Modules:
         home = self._home_of(name, above)
         if isinstance(home, str):
             return self._first(self._entries(home, parts["rest"]), endings)
-        return Foreign(specifier) if home else None
+        return Foreign(specifier) if home or name == "react" else None
 
     def _home_of(self, name: str, above: list[str]) -> str | Foreign | None:
         """The folder of a package that is the project's own."""
@@ -155,7 +155,7 @@ def _spellings(path: str, endings: tuple[str, ...]) -> Iterator[str]:
         stem, flavour = path[: emitted.start()], emitted["flavour"]
         if endings == _JAVASCRIPT_FIRST:
             yield path
-        yield from (f"{stem}.{flavour}ts", f"{stem}.tsx", path, f"{stem}.jsx", f"{stem}.d.{flavour}ts")
+        yield from (f"{stem}.{flavour}ts", f"{stem}.tsx", f"{stem}.d.{flavour}ts", path, f"{stem}.jsx")
     elif path.endswith((".vue", ".svelte")):
         yield path
     if not path.endswith("/"):

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.javascript import definitions, library, scopes, syntax
@@ -14,6 +15,7 @@ from rf.symbols.resolvers.resolver import Resolver
 from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Foreign, Module, Value
 
+_DECLARING = rb"\b(?:function|class|interface|type|enum|namespace|const|let|var)\s+"
 _SCRIPTS = (".ts", ".tsx", ".js", ".jsx")
 
 
@@ -35,20 +37,18 @@ class Names(Resolver, ABC):
     def named(self, name: Node, space: Space) -> Value:
         """What a name, bare or after a dot, stands for. What library.d.ts declares is a Definition here."""
         if holder := syntax.object_of(name):
-            outer = syntax.name_of(holder)
-            if space == "value" or outer is None:
-                type_ = self.type_of(holder)
-                return (
-                    self.exported(type_, name.text, space)
-                    if isinstance(type_, Module)
-                    else self.member_named(type_, name.text)
-                )
-            return self.within(self.named(outer, "any"), name.text, space)
+            return self._after_dot(holder, name.text, space)
         if name.parent_kind == "export_specifier" and (source := _source_of(name)):
             return self.imported(self.module_at(name, source), syntax.key_text(name), space)
         if name.parent_kind == "namespace_export":
             return self.module_at(name, _source_of(name))
         return self.lookup(name, name.text, space)
+
+    def _after_dot(self, holder: Node, word: str, space: Space) -> Value:
+        if space != "value" and (outer := syntax.name_of(holder)):
+            return self.within(self.named(outer, "any"), word, space)
+        type_ = self.type_of(holder)
+        return self.exported(type_, word, space) if isinstance(type_, Module) else self.member_named(type_, word)
 
     def lookup(self, place: Node, word: str, space: Space) -> Value:
         if names := scopes.visible(place, word, space):
@@ -67,12 +67,10 @@ class Names(Resolver, ABC):
 
     def _module_taken_from(self, name: Node) -> Module | None:
         """`const { name } = module` is as good as an import."""
-        pattern = name.around(("object_pattern",)) if name.parent_kind in ("object_pattern", "pair_pattern") else None
-        value = (
-            pattern.parent.field("value")
-            if pattern and pattern.parent_kind == "variable_declarator" and pattern.parent
-            else None
-        )
+        element = name.parent if name.parent_kind == "pair_pattern" else name
+        pattern = element.parent if element and element.parent_kind == "object_pattern" else None
+        declarator = pattern.parent if pattern and pattern.parent_kind == "variable_declarator" else None
+        value = declarator.field("value") if declarator else None
         meant = self.named(value, "value") if value and value.kind == "identifier" else None
         return meant if isinstance(meant, Module) else None
 
@@ -117,8 +115,9 @@ class Names(Resolver, ABC):
 
     def whole(self, module: Value) -> Value:
         """What `require` gives: the module, or what it has put in its place."""
-        block = self._block(module) if isinstance(module, Module) else None
-        return self._own_export(module, WHOLE, "any") if block and WHOLE in exports_of(block).named else module
+        if isinstance(module, Module) and (block := self._block(module)) and WHOLE in exports_of(block).named:
+            return self._own_export(module, WHOLE, "any")
+        return module
 
     def imported(self, module: Value, word: str, space: Space) -> Value:
         found = self.within(module, word, space)
@@ -140,11 +139,8 @@ class Names(Resolver, ABC):
 
     def in_namespace(self, declaration: Node, word: str, space: Space) -> Value:
         """A namespace may be declared several times, and beside a class, a function or a type."""
-        for each in scopes.merged_with(declaration):
-            if each.kind in syntax.NAMESPACES and (body := each.field("body")):
-                if found := self._chosen(exports_of(body).named.get(word, []), space):
-                    return found
-        return None
+        bodies = [each.field("body") for each in scopes.merged_with(declaration) if each.kind in syntax.NAMESPACES]
+        return self._chosen([name for body in bodies if body for name in exports_of(body).named.get(word, ())], space)
 
     def _block(self, module: Module) -> Node | None:
         file = self.project.file(module.path)
@@ -159,10 +155,10 @@ class Names(Resolver, ABC):
         if word in exports.named:
             return self._own_export(module, word, space)
         sources = [self._star(star) for star in exports.stars if word != "default" or exports.is_commonjs]
-        for source in sources:
-            if isinstance(source, Module) and self._may_export(source.path, word):
-                if found := self.exported(source, word, space):
-                    return found
+        own = (each for each in sources if isinstance(each, Module) and self._may_export(each.path, word))
+        for source in own:
+            if found := self.exported(source, word, space):
+                return found
         if WHOLE in exports.named and (whole := self.whole(module)) != module:
             return self.within(whole, word, space)
         libraries = [source for source in sources if isinstance(source, Foreign)]
@@ -176,7 +172,7 @@ class Names(Resolver, ABC):
     def _may_export(self, path: str, word: str) -> bool:
         """It spares the parsing of most files behind an index."""
         data = self.project.read(path) or b""
-        return word.encode() in data or re.search(rb"export\s*(?:type\s*)?\*|\brequire\(", data) is not None
+        return any(sign in data for sign in (word.encode(), b"export *", b"export*", b"export type *", b"require("))
 
     @guarded
     def _own_export(self, module: Module, word: str, space: Space) -> Value:
@@ -201,21 +197,22 @@ class Names(Resolver, ABC):
     @guarded
     def global_named(self, word: str, space: Space) -> Definition | None:
         """What a script or `declare global` declares, if just one does. It costs a search."""
-        declares = re.compile(
-            rb"\b(?:function|class|interface|type|enum|namespace|const|let|var)\s+%b\b" % re.escape(word.encode())
-        )
-        found = []
-        for path in self.project.files_with(word):
-            data = self.project.read(path) or b"" if path.endswith(_SCRIPTS) else b""
-            if declares.search(data) and (b"declare global" in data or not scopes.is_module(data)):
-                file = self.project.file(path)
-                for scope in global_scopes(file) if file else ():
-                    found += scopes.in_space(scopes.bindings(scope).get(word, []), space)
+        found = [name for scope in self._scopes_with(word) for name in scopes.bindings(scope).get(word, ())]
+        found = scopes.in_space(found, space)
         symbols = {definitions.definition_at(name) for name in found}
         return definitions.preferred(found) if len(symbols) == 1 else None
 
+    def _scopes_with(self, word: str) -> Iterator[Node]:
+        """The global ones that may declare it."""
+        declaration = re.compile(_DECLARING + re.escape(word.encode()) + rb"\b")
+        for path in self.project.files_with(word):
+            data = self.project.read(path) if path.endswith(_SCRIPTS) else None
+            is_global = data and (b"declare global" in data or not scopes.is_module(data))
+            if is_global and (file := self.project.file(path)) and declaration.search(file.data):
+                yield from _global_scopes(file)
 
-def global_scopes(file: File) -> list[Node]:
+
+def _global_scopes(file: File) -> list[Node]:
     if not scopes.is_module(file.data):
         return [file.root]
     ambient = [each for each in file.root.children if each.kind == "ambient_declaration"]

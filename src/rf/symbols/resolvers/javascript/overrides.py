@@ -41,6 +41,8 @@ class Overrides(Expressions, ABC):
         own, base = definitions.shape_of(member), definitions.shape_of(inherited)
         if not own or not base or member == inherited or member.word == "constructor" or member.word.startswith("#"):
             return False
+        if own[0].kind in _STRUCTURAL:  # it has no code of its own that a call could reach
+            return self._descends(*own, base[0])
         return (own[1] == base[1] or base[0].kind in _STRUCTURAL) and self._may_be(*own, base[0])
 
     def _may_be(self, shape: Node, static: bool, other: Node) -> bool:

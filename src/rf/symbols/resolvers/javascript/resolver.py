@@ -13,6 +13,9 @@ from rf.symbols.resolvers.values import Definition, Either, Foreign, Module, Val
 from rf.symbols.resolvers.verdict import DEFINITION, OTHER, STRING, Role, Verdict
 
 _IMPORTING = ("import_statement", "import_alias", "export_clause", "namespace_export")
+_STORING = ("pair", "public_field_definition", "variable_declarator", "assignment_expression")
+_DATA = ("string", "template_string", "number", "true", "false", "object", "array")
+_LOADERS = ("import", "require")
 _HERITAGE = ("extends_clause", "implements_clause", "extends_type_clause")
 _ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression")
 _SHORTHAND, _SHORTHAND_PATTERN = "shorthand_property_identifier", "shorthand_property_identifier_pattern"
@@ -78,7 +81,7 @@ class JavaScript(Aliases):
         return definitions.shape_definition(type_.node) if isinstance(type_, Shape) else Foreign()
 
     def judge(self, node: Node, start: int, end: int, target: Definition | None) -> Verdict:
-        if target and node.text in ("import", "require") and target.word != node.text:
+        if target and node.kind in ("import", "identifier") and node.text in _LOADERS and target.word != node.text:
             return self._judge_loading(node, target)
         string = node.parent if node.kind == "string_fragment" else None
         if string and string.is_field("source", "import_statement", "export_statement"):
@@ -89,8 +92,8 @@ class JavaScript(Aliases):
 
     def _judge_loading(self, loader: Node, target: Definition) -> Verdict:
         """`lazy(() => import("./a"))` and `require("./a")()` use a default export without naming it."""
-        call = loader.parent
-        if call is None or call.kind != "call_expression":
+        call = loader.around(("call_expression",))
+        if call is None or call.field_text("function") != loader.text:
             return OTHER
         module = self.module_at(call, syntax.string_in(next(iter(syntax.arguments_of(call)), None)))
         if not isinstance(module, Module) or not self.is_default(module, target):
@@ -106,9 +109,7 @@ class JavaScript(Aliases):
         defined = self.definition_at(name)
         if defined == target:
             return DEFINITION
-        is_key = (
-            defined is not None and (name if name.kind == _SHORTHAND else name.parent or name).parent_kind == "object"
-        )
+        is_key = name.kind == _SHORTHAND or (name.parent is not None and name.parent.parent_kind == "object")
         if defined and is_key and defined.is_member and target.is_member:
             return self._judge_key(defined, target)
         if defined and name.kind != _SHORTHAND and not (name.kind == _SHORTHAND_PATTERN and target.kind != "local"):
@@ -118,7 +119,9 @@ class JavaScript(Aliases):
     def _judge_key(self, key: Definition, target: Definition) -> Verdict:
         """An object gives a value to a member of the type that its place expects."""
         literal = key.name_node.around(("object",))
-        assert literal
+        value = syntax.bare(key.node.field("value"))
+        if literal is None or (target.kind == "method" and value and value.kind in _DATA):
+            return OTHER
         role: Role = "override" if "method" in (key.kind, target.kind) else "write"
         expected = self.member_named(self.expected(literal), key.word)
         if any(is_same(each, target) for each in options_of(expected)):
@@ -130,25 +133,22 @@ class JavaScript(Aliases):
         meaning = self.meaning(name)
         if name.kind == _SHORTHAND_PATTERN and not target.is_member and not scopes.scope_of(name):
             meaning = self.named(name, "value")  # `({ name } = a)` writes to a variable
-        verdict = self.judge_meaning(name, meaning, target)
-        if verdict is OTHER and not target.is_member:
-            for holder in options_of(meaning):
-                if isinstance(holder, Definition) and holder.kind == "field" and self._holds(holder, target):
-                    return Verdict("possible", self.role(name), holder.name)
-        return verdict
-
-    def judge_meaning(self, name: Node, meaning: Value, target: Definition) -> Verdict:
         options = options_of(meaning)
         if any(is_same(option, target) for option in options):
             return Verdict("possible" if isinstance(meaning, Either) else "certain", self.role(name))
-        for option in options if target.is_member else ():
+        for option in options:
             if via := self._via(name, option, target):
                 return Verdict("possible", self.role(name), via)
         return Verdict("possible", self.role(name)) if None in options and self.can_mean(name, target) else OTHER
 
+    def _via(self, name: Node, meant: Value, target: Definition) -> str:
+        if isinstance(meant, Definition) and (_may_declare(meant, target) or self._holds(meant, target)):
+            return meant.name
+        return super()._via(name, meant, target) if target.is_member else ""
+
     def _holds(self, field: Definition, target: Definition) -> bool:
         """As `api.save` does after `const api = { save }`."""
-        value = self.stored_value(field.name_node)
+        value = self.stored_value(field.name_node) if field.kind == "field" and not target.is_member else None
         return value is not None and is_same(self.meaning(value), target)
 
     def _judge_construction(self, name: Node, target: Definition) -> Verdict:
@@ -199,42 +199,42 @@ class JavaScript(Aliases):
         return name
 
     def calls_in(self, function: Definition) -> Iterator[Node]:
-        """An overload's calls are those of its body."""
-        names = (
-            shapes.members_named(*found, function.word)
-            if (found := function.is_member and definitions.shape_of(function))
-            else []
-        )
-        if function.node.kind == "function_signature":
-            names = scopes.visible(function.node, function.word, "value")
-        return super().calls_in(definitions.preferred(names) or function if function.is_declaration else function)
+        return super().calls_in(definitions.with_body(function))
 
     def stored_value(self, name: Node) -> Node | None:
         if name.kind == _SHORTHAND:
             return name
         whole = syntax.whole_of(name)
         holder = whole.parent
-        if holder is None or holder.first != whole:
+        if holder is None or holder.kind not in _STORING:
+            return None
+        if whole != (holder.field("name") or holder.field("key") or holder.field("left")):
             return None
         value = syntax.assigned(holder.field("value") or holder.field("right"))
         if value and value.kind == "call_expression" and value.field_text("function").endswith(".bind"):
             value = value.children[0].first
-        return (
-            syntax.name_of(value)
-            if holder.kind in (*shapes.MEMBERS, "variable_declarator", "assignment_expression")
-            else None
-        )
+        return syntax.name_of(value)
 
     def providing(self, word: str) -> str:
-        declared = (
-            rf"(?:function\*?|class)\s+{word}|(?:^|[{{,])\s*(?:\w+\s+)*\*?{word}\s*(?:<.*)?\((?:.*[{{,(]|)\s*(?:\}}|$)"
-        )
-        return rf"{declared}|{word}\s*(?::[^=]*)?=[^=>]|{word}\s*:\s*(?:async\b|function\b|[(<]|[\w$.]+\s*(?:=>|[,}}]|$))|(?:^|[{{,])\s*{word}\s*(?:[,}}]|$)"
+        opening = r"(?:^|[{,])\s*"
+        declared = rf"(?:function\s*\*?|class)\s*{word}"
+        method = rf"{opening}(?:[\w@]+\s+)*[*#]?{word}\s*(?:<.*$|\((?:.*\).*\{{.*|[^)]*)$)"
+        assigned = rf"{word}\s*(?::[^=]*)?=[^=>]"
+        keyed = rf"{word}\s*:\s*(?:async\b|function\b|[(<]|[\w$.]+\s*(?:=>|[,}}]|$))"
+        shorthand = rf"{opening}{word}\s*(?:[,}}]|$)"
+        return "|".join((declared, method, assigned, keyed, shorthand))
 
 
 def _outside(meant: Value) -> Value:
     is_library = isinstance(meant, Definition) and meant.file is library.declarations()
     return Foreign(meant.name) if is_library and isinstance(meant, Definition) else meant
+
+
+def _may_declare(one: Definition, other: Definition) -> bool:
+    """Nothing ties a .d.ts file to the JavaScript that it describes but the names."""
+    paths = [one.file.path, other.file.path]
+    is_pair = any(".d." in path for path in paths) and any(path.endswith(("js", "jsx")) for path in paths)
+    return is_pair and one.word == other.word and "local" not in (one.kind, other.kind)
 
 
 def _is_label(name: Node, parent: Node) -> bool:

@@ -24,14 +24,13 @@ PATTERNS = frozenset(
 IMPORTS = frozenset(("import_specifier", "import_clause", "namespace_import", "import_require_clause", "import_alias"))
 _TYPES_ALONE = syntax.TYPE_DECLARATIONS | {"infer_type", "mapped_type_clause"}
 _BOTH = IMPORTS | syntax.CLASSES | syntax.NAMESPACES | {"enum_declaration"}
-_IMPORTS_OR_EXPORTS = re.compile(
-    rb"""(?:^|;|\xbf)[ \t]*(?:import[\s{*"']|export\b)|\brequire\s*\(|\bexports\b""", re.MULTILINE
-)
+_IMPORT_OR_EXPORT = re.compile(rb"""(?:^|;|\xbf)[ \t]*(?:import[\s{*"']|export\b)""", re.MULTILINE)
+_COMMONJS = (b"require(", b"module.exports", b"exports.")
 
 
 def is_module(data: bytes) -> bool:
     """What any other file declares at its top is global."""
-    return _IMPORTS_OR_EXPORTS.search(data) is not None
+    return any(sign in data for sign in _COMMONJS) or _IMPORT_OR_EXPORT.search(data) is not None
 
 
 def names_in(pattern: Node | None) -> Iterator[Node]:

@@ -20,6 +20,10 @@ class Shape:
     bindings: tuple[tuple[Node, "Type"], ...] = ()
     static: bool = False
 
+    def __hash__(self) -> int:
+        """Not of its bindings, which may nest deeply."""
+        return hash(self.node)
+
 
 @dataclass(frozen=True, slots=True)
 class Variable:
