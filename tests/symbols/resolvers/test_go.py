@@ -44,6 +44,7 @@ def test_a_function_is_told_from_locals_and_from_other_packages_namesakes(tree):
         "var d parts.Door; defer d.§()",
         "(&parts.Door{}).§()",
         "new(parts.Door).§()",
+        "new(parts.Door{}).§()",
         "(*parts.Door).§(nil)",
         "for _, d := range []*parts.Door{} { d.§() }",
         "for d := range make(chan parts.Door) { d.§() }",

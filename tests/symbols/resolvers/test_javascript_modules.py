@@ -154,3 +154,16 @@ def test_a_declaration_file_may_stand_for_the_javascript_that_it_describes(tree)
         "index.d.ts": "export interface Pen { draw(): void }",
         "a.ts": 'import { Pen } from "./index.js"\nfunction f(pen: Pen) { pen.«possible via Pen.draw»draw() }',
     })  # fmt: skip
+
+
+def test_a_default_export_that_wraps_a_function_may_use_it(tree):
+    check_uses(tree, {
+        "row.jsx": "const «target»Row = () => <a />\nexport default connect(state)(«certain read»Row)",
+        "a.jsx": 'import «possible via default»Line from "./row"\nconst a = <«possible call via default»Line />',
+    })  # fmt: skip
+
+
+def test_what_is_added_to_a_library_may_be_used_through_it(tree):
+    use = 'import { Server } from "node:http"\nfunction f(a: Server) { a.«possible»drain() }'
+    check_uses(tree, {"a.ts": use, "b.ts": 'declare module "node:http" { interface Server { «target»drain() } }'})
+    check_uses(tree, {"a.ts": use, "b.ts": "Server.prototype.«target»drain = function () {}"})

@@ -34,6 +34,7 @@ def using_a_door(tree, code, name="use.ts"):
         "function f(a: Door | File) { if (a instanceof File) return a.close(); a.§() }",
         "declare function is(a): a is Door\nfunction f(a: unknown) { is(a) && a.§() }",
         "function f(a: { is: 'a', it: Door } | { is: 'b', it: File }) { a.is === 'a' ? a.it.§() : a.it.close() }",
+        "function f(a: Omit<File, 'close'> & Door, b: Pick<File, 'a'> & Pick<Door, 'close'>) { a.§(); b.§() }",
         "const { § } = new Door()",
     ],
 )
@@ -152,3 +153,18 @@ def test_calls_go_to_constructors_overloads_components_and_implementations(tree)
             new Disk(); read.call(null); sink.put(); hooks.pull(); paint(); console.log(<Row />)
         }
     """}) == ["Disk.constructor", "read", "Disk.put?", "save?", "default", "Row"]  # fmt: skip
+
+
+def test_a_private_name_belongs_to_its_class(tree):
+    check_uses(tree, {"a.js": """
+        class A { «target»#run() {} ; f() { this.«certain call in A.f»#run() } }
+        class B extends A { #run() {} ; f() { this.#run() } }
+    """})  # fmt: skip
+
+
+def test_a_value_that_starts_as_a_primitive_may_become_anything(tree):
+    code = """
+const state = { door: false }
+state.door.«possible»close(); "a b".split(" ").map(load)[0].«possible»close()
+"""
+    using_a_door(tree, code, "a.js")

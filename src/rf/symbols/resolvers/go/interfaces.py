@@ -34,7 +34,7 @@ class Interfaces(Expressions, ABC):
         if not self._can_implement(member, inherited) or not self._method_fit(member, inherited):
             return False
         owner, interface = self.owner(member), self.owner(inherited)
-        return not owner or not interface or self._may_serve(owner, interface)
+        return not owner or not interface or self._may_serve(owner, interface, False)
 
     def _can_implement(self, member: Definition, inherited: Definition) -> bool:
         """Embedding a struct makes no override: its methods never call the outer type's."""
@@ -42,9 +42,21 @@ class Interfaces(Expressions, ABC):
         return is_visible and (member.node.kind, inherited.node.kind) == ("method_declaration", "method_elem")
 
     def may_dispatch(self, name: Node, member: Definition) -> bool:
-        owner, receiver = self.owner(member), self.underlying(self.receiver(name))
-        if owner and isinstance(receiver, Instance) and isinstance(receiver.type, Definition):
-            return not self.is_interface(receiver) or self._may_serve(owner, receiver.type)
+        return self._may_receive(name, member, False)
+
+    def _via(self, name: Node, meant: Value, target: Definition) -> str:
+        """Only for the one type that was asked about is the whole tree searched for structs that embed it."""
+        if not isinstance(meant, Definition):
+            return super()._via(name, meant, target)
+        fits = self._can_implement(target, meant) and self._method_fit(target, meant)
+        return meant.name if fits and self._may_receive(name, target, True) else ""
+
+    def _may_receive(self, name: Node, member: Definition, everywhere: bool) -> bool:
+        owner = self.owner(member)
+        for each in map(self.underlying, self.embedding(self.receiver(name))):
+            is_meant = self.is_interface(each) and self.member(each, member.word) is not None
+            if owner and is_meant and isinstance(each, Instance) and isinstance(each.type, Definition):
+                return self._may_serve(owner, each.type, everywhere)
         return True
 
     def foreign_may_hold(self, foreign: Foreign, member: Definition) -> bool:
@@ -59,22 +71,22 @@ class Interfaces(Expressions, ABC):
         return any(re.search(assertion.encode(), file.data) for file in (owner.file, member.file))
 
     @guarded
-    def _may_serve(self, type_: Definition, interface: Definition) -> bool:
+    def _may_serve(self, type_: Definition, interface: Definition, everywhere: bool) -> bool:
         """By itself, or embedded in a struct that adds the other methods."""
-        return bool(self._fit(type_, interface)) or any(
-            self._may_serve(outer, interface) for outer in self._embedders(type_) or ()
-        )
+        if self._fit(type_, interface):
+            return True
+        return any(self._may_serve(outer, interface, everywhere) for outer in self._embedders(type_, everywhere) or ())
 
     @guarded
-    def _embedders(self, type_: Definition) -> list[Definition]:
+    def _embedders(self, type_: Definition, everywhere: bool) -> list[Definition]:
         word = type_.word
-        if word[:1].isupper():
-            paths = [path for path in self.project.files_with(word) if path.endswith(".go")]
+        if everywhere and word[:1].isupper():
+            files = [self.project.file(path) for path in self.project.files_with(word) if path.endswith(".go")]
         else:
-            paths = [path for path, _ in self.sources_in(type_.file.folder)]
+            files = [*self.project.files_in_with(type_.file.folder, word, ".go")]
         embeds = re.compile(rb"[\n{;]\s*\*?(?:\w+\.)?(%b)(?:\[.*\])?[ \t]*[\r\n};`/]" % re.escape(word.encode()))
         found = []
-        for file in filter(None, map(self.project.file, paths)):
+        for file in filter(None, files):
             for place in embeds.finditer(file.data):
                 name = file.root.at(place.start(1))
                 struct = name.around(("struct_type",))

@@ -1,5 +1,6 @@
 """What each occurrence of a name in Go is: a definition, or a use with its meaning and its role."""
 
+import re
 from collections.abc import Iterator
 
 from rf.symbols.resolvers.go import declarations
@@ -7,7 +8,7 @@ from rf.symbols.resolvers.go.expressions import callee_of, name_of
 from rf.symbols.resolvers.go.interfaces import Interfaces
 from rf.symbols.resolvers.go.library import form_of
 from rf.symbols.resolvers.go.types import literal_of
-from rf.symbols.resolvers.tree import Node
+from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, Value, either
 from rf.symbols.resolvers.verdict import OTHER, Lead, Role, Verdict
 
@@ -15,6 +16,9 @@ _SELECTORS = ("selector_expression", "qualified_type")
 _CALLS = ("call_expression", "type_conversion_expression")
 _LISTED = ("function_declaration", "method_declaration", *declarations.TYPE_SPECS, *declarations.VALUE_SPECS)
 _AROUND_A_NAME = ("generic_type", "index_expression", "type_instantiation_expression", "parenthesized_expression")
+# The parser knows `new` of a type alone. Since pointers don't count, `new(value)` is as good as `(value)`.
+_TYPE_FOLLOWS = r"[A-Za-z_*\[][\w.*\[\]]*\)|[*\[\]]*(?:struct|interface|chan|func|map)\b"
+_NEW_OF_A_VALUE = re.compile(rf"new\((?<![\w.]new\()(?<!func new\()(?<!\) new\()(?!{_TYPE_FOLLOWS})")
 
 
 class Go(Interfaces):
@@ -22,6 +26,9 @@ class Go(Interfaces):
     string_kinds = frozenset(("interpreted_string_literal", "raw_string_literal", "rune_literal"))
     function_kinds = declarations.FUNCTIONS
     call_kinds = ", ".join(_CALLS)
+
+    def prepare(self, file: File, text: str) -> str:
+        return _NEW_OF_A_VALUE.sub("   (", text) if "new(" in text else text
 
     def definition_at(self, name: Node) -> Definition | None:
         found: Definition | None = declarations.definition_at(name)
@@ -51,7 +58,7 @@ class Go(Interfaces):
             return self.lookup(name)
         field = Foreign() if form_of(type_) else None
         constant = self.lookup(name)
-        is_value = isinstance(constant, Definition) and constant.kind == "variable"
+        is_value = isinstance(constant, Definition) and constant.kind in ("variable", "local")
         return either([field, constant], undecided=True) if is_value else field
 
     def receiver(self, name: Node) -> Value:

@@ -4,12 +4,12 @@ import re
 from abc import ABC
 
 from rf.symbols.resolvers.javascript import definitions, scopes, syntax
-from rf.symbols.resolvers.javascript.exports import WHOLE, exported_as, exports_of
+from rf.symbols.resolvers.javascript.exports import WHOLE, exported_as, exports_of, wrapped_by
 from rf.symbols.resolvers.javascript.overrides import Overrides
 from rf.symbols.resolvers.resolver import is_same
 from rf.symbols.resolvers.texts import places_of
 from rf.symbols.resolvers.tree import File, Node
-from rf.symbols.resolvers.values import Definition, Module
+from rf.symbols.resolvers.values import Definition, Module, options_of
 from rf.symbols.resolvers.verdict import Lead
 
 _SPECIFIER = re.compile(rb"""(?:\bfrom|\bimport\s*\(|\brequire\s*\()\s*['"`]([^'"`\n]+)['"`]""")
@@ -43,12 +43,16 @@ class Aliases(Overrides, ABC):
         if holder is None or holder.parent_kind in ("export_statement", "assignment_expression"):
             return True
         uses = (file.root.at(start) for start, _ in places_of(file.data, target.word))
-        return any(use.parent_kind in (*_STORED, "export_statement") for use in uses)
+        return any(use.parent_kind in (*_STORED, "export_statement") for use in uses) or self.is_default(
+            Module(file.path), target
+        )
 
     def aliases(self, name: Node) -> list[Lead]:
         found = []
         for word in exported_as(name):
             found += self._importers(name.file.path) if word in ("default", WHOLE) else [Lead(word)]
+        if (statement := name.around(("export_statement",))) and wrapped_by(statement) == name:
+            found += self._importers(name.file.path)
         if (local := _renamed_to(name)) and local.text != name.text and self.is_alias(local):
             found.append(Lead(local.text, name.file.path))
         return found
@@ -86,8 +90,8 @@ class Aliases(Overrides, ABC):
 
     def is_default(self, module: Module, target: Definition) -> bool:
         file = self.project.file(module.path)
-        named = exports_of(file.root).named if file else {}
-        return any(word in named and is_same(self.exported(module, word, "any"), target) for word in ("default", WHOLE))
+        words = exports_of(file.root).named.keys() & {"default", WHOLE} if file else ()
+        return any(is_same(each, target) for word in words for each in options_of(self.exported(module, word, "any")))
 
 
 def _renamed_to(name: Node) -> Node | None:

@@ -11,6 +11,7 @@ from rf.symbols.resolvers.javascript.types import (
     PRIMITIVE,
     Indexed,
     Intersection,
+    Picked,
     Shape,
     Text,
     Tuple,
@@ -77,10 +78,15 @@ class Annotations(Names, ABC):
         return None
 
     def _mapped(self, literal: Node) -> Type:
-        """`{ [K in keyof T]: ... }` has the members of T."""
-        clause = literal.first.child("mapped_type_clause") if literal.first else None
+        """`{ [K in keyof T]: T[K] }` has the members of T."""
+        signature = literal.first
+        clause = signature.child("mapped_type_clause") if signature else None
         keys = clause.field("type") if clause else None
-        return self.written_type(keys.first) if keys and keys.kind == "index_type_query" else None
+        if not signature or not clause or not keys or keys.kind != "index_type_query":
+            return None
+        subject = keys.children[0]
+        is_kept = f"{subject.text}[{clause.field_text('name')}]" == signature.field_text("type").lstrip("?+-: ")
+        return self.written_type(subject) if is_kept else None
 
     def _reference(self, node: Node) -> Type:
         name = syntax.name_of(node.field("name") if node.kind == "generic_type" else node)
@@ -106,6 +112,8 @@ class Annotations(Names, ABC):
         declaration = meant.node
         if declaration.kind == "type_parameter":
             return Variable(declaration)
+        if meant.word in ("Pick", "Omit") and meant.file is library.declarations() and len(arguments) == 2:
+            return Picked(arguments[0], arguments[1], keeps=meant.word == "Pick")
         if declaration.kind == "type_alias_declaration":
             return substitute(self.written_type(declaration.field("value")), self.given(declaration, arguments))
         if declaration.kind in ("enum_declaration", "enum_assignment", "property_identifier"):

@@ -110,9 +110,10 @@ def _assigned(name: Node) -> Definition | None:
     holder = shapes.holder_of(name)
     if holder and shapes.members_named(*holder, name.text)[:1] == [name]:
         return _member(name, assignment, *holder)
-    if holder is None and syntax.function_in(assignment) and whole.field_text("object").endswith(".prototype"):
+    if holder is None and syntax.function_in(assignment):
         owner = whole.field_text("object").removesuffix(".prototype")
-        return Definition((name.file.path, name.start), f"{owner}.{name.text}", "method", name, assignment)
+        qualified = f"{owner}.{name.text}" if owner.isidentifier() and owner != "this" else name.text
+        return Definition((name.file.path, name.start), qualified, "method", name, assignment)
     return None
 
 
@@ -180,6 +181,11 @@ def preferred(names: list[Node]) -> Definition | None:
     """Of the declarations of one symbol, the one with a body."""
     found = [each for each in map(definition_at, names) if each]
     return next((each for each in found if not each.is_declaration), found[0] if found else None)
+
+
+def is_patch(member: Definition) -> bool:
+    """Whether it is a function that is assigned to an object of which its file tells nothing."""
+    return member.is_member and member.node.kind == "assignment_expression" and shape_of(member) is None
 
 
 def with_body(function: Definition) -> Definition:

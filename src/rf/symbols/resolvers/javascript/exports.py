@@ -87,6 +87,15 @@ def _spread_in(literal: Node) -> Iterator[Node]:
     return (each.children[0] for each in literal.children if each.kind == "spread_element")
 
 
+def wrapped_by(statement: Node) -> Node | None:
+    """`B` in `export default memo(B)` or `export default connect(a)(B)`."""
+    value = syntax.bare(statement.field("value")) if statement.kind == "export_statement" else None
+    inner = value
+    while inner and inner.kind == "call_expression":
+        inner = next(iter(syntax.arguments_of(inner)), None)
+    return inner if inner and inner != value and inner.kind == "identifier" else None
+
+
 def exported_as(name: Node) -> list[str]:
     """The words under which this very occurrence exports what it names from its file."""
     named = exports_of(name.file.root).named

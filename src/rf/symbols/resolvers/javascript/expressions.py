@@ -79,9 +79,8 @@ class Expressions(Narrowing, ABC):
             return Module(name.file.path)
         meant = self.named(name, "value")
         type_ = self.type_of_meaning(meant)
-        return (
-            self.narrowed(name, type_) if isinstance(meant, Definition) and meant.kind in ("local", "field") else type_
-        )
+        is_variable = isinstance(meant, Definition) and meant.kind in ("local", "field", "variable")
+        return self.narrowed(name, type_) if is_variable else type_
 
     def _of_member(self, access: Node) -> Type:
         if syntax.is_module_exports(access):
@@ -126,7 +125,7 @@ class Expressions(Narrowing, ABC):
         if word in ("bind", "call", "apply") and self.signatures(function := self.type_of(callee.first)):
             return function if word == "bind" else self.result_of(function, None, False)
         if word and (self.type_of(callee.first) == PRIMITIVE or isinstance(self.type_of(callee.first), Text)):
-            return PRIMITIVE
+            return library.generic("Array", PRIMITIVE) if word in ("split", "match") else PRIMITIVE
         result = self.result_of(self.type_of(callee), call, call.kind == "new_expression")
         return self.awaited(result) if callee.parent_kind == "await_expression" else result
 

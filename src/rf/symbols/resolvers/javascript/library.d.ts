@@ -76,10 +76,11 @@ type Required<T> = T;
 type Readonly<T> = T;
 type NonNullable<T> = T;
 type NoInfer<T> = T;
-type Pick<T> = T;
-type Omit<T> = T;
 type Exclude<T> = T;
 type Extract<T> = T;
+// annotations.py makes these.
+type Pick = intrinsic;
+type Omit = intrinsic;
 // The keys are those of RETURNED, AWAITED and MADE in types.py.
 type ReturnType<T> = T["()"];
 type Awaited<T> = T["await ()"];
@@ -107,7 +108,23 @@ declare const Object: {
 };
 declare function structuredClone<T>(value: T): T;
 
-declare namespace react {
+declare module "@angular/core" {
+  function inject<T>(token: new () => T): T;
+  function signal<T>(first: T): () => T;
+  function computed<T>(make: () => T): () => T;
+}
+
+declare module "vue" {
+  interface Ref<T> {
+    value: T;
+  }
+  function ref<T>(first: T): Ref<T>;
+  function shallowRef<T>(first: T): Ref<T>;
+  function computed<T>(make: () => T): Ref<T>;
+  function reactive<T>(value: T): T;
+}
+
+declare module "react" {
   interface RefObject<T> {
     current: T;
   }

@@ -1,4 +1,4 @@
-"""What the language, the browser, Node and React provide."""
+"""What the language, the browser, Node and a few frameworks provide."""
 
 import re
 from functools import cache
@@ -25,7 +25,9 @@ _GLOBAL_FAMILIES = re.compile(
 COMMON_MEMBERS = frozenset(
     """toString valueOf length name at concat includes indexOf slice split trim replace match startsWith endsWith search
     call apply bind map filter forEach push pop join keys values entries then catch get set has add delete clear size
-    find some every sort""".split()
+    find some every sort reduce flat flatMap fill reverse shift unshift splice substring charAt charCodeAt repeat
+    toLowerCase toUpperCase toFixed padStart padEnd replaceAll lastIndexOf localeCompare normalize test exec next
+    finally""".split()
 )
 
 
@@ -39,13 +41,18 @@ def is_global(word: str) -> bool:
     return word in _GLOBALS or _GLOBAL_FAMILIES.fullmatch(word) is not None
 
 
+@cache
+def _scopes() -> dict[str, Node]:
+    """The body of each module, and under "" the file's top."""
+    root = declarations().root
+    modules = (each.children for each in root.find("module") if each.children)
+    return {"": root} | {syntax.key_text(name): body for name, body in modules}
+
+
 def declared(word: str, space: scopes.Space, module: str = "") -> list[Node]:
     """The names that declare a global, or an export of a module, in library.d.ts."""
-    scope: Node | None = declarations().root
-    if module and scope:
-        holders = scopes.bindings(scope).get(module, [])
-        scope = holders[0].parent.field("body") if holders and holders[0].parent and module == "react" else None
-    return scopes.in_space(scopes.bindings(scope).get(word, []), space) if scope and word != "react" else []
+    scope = _scopes().get(module)
+    return scopes.in_space(scopes.bindings(scope).get(word, []), space) if scope else []
 
 
 def generic(word: str, *arguments: Type) -> Shape:

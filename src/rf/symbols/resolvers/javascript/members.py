@@ -13,6 +13,7 @@ from rf.symbols.resolvers.javascript.types import (
     Bindings,
     Indexed,
     Intersection,
+    Picked,
     Shape,
     Text,
     Tuple,
@@ -97,8 +98,8 @@ class Members(Annotations, ABC):
                         return substitute(self.written_type(element.field("type")), dict(shape.bindings))
         return None
 
-    def ancestry(self, type_: Type) -> Iterator[Type]:
-        """The type, and all whose members it has, in the order of lookup. Bases are resolved only when reached."""
+    def ancestry(self, type_: Type, word: str = "") -> Iterator[Type]:
+        """The type, and all whose members it has, in the order of lookup. With a word, those that may give that one."""
         waiting = [type_]
         seen: set[object] = set()
         while waiting and len(seen) < MOST_ANCESTORS:
@@ -108,6 +109,9 @@ class Members(Annotations, ABC):
             if isinstance(each, Intersection):
                 waiting += reversed(each.parts)
                 continue
+            if isinstance(each, Picked):
+                waiting += [each.subject] if not word or self._keeps(each, word) else []
+                continue
             key = (each.node, each.static) if isinstance(each, Shape) else each
             if key not in seen:
                 seen.add(key)
@@ -115,6 +119,12 @@ class Members(Annotations, ABC):
                 if isinstance(each, Shape):
                     bases = self._bases(each.node, each.static) or ()
                     waiting += [substitute(base, dict(each.bindings)) for base in reversed(bases)]
+
+    def _keeps(self, picked: Picked, word: str) -> bool:
+        keys = alternatives(self.apparent(picked.keys))
+        if Text(word) in keys:
+            return picked.keeps
+        return not picked.keeps or not all(isinstance(key, Text) for key in keys)
 
     @guarded
     def _bases(self, shape: Node, static: bool) -> list[Type]:
@@ -147,13 +157,16 @@ class Members(Annotations, ABC):
             is_plain = option == types.PRIMITIVE or isinstance(option, Text | Tuple) or library.name_of(option)
             for member in self._members(option, word, type_ if len(options) == 1 else option):
                 is_ruled_out = is_plain and isinstance(member.meant, Foreign) and word not in library.COMMON_MEMBERS
-                if len(options) == 1 or not is_ruled_out:
+                if not is_ruled_out:
                     found.append(member)
         return found
 
     def _members(self, type_: Type, word: str, this: Type) -> list[Member]:
+        if isinstance(type_, Intersection):
+            found = [each for part in type_.parts for each in self._members(self.apparent(part), word, this)]
+            return [each for each in found if isinstance(each.meant, Definition)] or [Member(None) for _ in found[:1]]
         fallback: list[Member] = []
-        for each in self.ancestry(type_):
+        for each in self.ancestry(type_, word):
             if isinstance(each, Shape):
                 if meant := self.own(each.node, each.static, word):
                     return [Member(meant, dict(each.bindings) | {each.node: this})]

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.javascript import definitions, library, scopes, syntax
-from rf.symbols.resolvers.javascript.exports import WHOLE, exports_of
+from rf.symbols.resolvers.javascript.exports import WHOLE, exports_of, wrapped_by
 from rf.symbols.resolvers.javascript.modules import Modules
 from rf.symbols.resolvers.javascript.scopes import Space
 from rf.symbols.resolvers.javascript.types import Type
 from rf.symbols.resolvers.project import Project
 from rf.symbols.resolvers.resolver import Resolver
 from rf.symbols.resolvers.tree import File, Node
-from rf.symbols.resolvers.values import Definition, Foreign, Module, Value
+from rf.symbols.resolvers.values import Definition, Foreign, Module, Value, either
 
 _DECLARING = rb"\b(?:function|class|interface|type|enum|namespace|const|let|var)\s+"
 _SCRIPTS = (".ts", ".tsx", ".js", ".jsx")
@@ -190,6 +190,12 @@ class Names(Resolver, ABC):
             if specifier := syntax.loaded_by(name):
                 return self.whole(self.module_at(name, specifier))
             own = None if name.kind == "shorthand_property_identifier" else definitions.definition_at(name)
+            if (
+                own
+                and (wrapped := wrapped_by(own.node))
+                and isinstance(inner := self.named(wrapped, space), Definition)
+            ):
+                return either([own, inner], undecided=True)
             if found := own or self.named(name, space):
                 return found
         return self.bound(declared, "any") if declared else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rf.symbols.resolvers.javascript import syntax
 from rf.symbols.resolvers.javascript.context import Context
-from rf.symbols.resolvers.javascript.types import Intersection, Shape, Text, Type, alternatives, substitute, union
+from rf.symbols.resolvers.javascript.types import Shape, Text, Type, alternatives, substitute, union
 from rf.symbols.resolvers.tree import Node, table
 
 _EXITS = ("return_statement", "throw_statement", "continue_statement", "break_statement")
@@ -78,9 +78,7 @@ class Narrowing(Context, ABC):
         ]
         if not holds:
             return union(rest) if passing and (rest := [each for each in options if each not in passing]) else type_
-        if passing:
-            return union(passing)
-        return tested if type_ is None or tested is None or len(options) > 1 else Intersection((tested, type_))
+        return union(passing) if passing else tested
 
 
 def _tests_before(reference: Node) -> Iterator[tuple[Node, bool]]:

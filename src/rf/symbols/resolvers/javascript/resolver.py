@@ -15,6 +15,7 @@ from rf.symbols.resolvers.verdict import DEFINITION, OTHER, STRING, Role, Verdic
 _IMPORTING = ("import_statement", "import_alias", "export_clause", "namespace_export")
 _STORING = ("pair", "public_field_definition", "variable_declarator", "assignment_expression")
 _DATA = ("string", "template_string", "number", "true", "false", "object", "array")
+_KEYED = ("pair", "shorthand_property_identifier", "assignment_expression", "public_field_definition")
 _LOADERS = ("import", "require")
 _HERITAGE = ("extends_clause", "implements_clause", "extends_type_clause")
 _ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression")
@@ -38,9 +39,12 @@ class JavaScript(Aliases):
         found: Definition | None = definitions.definition_at(name)
         if found is None or self.is_alias(name):
             return None
-        if found.is_member and found.node.kind == "assignment_expression" and (holder := shapes.holder_of(name)):
+        if not found.is_member or found.node.kind != "assignment_expression":
+            return found
+        # An assignment defines a member only where no type declares it.
+        if holder := shapes.holder_of(name):
             return found if self.own(*holder, name.text) == found else None
-        return found
+        return None if any(isinstance(each, Definition) for each in options_of(self.meaning(name))) else found
 
     def defined_by(self, node: Node) -> Definition | None:
         return definitions.defined_by(node)
@@ -86,8 +90,6 @@ class JavaScript(Aliases):
         string = node.parent if node.kind == "string_fragment" else None
         if string and string.is_field("source", "import_statement", "export_statement"):
             return STRING
-        if string and target and target.name_node == string:
-            return DEFINITION
         return super().judge(node, start, end, target)
 
     def _judge_loading(self, loader: Node, target: Definition) -> Verdict:
@@ -112,7 +114,8 @@ class JavaScript(Aliases):
         is_key = name.kind == _SHORTHAND or (name.parent is not None and name.parent.parent_kind == "object")
         if defined and is_key and defined.is_member and target.is_member:
             return self._judge_key(defined, target)
-        if defined and name.kind != _SHORTHAND and not (name.kind == _SHORTHAND_PATTERN and target.kind != "local"):
+        is_also_use = name.kind == _SHORTHAND or (name.kind == _SHORTHAND_PATTERN and target.kind != "local")
+        if defined and not is_also_use and not definitions.is_patch(defined):
             return self._judge_definition(defined, target)
         return self._judge_use(name, target)
 
@@ -135,11 +138,14 @@ class JavaScript(Aliases):
             meaning = self.named(name, "value")  # `({ name } = a)` writes to a variable
         options = options_of(meaning)
         if any(is_same(option, target) for option in options):
-            return Verdict("possible" if isinstance(meaning, Either) else "certain", self.role(name))
+            if not isinstance(meaning, Either):
+                return Verdict("certain", self.role(name))
+            return Verdict("possible", self.role(name), "default" if _has_default(options) else "")
         for option in options:
             if via := self._via(name, option, target):
                 return Verdict("possible", self.role(name), via)
-        return Verdict("possible", self.role(name)) if None in options and self.can_mean(name, target) else OTHER
+        is_open = None in options or (_adds_to_a_library(target) and any(isinstance(o, Foreign) for o in options))
+        return Verdict("possible", self.role(name)) if is_open and self.can_mean(name, target) else OTHER
 
     def _via(self, name: Node, meant: Value, target: Definition) -> str:
         if isinstance(meant, Definition) and (_may_declare(meant, target) or self._holds(meant, target)):
@@ -148,7 +154,7 @@ class JavaScript(Aliases):
 
     def _holds(self, field: Definition, target: Definition) -> bool:
         """As `api.save` does after `const api = { save }`."""
-        value = self.stored_value(field.name_node) if field.kind == "field" and not target.is_member else None
+        value = self.stored_value(field.name_node) if field.node.kind in _KEYED and not target.is_member else None
         return value is not None and is_same(self.meaning(value), target)
 
     def _judge_construction(self, name: Node, target: Definition) -> Verdict:
@@ -228,6 +234,14 @@ class JavaScript(Aliases):
 def _outside(meant: Value) -> Value:
     is_library = isinstance(meant, Definition) and meant.file is library.declarations()
     return Foreign(meant.name) if is_library and isinstance(meant, Definition) else meant
+
+
+def _adds_to_a_library(target: Definition) -> bool:
+    return definitions.is_patch(target) or target.node.around(("ambient_declaration",)) is not None
+
+
+def _has_default(options: tuple[Value, ...]) -> bool:
+    return any(isinstance(each, Definition) and each.name_node.kind == "default" for each in options)
 
 
 def _may_declare(one: Definition, other: Definition) -> bool:

@@ -56,6 +56,15 @@ class Indexed:
 
 
 @dataclass(frozen=True, slots=True)
+class Picked:
+    """`Pick<T, K>`, or without `keeps`, `Omit<T, K>`."""
+
+    subject: "Type"
+    keys: "Type"
+    keeps: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Text:
     """A string literal."""
 
@@ -63,7 +72,7 @@ class Text:
 
 
 # A Foreign is a primitive, or something of a library's whose members are the library's too.
-Type: TypeAlias = Shape | Variable | Union | Intersection | Tuple | Indexed | Text | Module | Foreign | None
+Type: TypeAlias = Shape | Variable | Union | Intersection | Tuple | Indexed | Picked | Text | Module | Foreign | None
 Bindings: TypeAlias = Mapping[Node, Type]
 NOTHING = Foreign("undefined")  # also null, void and never
 PRIMITIVE = Foreign("primitive")
@@ -102,6 +111,8 @@ def substitute(type_: Type, bindings: Bindings, nesting: int = 0) -> Type:
             return Tuple(tuple(substitute(each, bindings, nesting + 1) for each in elements))
         case Indexed(subject, key):
             return Indexed(substitute(subject, bindings, nesting + 1), substitute(key, bindings, nesting + 1))
+        case Picked(subject, keys, keeps):
+            return Picked(substitute(subject, bindings, nesting + 1), substitute(keys, bindings, nesting + 1), keeps)
     return type_
 
 
