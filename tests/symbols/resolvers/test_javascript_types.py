@@ -168,3 +168,10 @@ const state = { door: false }
 state.door.«possible»close(); "a b".split(" ").map(load)[0].«possible»close()
 """
     using_a_door(tree, code, "a.js")
+
+
+def test_a_constructor_calls_its_bases_and_its_own_methods(tree):
+    assert callees(tree, {"a.ts": """
+        class Base { constructor() {} ; open() {} }
+        export class Door extends Base { «target»constructor() { super(); this.open(); [1].map(String) } }
+    """}) == ["Base.constructor", "Base.open"]  # fmt: skip

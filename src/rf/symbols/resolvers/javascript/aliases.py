@@ -18,7 +18,7 @@ _PASSES_A_DEFAULT_ON = re.compile(
 )
 # How the specifiers end that are made of dots alone, such as "..".
 _DOTS = (".'", '."', "./'", './"')
-_STORED = ("export_specifier", "object", "pair", "assignment_expression")
+_STORING = ("export_statement", "export_specifier", "object", "pair", "assignment_expression")
 
 
 class Aliases(Overrides, ABC):
@@ -42,10 +42,10 @@ class Aliases(Overrides, ABC):
         holder = target.node.parent if target.node.kind == "variable_declarator" else target.node
         if holder is None or holder.parent_kind in ("export_statement", "assignment_expression"):
             return True
+        if b"export" not in file.data and scope.kind != "program":
+            return False
         uses = (file.root.at(start) for start, _ in places_of(file.data, target.word))
-        return any(use.parent_kind in (*_STORED, "export_statement") for use in uses) or self.is_default(
-            Module(file.path), target
-        )
+        return any(use.parent_kind in _STORING for use in uses) or self.is_default(Module(file.path), target)
 
     def aliases(self, name: Node) -> list[Lead]:
         found = []

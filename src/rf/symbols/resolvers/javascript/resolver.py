@@ -26,7 +26,7 @@ class JavaScript(Aliases):
     name_kinds = syntax.NAMES | {"default"}
     string_kinds = frozenset(("string", "template_string", "regex", "jsx_text", "template_literal_type"))
     function_kinds = syntax.FUNCTIONS
-    call_kinds = ", ".join(sorted(syntax.CALLS))
+    call_kinds = "call_expression, new_expression"
 
     def prepare(self, file: File, text: str) -> str:
         return preparing.prepared(file.path, text)
@@ -205,7 +205,10 @@ class JavaScript(Aliases):
         return name
 
     def calls_in(self, function: Definition) -> Iterator[Node]:
-        return super().calls_in(definitions.with_body(function))
+        """A component's tag is a call too."""
+        tags = ", jsx_opening_element, jsx_self_closing_element" if function.file.grammar == "tsx" else ""
+        calls = definitions.with_body(function).node.find(self.call_kinds + tags)
+        return iter(sorted(filter(None, map(self.called_name, calls)), key=lambda name: name.start))
 
     def stored_value(self, name: Node) -> Node | None:
         if name.kind == _SHORTHAND:
