@@ -21,6 +21,7 @@ class Row:
 
 ROWS = (
     Row("python.resolver.Python", {"python": "py pyi pyw"}),
+    Row("java.resolver.Java", {"java": "java"}),
 )  # fmt: skip
 _BY_EXTENSION = {
     extension: (row, grammar)

@@ -1,0 +1,255 @@
+"""The static types of Java's expressions."""
+
+from abc import ABC
+
+from rf.symbols.resolvers.guard import guarded
+from rf.symbols.resolvers.java import declarations, library
+from rf.symbols.resolvers.java.declarations import arguments_of, parameters_of
+from rf.symbols.resolvers.java.library import BOXES, WIDENING, name_of, primitive
+from rf.symbols.resolvers.java.members import Found, Members, class_of
+from rf.symbols.resolvers.java.overloads import FUNCTION_VALUES, Fit, spread
+from rf.symbols.resolvers.java.types import instance_of
+from rf.symbols.resolvers.tree import Node
+from rf.symbols.resolvers.values import Definition, Instance, TypeVariable, Value, substitute
+
+_LITERALS = {"true": "boolean", "false": "boolean", "instanceof_expression": "boolean"}
+_LITERALS |= {"character_literal": "char", "null_literal": "null"}
+_COMPARISONS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
+_UNBOXED = {box: name for name, box in BOXES.items()}
+
+
+class Expressions(Members, ABC):
+    @guarded
+    def type_of(self, node: Node | None) -> Value:
+        if node is None:
+            return None
+        match node.kind:
+            case "identifier":
+                return self._value_of(self.variable(node), self._this_of(node))
+            case "field_access":
+                return self._field_type(node)
+            case "method_invocation":
+                return self._result(node)
+            case "this" | "super":
+                around = declarations.types_around(node)
+                return (Instance(around[0]) if node.kind == "this" else self.superclass(around[0])) if around else None
+            case "object_creation_expression":
+                body = node.child("class_body")
+                return instance_of(declarations.type_with(body)) if body else self.created_type(node)
+            case "cast_expression":
+                return self.written_type(node.field("type"))
+            case "parenthesized_expression" | "assignment_expression" | "update_expression" | "unary_expression":
+                return self.type_of(node.first)
+            case "array_access":
+                return library.element_of(self.type_of(node.field("array")))
+            case "array_creation_expression":
+                dimensions = sum(each.text.count("[") if each.kind == "dimensions" else 1 for each in node.fields("dimensions"))
+                return library.array_of(self.written_type(node.field("type")), dimensions)
+            case "ternary_expression":
+                return self._common(self.type_of(node.field("consequence")), self.type_of(node.field("alternative")))
+            case "binary_expression":
+                return self._binary(node)
+            case "string_literal":
+                return self.lang(node.file, "String")
+            case "class_literal":
+                return self.lang(node.file, "Class", self.written_type(node.first))
+        return _literal(node)
+
+    def _this_of(self, name: Node) -> Value:
+        """The class through which a bare name reaches its field."""
+        meant = self.variable(name)
+        owner = self.owner(meant) if isinstance(meant, Definition) and meant.kind == "field" else None
+        around = declarations.types_around(name) if owner else []
+        return next((Instance(each) for each in around if owner and self.is_subtype(each, owner)), None)
+
+    def _field_type(self, access: Node) -> Value:
+        outer, word = self.qualifier(access.field("object")), access.field_text("field")
+        if word == "this":
+            return instance_of(outer)
+        return primitive("int") if name_of(outer) == "[]" else self._value_of(self.selected(access), outer)
+
+    def _value_of(self, variable: Value, receiver: Value) -> Value:
+        if not isinstance(variable, Definition) or variable.is_type:
+            return None
+        if variable.node.kind == "enum_constant":
+            return instance_of(self.owner(variable))
+        if variable.kind == "field":
+            return substitute(self.declared_type(variable.node), self.bindings_of(variable, receiver))
+        return self._local_type(variable)
+
+    def _local_type(self, local: Definition) -> Value:
+        node = local.node
+        if node.kind in ("lambda_expression", "inferred_parameters"):
+            function = node if node.kind == "lambda_expression" else node.parent
+            given = self.given_to(function) if function else None
+            return dict(zip(parameters_of(function), given, strict=False)).get(local.name_node) if given else None
+        if node.kind in ("instanceof_expression", "type_pattern", "record_pattern_component"):
+            return None if node.children[-2].text == "var" else self.written_type(node.children[-2])
+        if caught := node.child("catch_type"):
+            return self.written_type(caught.first) if len(caught.children) == 1 else None
+        holder = node.parent if node.kind == "variable_declarator" and node.parent else node
+        if holder.field_text("type") not in ("var", "val"):
+            return self.declared_type(node)
+        value = self.type_of(node.field("value"))
+        if node.kind != "enhanced_for_statement":
+            return value
+        iterator = next(iter(self.methods_of(value, "iterator")), None)
+        result = substitute(self.declared_type(iterator.node), self.bindings_of(iterator, value)) if iterator else None
+        return result.arguments[0] if isinstance(result, Instance) and result.arguments else library.element_of(value)
+
+    def _common(self, one: Value, other: Value) -> Value:
+        if self.fit(other, one) == Fit.YES and isinstance(one, Instance) and other:
+            return one
+        return other if self.fit(one, other) == Fit.YES and isinstance(other, Instance) and one else None
+
+    def _binary(self, node: Node) -> Value:
+        operator = node.field_text("operator")
+        if operator in _COMPARISONS:
+            return primitive("boolean")
+        names = []
+        for side in ("right", "left"):  # a long sum nests to the left
+            names.append(name_of(self.type_of(node.field(side))))
+            if names[-1] == "String":
+                return self.lang(node.file, "String")
+        names = [_UNBOXED.get(name, name) for name in (names[1:] if operator in ("<<", ">>", ">>>") else names)]
+        if all(name in WIDENING for name in names):
+            return primitive(max("int", *names, key=WIDENING.index))
+        return primitive("boolean") if "boolean" in names and operator != "+" else None
+
+    def _result(self, call: Node) -> Value:
+        found, word = self.called(call), call.field_text("name")
+        if found is None:
+            return None
+        if found.methods:
+            results = {self._result_of(each, found.receiver, call) for each in found.methods}
+            return results.pop() if len(results) == 1 else None
+        if word in library.OBJECT_METHODS:
+            methods = self.methods_of(self.lang(call.file, "Object"), word)
+            return self.declared_type(methods[0].node) if methods else None
+        component = self.field_of(found.receiver, word)
+        is_accessor = component is not None and component.node.kind == "formal_parameter"
+        return self._value_of(component, found.receiver) if is_accessor else None
+
+    def _result_of(self, method: Definition, receiver: Value, call: Node) -> Value:
+        declared = self.declared_type(method.node)
+        if not _has_variables(declared):
+            return declared
+        bindings = self._call_bindings(method, receiver, call)
+        own = declarations.type_parameters_of(method.node)
+        for argument, parameter in self._passed(method, receiver, call) if own.keys() - bindings.keys() else ():
+            if argument.kind in FUNCTION_VALUES:
+                self._infer(self._signature(parameter)[-1], self._returned_by(argument), bindings, own)
+        return substitute(declared, bindings)
+
+    def _passed(self, method: Definition, receiver: Value, call: Node) -> list[tuple[Node, Value]]:
+        """Each argument, with the type of its parameter."""
+        arguments, parameters = arguments_of(call), self.parameter_types(method, receiver)
+        if declarations.is_variadic(method):
+            is_array = len(arguments) == len(parameters) and name_of(self.type_of(arguments[-1])) == "[]"
+            parameters = parameters if is_array else spread(parameters, len(arguments))
+        return list(zip(arguments, parameters, strict=False))
+
+    def _call_bindings(self, method: Definition, receiver: Value, call: Node) -> dict[str, Value]:
+        """From the receiver, and from all arguments but lambdas."""
+        own, inferred = declarations.type_parameters_of(method.node), dict[str, Value]()
+        if written := call.field("type_arguments"):
+            inferred = dict(zip(own, map(self.written_type, written.children), strict=False))
+        elif own:
+            for argument, parameter in self._passed(method, None, call):
+                if argument.kind not in FUNCTION_VALUES and _has_variables(parameter):
+                    self._infer(parameter, self.type_of(argument), inferred, own)
+        return self.bindings_of(method, receiver) | inferred
+
+    def _infer(self, declared: Value, actual: Value, bindings: dict[str, Value], wanted: dict[str, Node]) -> None:
+        if isinstance(declared, TypeVariable) and declared.name in wanted and actual and name_of(actual) != "null":
+            if name_of(actual) in BOXES:
+                actual = self.lang(wanted[declared.name].file, BOXES[name_of(actual)])
+            known = bindings.get(declared.name, actual)
+            bindings[declared.name] = actual if known == actual else self._common(known, actual)
+        elif isinstance(declared, Instance) and isinstance(actual, Instance):
+            given = actual.arguments
+            if isinstance(declared.type, Definition) and declared.type != actual.type:
+                given = tuple(self.bindings(actual, declared.type).values())
+            for inner, each in zip(declared.arguments, given, strict=False):
+                self._infer(inner, each, bindings, wanted)
+
+    def _signature(self, interface: Value) -> list[Value]:
+        """The types of a functional interface's parameters, and last that of its result."""
+        type_ = class_of(interface)
+        method = self.functional_method(type_) if isinstance(type_, Definition) else None
+        if method is None:
+            return [None]
+        result = substitute(self.declared_type(method.node), self.bindings_of(method, interface))
+        return [*self.parameter_types(method, interface), result]
+
+    def _returned_by(self, function: Node) -> Value:
+        if function.kind == "lambda_expression":
+            return self.type_of(function.field("body"))
+        found = self.referenced(function)
+        if found and function.child("new"):
+            return instance_of(found.receiver)
+        if not found or len(found.methods) != 1:
+            return None
+        result = self.declared_type(found.methods[0].node)
+        return None if _has_variables(result) else result
+
+    @guarded
+    def given_to(self, function: Node) -> list[Value] | None:
+        """The types of what a lambda or a method reference is called with."""
+        signature = self._signature(self._expected(function))
+        return None if signature == [None] else signature[:-1]
+
+    def _expected(self, node: Node) -> Value:
+        parent = node.parent
+        if parent is None:
+            return None
+        match parent.kind:
+            case "variable_declarator" | "cast_expression":
+                return self.declared_type(parent)
+            case "assignment_expression":
+                return self.type_of(parent.field("left"))
+            case "parenthesized_expression" | "ternary_expression":
+                return self._expected(parent)
+            case "return_statement":
+                function = parent.around(("lambda_expression", "method_declaration"))
+                return self.declared_type(function) if function else None
+            case "argument_list" if (call := parent.parent) and call.kind != "enum_constant":
+                found = self.called(call) if call.kind == "method_invocation" else self.constructed(call)
+                options = {self._parameter_for(node, each, found.receiver, call) for each in found.methods} if found else set()
+                return options.pop() if len(options) == 1 else None
+        return None
+
+    def _parameter_for(self, argument: Node, method: Definition, receiver: Value, call: Node) -> Value:
+        parameter = dict(self._passed(method, None, call)).get(argument)
+        return substitute(parameter, self._call_bindings(method, receiver, call))
+
+    @guarded
+    def referenced(self, reference: Node) -> Found | None:
+        """For `A::b` and `A::new`."""
+        receiver = self.qualifier(reference.first)
+        is_creation = reference.child("new") is not None
+        methods = self.constructors(receiver) if is_creation else self.methods_of(receiver, reference.children[-1].text)
+        given = self.given_to(reference) if len(methods) > 1 else None
+        if given is None:
+            return Found(methods, receiver)
+        fitting = []
+        for method in methods:
+            is_unbound = isinstance(receiver, Definition) and not is_creation
+            passed = given[1:] if is_unbound and not declarations.has_modifier(method, "static") else given
+            if declarations.takes(method, len(passed)):
+                is_open = declarations.is_variadic(method)
+                if is_open or all(map(self.fit, passed, self.parameter_types(method, receiver))):
+                    fitting.append(method)
+        return Found(fitting or methods, receiver)
+
+
+def _has_variables(type_: Value) -> bool:
+    return isinstance(type_, TypeVariable) or (isinstance(type_, Instance) and any(map(_has_variables, type_.arguments)))
+
+
+def _literal(node: Node) -> Value:
+    if node.kind.endswith("integer_literal"):
+        return primitive("long" if node.text[-1] in "lL" else "int")
+    if node.kind.endswith("floating_point_literal"):
+        return primitive("float" if node.text[-1] in "fF" else "double")
+    return primitive(_LITERALS[node.kind]) if node.kind in _LITERALS else None
