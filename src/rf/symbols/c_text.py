@@ -7,35 +7,35 @@ from rf.symbols.grammar import Prepared
 from rf.symbols.structure import Definition, Places
 from rf.symbols.symbol import Span
 
-_ARGUMENTS = r"\((?:[^(){};]++|\((?:[^(){};]++|\([^(){};]*+\))*+\))*+\)"
+ARGUMENTS = r"\((?:[^(){};]++|\((?:[^(){};]++|\([^(){};]*+\))*+\))*+\)"
 _MACRO = r"[A-Z][A-Z\d]*_[A-Z\d_]*+"
-_TEXTS = (
+TEXTS = (
     r"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)|//[^\n]*|"
     r"""R"(\w*)\(.*?\)\1"|"(?:[^"\\\n]++|\\\r?.)*+"|'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"""
 )
-_DIRECTIVE = r"\n[ \t]*+#[ \t]*(\w*)[ \t]*(\w*)(?:\([^)]*\))?(?:[^\n\\]++|\\\r?.)*+"
+DIRECTIVE = r"\n[ \t]*+#[ \t]*(\w*)[ \t]*(\w*)(?:\([^)]*\))?(?:[^\n\\]++|\\\r?.)*+"
 _BODY = r"\)(?:\s*+(?:const|noexcept|override|final)\b)*+\s*+\{|=\s*+\{"
-_KNOWN_ATTRIBUTE = (
+KNOWN_ATTRIBUTE = (
     rf"__(?<!\w__)(?:(?:attribute(?:__)?|declspec|printf|scanf|aligned|section|(?:re)?alloc_size|acquires|releases"
-    rf"|must_hold|cond_acquires|diagnose_as|assume_aligned)\s*{_ARGUMENTS}"
+    rf"|must_hold|cond_acquires|diagnose_as|assume_aligned)\s*{ARGUMENTS}"
     r"|(?:__cacheline\w+|cacheline\w+|(?:mem|cpu|net_)?(?:init|exit)(?:data|const|data_memblock)?|user|iomem|rcu|percpu"
     r"|read_mostly|ro_after_init|maybe_unused|always_unused|used|packed|weak|force|bitwise|refdata|visible"
     r"|randomize_layout|page_aligned_\w+|nosavedata)\b(?!\())"
 )
-_ATTRIBUTES = (
+ATTRIBUTES = (
     r'(extern\s*"[ ]*"\s*\{?)',
     r"\n(@[^\n]*)",  # Objective-C, whose headers also end in .h
     # between the parameters and the body
-    rf"\)(?:\s*const\b)?((?:\s++(?:__\w++|{_MACRO})(?:{_ARGUMENTS})?){{1,6}}+)(?=\s*[{{;])",
+    rf"\)(?:\s*const\b)?((?:\s++(?:__\w++|{_MACRO})(?:{ARGUMENTS})?){{1,6}}+)(?=\s*[{{;])",
     # with arguments, before a function's name or the next declaration
-    rf"\b((?:__\w++|{_MACRO}){_ARGUMENTS})(?=[\s*]*+(?!const\b|noexcept\b)\w++[\s*&:<]++[\w:])",
+    rf"\b((?:__\w++|{_MACRO}){ARGUMENTS})(?=[\s*]*+(?!const\b|noexcept\b)\w++[\s*&:<]++[\w:])",
     # between `class` and its name
-    rf"(?:class|struct)\s+([A-Z][A-Z\d_]++(?:{_ARGUMENTS})?)\s+(?!final\b)\w+\s*(?:final\s*)?[:{{]",
+    rf"(?:class|struct)\s+([A-Z][A-Z\d_]++(?:{ARGUMENTS})?)\s+(?!final\b)\w+\s*(?:final\s*)?[:{{]",
     # alone on a line, like Q_OBJECT
     rf"\n[ \t]*+({_MACRO})[ \t\r]*(?=\n\s*(?:\n|\Z|public|private|class|namespace|template|typedef|struct))",
 )
-_MACRO_STATEMENT = (
-    rf"\n(?:static |const )*+(?P<macro>{_MACRO}|TEST) ?(?P<arguments>{_ARGUMENTS})(?=\s*(?P<next>[;{{]))\s?"
+MACRO_STATEMENT = (
+    rf"\n(?:static |const )*+(?P<macro>{_MACRO}|TEST) ?(?P<arguments>{ARGUMENTS})(?=\s*(?P<next>[;{{]))\s?"
 )
 _RETURN_TYPE = r"\n[ \t]*+((?:(?!typedef\b|operator\b)\w++[ \t*]*+(?:\r?\n[ \t*]*+)?){2,12})(?<!\w)\w++\s*\((?!\s*\*)"
 
@@ -66,21 +66,21 @@ def simplify(text: str, cpp: bool) -> Prepared:
         return "\n".ljust(len(found[0]))
 
     # A pattern that starts with a newline is found much faster than one that starts with ^.
-    text = _regex(_TEXTS).sub(blank_text, "\n" + text)
+    text = _regex(TEXTS).sub(blank_text, "\n" + text)
     if "#" in text:
-        text = _regex(_DIRECTIVE).sub(blank_directive, text)
+        text = _regex(DIRECTIVE).sub(blank_directive, text)
     if "__" in text:
-        text = _regex(_KNOWN_ATTRIBUTE).sub(lambda found: " " * len(found[0]), text)
+        text = _regex(KNOWN_ATTRIBUTE).sub(lambda found: " " * len(found[0]), text)
     text = _without_bodies(text)
-    text = _regex(_MACRO_STATEMENT).sub(lambda found: _expand(found, cpp), text)
-    for attribute in _ATTRIBUTES:
-        text = _regex(attribute).sub(_blank_group, text)
+    text = _regex(MACRO_STATEMENT).sub(lambda found: expand(found, cpp), text)
+    for attribute in ATTRIBUTES:
+        text = _regex(attribute).sub(blank_group, text)
     # The parser takes one word for a type, and trips over any macro beside it.
-    text = _regex(_RETURN_TYPE).sub(lambda found: _blank_group(found, "T"), text)
+    text = _regex(_RETURN_TYPE).sub(lambda found: blank_group(found, "T"), text)
     return Prepared(text[1:], Places(macros, comments, [], includes))
 
 
-def _blank_group(found: re.Match[str], keep: str = "") -> str:
+def blank_group(found: re.Match[str], keep: str = "") -> str:
     start, end = found.start(1) - found.start(), found.end(1) - found.start()
     return found[0][:start] + keep.ljust(end - start) + found[0][end:]
 
@@ -88,13 +88,13 @@ def _blank_group(found: re.Match[str], keep: str = "") -> str:
 def _without_bodies(text: str) -> str:
     """A body defines nothing, and holds most of what doesn't parse, such as `for_each_cpu(c) {`."""
     parts, done = [], 0
-    while (opener := _regex(_BODY).search(text, done)) and (end := _closing_brace(text, opener.end())) >= 0:
+    while (opener := _regex(_BODY).search(text, done)) and (end := closing_brace(text, opener.end())) >= 0:
         parts += [text[done : opener.end()], " " * (end - opener.end())]
         done = end
     return "".join(parts) + text[done:]
 
 
-def _closing_brace(text: str, start: int) -> int:
+def closing_brace(text: str, start: int) -> int:
     # Indentation is the better guide, since #if and #else may each open a brace.
     if text.startswith("\n{", start - 2):
         end = text.find("\n}", start)
@@ -109,7 +109,7 @@ def _closing_brace(text: str, start: int) -> int:
     return -1
 
 
-def _expand(found: re.Match[str], cpp: bool) -> str:
+def expand(found: re.Match[str], cpp: bool) -> str:
     """Read `SYSCALL_DEFINE1(close, ...) {` and `DEFINE_MUTEX(lock);` as the function and variable that they make."""
     whole, macro, arguments = found[0], found["macro"], found["arguments"]
     before = found.string[max(0, found.start() - 80) : found.start()].rstrip(" \t\r")

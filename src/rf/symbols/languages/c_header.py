@@ -10,8 +10,12 @@ _CPP_SIGNS = (b"\nnamespace ", b"\nclass ", b"\ntemplate", b"public:", b"std::",
 _SIGNS_BYTES = 64 * KIB
 
 
+def is_cpp(data: bytes) -> bool:
+    return any(data.find(sign, 0, _SIGNS_BYTES) >= 0 for sign in _CPP_SIGNS)
+
+
 def _dialect(data: bytes) -> Language | None:
-    return cpp.LANGUAGE if any(data.find(sign, 0, _SIGNS_BYTES) >= 0 for sign in _CPP_SIGNS) else None
+    return cpp.LANGUAGE if is_cpp(data) else None
 
 
 LANGUAGE = replace(c.LANGUAGE, extensions="h", dialect=_dialect)

@@ -22,6 +22,8 @@ class Row:
 ROWS = (
     Row("python.resolver.Python", {"python": "py pyi pyw"}),
     Row("java.resolver.Java", {"java": "java"}),
+    Row("c.resolver.C", {"c": "c h", "cpp": "cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc cu cuh ino"}),
+    Row("rust.resolver.Rust", {"rust": "rs"}),
 )  # fmt: skip
 _BY_EXTENSION = {
     extension: (row, grammar)

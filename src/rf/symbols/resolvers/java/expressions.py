@@ -43,7 +43,9 @@ class Expressions(Members, ABC):
             case "array_access":
                 return library.element_of(self.type_of(node.field("array")))
             case "array_creation_expression":
-                dimensions = sum(each.text.count("[") if each.kind == "dimensions" else 1 for each in node.fields("dimensions"))
+                dimensions = sum(
+                    each.text.count("[") if each.kind == "dimensions" else 1 for each in node.fields("dimensions")
+                )
                 return library.array_of(self.written_type(node.field("type")), dimensions)
             case "ternary_expression":
                 return self._common(self.type_of(node.field("consequence")), self.type_of(node.field("alternative")))
@@ -215,7 +217,11 @@ class Expressions(Members, ABC):
                 return self.declared_type(function) if function else None
             case "argument_list" if (call := parent.parent) and call.kind != "enum_constant":
                 found = self.called(call) if call.kind == "method_invocation" else self.constructed(call)
-                options = {self._parameter_for(node, each, found.receiver, call) for each in found.methods} if found else set()
+                options = (
+                    {self._parameter_for(node, each, found.receiver, call) for each in found.methods}
+                    if found
+                    else set()
+                )
                 return options.pop() if len(options) == 1 else None
         return None
 
@@ -244,7 +250,9 @@ class Expressions(Members, ABC):
 
 
 def _has_variables(type_: Value) -> bool:
-    return isinstance(type_, TypeVariable) or (isinstance(type_, Instance) and any(map(_has_variables, type_.arguments)))
+    return isinstance(type_, TypeVariable) or (
+        isinstance(type_, Instance) and any(map(_has_variables, type_.arguments))
+    )
 
 
 def _literal(node: Node) -> Value:

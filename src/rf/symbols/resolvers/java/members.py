@@ -99,7 +99,9 @@ class Members(Overloads, ABC):
         type_, methods = class_of(receiver), self.methods_of(receiver, word)
         if isinstance(type_, Definition) and not library.is_library(type_) and self.has_unseen_base(type_):
             # An overload that doesn't fit leaves the call to the library's.
-            return self.applicable([each for each in methods if declarations.takes(each, len(arguments))], arguments, receiver)
+            return self.applicable(
+                [each for each in methods if declarations.takes(each, len(arguments))], arguments, receiver
+            )
         return self.choose(methods, arguments, receiver)
 
     def _called_bare(self, call: Node, word: str, arguments: list[Node]) -> Found:

@@ -106,7 +106,9 @@ class Overloads(Types, ABC):
         pairs = list(zip(one.parameters, other.parameters, strict=True))
         if any(fit == Fit.MAYBE and own != theirs for fit, (own, theirs) in zip(one.fits, pairs, strict=True)):
             return False
-        return one.phase < other.phase or all(own == theirs or self.fit(own, theirs) == Fit.YES for own, theirs in pairs)
+        return one.phase < other.phase or all(
+            own == theirs or self.fit(own, theirs) == Fit.YES for own, theirs in pairs
+        )
 
     def _argument_fit(self, argument: Node, parameter: Value) -> Fit:
         if argument.kind not in FUNCTION_VALUES:
@@ -168,7 +170,9 @@ class Overloads(Types, ABC):
         if not library.is_library(wanted.type) or name_of(wanted) in _FINAL:
             return Fit.NO
         if isinstance(wanted.type, Definition):
-            return Fit.MAYBE if foreign and not library.is_library(types[0] if given not in foreign else None) else Fit.NO
+            return (
+                Fit.MAYBE if foreign and not library.is_library(types[0] if given not in foreign else None) else Fit.NO
+            )
         if name_of(wanted) in map(name_of, foreign):
             return Fit.YES
         is_known = name_of(given) in _FINAL or name_of(given) == "Object"

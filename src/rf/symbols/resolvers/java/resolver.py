@@ -179,7 +179,11 @@ class Java(Expressions):
 
     def is_builtin(self, foreign: Foreign) -> bool:
         """Any other may be a Kotlin class of the project, say."""
-        return not foreign.name or foreign.name.startswith("java.") or bool(library.type_named("java.lang", foreign.name.partition(".")[0]))
+        return (
+            not foreign.name
+            or foreign.name.startswith("java.")
+            or bool(library.type_named("java.lang", foreign.name.partition(".")[0]))
+        )
 
 
 def _names_method(name: Node) -> bool:
@@ -208,4 +212,6 @@ def _may_stand_for(name: Node, target: Definition) -> bool:
     if target.kind != "method":
         return target.kind == "field" and target.node.kind == "formal_parameter"
     call = name.parent
-    return not call or call.kind == "method_reference" or declarations.takes(target, len(declarations.arguments_of(call)))
+    return (
+        not call or call.kind == "method_reference" or declarations.takes(target, len(declarations.arguments_of(call)))
+    )

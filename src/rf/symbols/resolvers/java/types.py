@@ -105,8 +105,14 @@ class Types(Resolver, ABC):
     def _member_type(self, type_: Definition, word: str) -> Definition | None:
         # Its own come first, since its bases may be named through them.
         own = members_named(type_, word, "type", "interface")
-        inherited = (found for each in self.ancestors(type_)[1:] for found in members_named(each, word, "type", "interface"))
-        return own[0] if own else next((each for each in inherited if not declarations.has_modifier(each, "private")), None)
+        inherited = (
+            found for each in self.ancestors(type_)[1:] for found in members_named(each, word, "type", "interface")
+        )
+        return (
+            own[0]
+            if own
+            else next((each for each in inherited if not declarations.has_modifier(each, "private")), None)
+        )
 
     def type_in_scope(self, place: Node, word: str) -> Value:
         for scope in place.ancestors():
@@ -190,7 +196,11 @@ class Types(Resolver, ABC):
         declares = re.compile(rf"(?:class|interface|enum|record)\s+{re.escape(word)}\b".encode()).search
         for folder in dict.fromkeys((file.folder, file.folder.replace("/src/test/", "/src/main/"))):
             for other in self.project.files_in_with(folder, word, ".java"):
-                if declares(other.data) and package_of(other) == package_of(file) and (found := _top_level(other, word)):
+                if (
+                    declares(other.data)
+                    and package_of(other) == package_of(file)
+                    and (found := _top_level(other, word))
+                ):
                     return found
         return None
 

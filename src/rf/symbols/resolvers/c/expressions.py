@@ -1,0 +1,249 @@
+"""The types of expressions in C and C++, the members that they select, and the overloads that they call."""
+
+from abc import ABC
+
+from rf.symbols.resolvers.c import declarations, library
+from rf.symbols.resolvers.c.declarations import Declared, declared_by, last_name, whole_name
+from rf.symbols.resolvers.c.layout import NAMES, layout_of, token_before
+from rf.symbols.resolvers.c.library import foreign, name_of, pointer_to
+from rf.symbols.resolvers.c.types import Types, with_pointers
+from rf.symbols.resolvers.guard import guarded
+from rf.symbols.resolvers.tree import Node
+from rf.symbols.resolvers.values import Definition, Instance, TypeVariable, Value, substitute
+
+_NUMBERS = frozenset(("int", "bool", "char", "long", "unsigned", "short", "size_t", "double", "float"))
+
+
+class Expressions(Types, ABC):
+    @guarded
+    def type_of(self, node: Node | None) -> Value:
+        if node is None:
+            return None
+        match node.kind:
+            case "identifier" | "qualified_identifier" | "field_expression":
+                name = last_name(node)
+                return self._value_of(name) if name else None
+            case "call_expression":
+                return self._result(node)
+            case "this":
+                return pointer_to(next(map(Instance, self.classes_around(node)), None))
+            case "pointer_expression":
+                inner = self.type_of(node.field("argument"))
+                return (
+                    pointer_to(inner) if node.text[0] == "&" else self._operator(inner, "*") or library.pointee(inner)
+                )
+            case "subscript_expression":
+                inner = self.type_of(node.field("argument"))
+                return self._operator(inner, "[]") or library.subscripted(inner)
+            case "cast_expression" | "compound_literal_expression":
+                return self.written_type(node.field("type"))
+            case "new_expression":
+                return pointer_to(self.written_type(node.field("type")))
+            case "parenthesized_expression" | "assignment_expression" | "update_expression":
+                return self.type_of(node.first)
+            case "conditional_expression":
+                one, other = self.type_of(node.field("consequence")), self.type_of(node.field("alternative"))
+                return one if one == other else None
+            case "binary_expression" if node.field_text("operator") in ("+", "-"):
+                left = self.type_of(node.field("left"))
+                return (
+                    left
+                    if name_of(left) in ("*", "string") and name_of(self.type_of(node.field("right"))) != "*"
+                    else None
+                )
+            case "string_literal" | "concatenated_string":
+                return None if node.file.data[node.start] == ord("'") else pointer_to(foreign("char"))
+            case "number_literal":
+                return foreign("double" if "." in node.text else "int")
+            case "true" | "false":
+                return foreign("bool")
+        return None
+
+    def _operator(self, value: Value, symbol: str) -> Value:
+        if not isinstance(value, Instance) or not isinstance(value.type, Definition):
+            return None
+        found = self.in_class(value.type, f"operator{symbol}")
+        return substitute(self.declared_type(found[0]), self.bindings_for(found[0], value)) if found else None
+
+    def _value_of(self, name: Node) -> Value:
+        found, receiver = self.declarations_of(name, True), self.selected_from(name) if is_selected(name) else None
+        if not found:
+            return library.member_type(receiver, name.text) if name_of(receiver) else None
+        if found[0].what in ("macro", "namespace"):
+            return None
+        if receiver is None and found[0].what != "local" and layout_of(name.file).is_cpp:
+            receiver = next(map(Instance, self.classes_around(name)), None)
+        types = {substitute(self.declared_type(each), self.bindings_for(each, receiver)) for each in found}
+        return types.pop() if len(types) == 1 else None
+
+    def _result(self, call: Node) -> Value:
+        name, arguments = last_name(call.field("function")), arguments_of(call) or []
+        if name is None:
+            return None
+        if not is_selected(name):
+            given = self.template_arguments(name)
+            if given and name.text in library.CASTS:
+                return given[0]
+            if given and name.text in library.MAKERS:
+                return foreign("std::unique_ptr", given[0])
+            if len(arguments) == 1 and name.text in library.SAME_AS_ARGUMENT:
+                return self.type_of(arguments[0])
+            if len(arguments) == 3 and name.text in library.CONTAINER_MACROS:
+                return pointer_to(self.written_type(arguments[1]))
+        found = self.declarations_of(name, True)
+        if not is_selected(name) and (not found or found[0].what in ("tag", "alias")):
+            made = self.type_named(name)
+            return made if found or name_of(made) in library.TYPES else None
+        if found and found[0].what == "function":
+            own = dict(
+                zip(declarations.template_parameters(found[0].node.parent), self.template_arguments(name), strict=False)
+            )
+            return substitute(self._value_of(name), own)
+        # A variable that is called may be an object, whose type is not its result's.
+        return self._value_of(name) if not found or not layout_of(name.file).is_cpp else None
+
+    @guarded
+    def selected_from(self, name: Node) -> Value:
+        """The type of `a` in `a.name`, of `*a` in `a->name`, and of the struct in `{ .name = 1 }`."""
+        parent = whole_name(name).parent
+        if parent and parent.kind == "field_designator":
+            return self._designated(parent.parent, parent)
+        if parent is None or parent.kind != "field_expression":
+            return None
+        value = self.type_of(parent.field("argument"))
+        if parent.field_text("operator") == ".":
+            return None if name_of(value) == "*" else value
+        return library.pointee(self._operator(value, "->") or value)
+
+    def _designated(self, pair: Node | None, until: Node | None) -> Value:
+        """The type that the designators of a pair lead to, before that one."""
+        type_ = self._initialized(pair.parent) if pair and pair.parent else None
+        for designator in pair.fields("designator") if pair else ():
+            if designator == until:
+                break
+            name = designator.first if designator.kind == "field_designator" else None
+            type_ = self._value_of(name) if name else library.pointee(type_)
+        return type_
+
+    def _initialized(self, braces: Node) -> Value:
+        parent = braces.parent
+        if parent is None:
+            return None
+        if parent.kind == "initializer_pair":
+            return self._designated(parent, None)
+        if parent.kind == "initializer_list":
+            return library.pointee(self._initialized(parent))
+        if parent.kind == "compound_literal_expression":
+            return self.type_of(parent)
+        name = declarations.declarator_name(parent) if parent.kind == "init_declarator" else None
+        declared = declared_by(name) if name else None
+        return self.declared_type(declared) if declared else None
+
+    def declarations_of(self, name: Node, with_public: bool) -> list[Declared]:
+        """Those that a use may mean. Of overloads, only those that its arguments allow."""
+        if is_selected(name):
+            receiver = self.selected_from(name)
+            class_ = receiver.type if isinstance(receiver, Instance) else None
+            found = self.in_class(class_, name.text) if isinstance(class_, Definition) else []
+            found = [
+                each for one in found for each in (self.find(one.name, True) or [] if one.what == "using" else [one])
+            ]
+        else:
+            found = self.find(name, with_public) or []
+        return self.choose(found, arguments_of(call_of(name))) if layout_of(name.file).is_cpp else found
+
+    def choose(self, found: list[Declared], arguments: list[Node] | None) -> list[Declared]:
+        if arguments is None or len(found) < 2:
+            return found
+        firsts = list(dict.fromkeys(self.first_declaration(each) or each for each in found))
+        found = [each for each in firsts if declarations.takes(each, len(arguments))] or firsts
+        if len({declarations.signature_of(each) for each in found}) < 2:
+            return found
+        given = [self.type_of(each) for each in arguments]
+        fits = {each: list(map(self._fit, given, self._parameter_types(each))) for each in found}
+        found = [each for each in found if False not in fits[each]] or found
+        return [each for each in found if not any(self._is_better(other, each, fits) for other in found)] or found
+
+    def _is_better(self, one: Declared, other: Declared, fits: dict[Declared, list[bool | None]]) -> bool:
+        """Whether it matches exactly wherever the two differ."""
+        shapes = zip(declarations.signature_of(one), declarations.signature_of(other), strict=False)
+        differing = [
+            index
+            for index, (own, theirs) in enumerate(shapes)
+            if own != theirs and index < min(len(fits[one]), len(fits[other]))
+        ]
+        return all(fits[one][index] for index in differing) and not all(fits[other][index] for index in differing)
+
+    def _parameter_types(self, function: Declared) -> list[Value]:
+        parameters = declarations.parameters_of(function.function) if function.function else []
+        return [with_pointers(self.written_type(each.field("type")), each.field("declarator")) for each in parameters]
+
+    def _fit(self, given: Value, wanted: Value) -> bool | None:
+        """True if the types are the same, False if no conversion can help, and else None."""
+        if isinstance(wanted, TypeVariable) or not isinstance(given, Instance) or not isinstance(wanted, Instance):
+            return None
+        if name_of(given) == name_of(wanted) == "*":
+            inner, outer = library.pointee(given), library.pointee(wanted)
+            if not isinstance(inner, Instance) or not isinstance(outer, Instance) or name_of(outer) == "void":
+                return None
+            if isinstance(inner.type, Definition) and isinstance(outer.type, Definition) and inner.type != outer.type:
+                return None if self.may_be_subtype(inner.type, outer.type) else False
+            return self._fit(inner, outer) if bool(name_of(inner)) == bool(name_of(outer)) else False
+        if given.type == wanted.type:
+            return True
+        if name_of(wanted) == "*":
+            return False if name_of(given) == "string" else None
+        return False if name_of(given) in ("*", "string") and name_of(wanted) in _NUMBERS - {"bool"} else None
+
+
+def is_selected(name: Node) -> bool:
+    return (
+        token_before(name) in (".", "->")
+        and name.parent_kind != "qualified_identifier"
+        and not name.around(("trailing_return_type",))
+    )
+
+
+def call_of(name: Node) -> Node | None:
+    """The call of `name(...)`, `a.name(...)` or `(*a.name)(...)`."""
+    whole = whole_name(name)
+    if whole.parent and whole.is_field("field", "field_expression"):
+        whole = whole.parent
+    while whole.parent and whole.parent_kind in ("parenthesized_expression", "pointer_expression"):
+        whole = whole.parent
+    return whole.parent if whole.is_field("function", "call_expression") else None
+
+
+def arguments_of(call: Node | None) -> list[Node] | None:
+    listed = call.field("arguments") if call else None
+    return listed.children if listed else None
+
+
+def construction_of(name: Node) -> list[Node] | None:
+    """If the name is a class's and an object is made here: the constructor's arguments."""
+    if name.kind not in NAMES or not layout_of(name.file).is_cpp or is_selected(name):
+        return None
+    whole = whole_name(name)
+    parent = whole.parent
+    if parent is None:
+        return None
+    if parent.kind in ("new_expression", "compound_literal_expression", "field_initializer") and parent.first == whole:
+        listed = parent.child("argument_list", "initializer_list")
+        return listed.children if listed else []
+    if parent.kind == "type_descriptor" and (maker := last_name(parent.around(("template_function",)))):
+        return (
+            arguments_of(call_of(maker))
+            if maker.text in ("make_unique", "make_shared") and parent.parent and parent.parent.parent == maker.parent
+            else None
+        )
+    if whole.is_field("type", "declaration") and (declarator := parent.field("declarator")):
+        inner, value = (
+            declarator.field("declarator") or declarator,
+            declarator.field("value") or declarator.field("parameters"),
+        )
+        is_object = inner.kind == "identifier" and (
+            declarator.kind != "function_declarator" or declarations.is_in_body(parent)
+        )
+        if is_object and (value is None or value.kind.endswith("_list")):
+            return value.children if value else []
+    return arguments_of(call_of(name))

@@ -1,0 +1,100 @@
+"""Which headers a C or C++ file sees, without the flags of its build."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+
+from rf.symbols.resolvers.project import Project, folder_of, folders_above, join
+
+MOST_HEADERS = 1500  # that one file is taken to see
+_INCLUDE = re.compile(rb'#[ \t]*(?:include|import)[ \t]*([<"])([^">\n]+)[">]')
+_FOLDERS = ("", "include", "src", "include/uapi")
+
+
+def is_public(path: str, roots: tuple[str, ...]) -> bool:
+    """Whether it lies in a folder named include. All such headers share one space of names, as a library's must."""
+    root = next((each for each in roots if path.startswith(each)), "")
+    return "/include/" in path[len(folder_of(root)) :]
+
+
+class Includes:
+    """It keeps paths and words alone, so it lasts for a whole call."""
+
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self._direct: dict[tuple[str, bool], list[str]] = {}
+        self._below: dict[tuple[str, str], str | None] = {}
+        self._declares: dict[tuple[str, bool], dict[str, bool]] = {}
+
+    def seen_from(self, path: str, with_public: bool) -> Iterator[str]:
+        """The file itself, and then what it includes, the nearest first."""
+        queue, known = [path], {path}
+        for each in queue:
+            yield each
+            for included in self._included_by(each, with_public):
+                if included not in known and len(queue) < MOST_HEADERS:
+                    known.add(included)
+                    queue.append(included)
+
+    def _included_by(self, path: str, with_public: bool) -> list[str]:
+        if (path, with_public) not in self._direct:
+            found = []
+            for bracket, written in _INCLUDE.findall(self.project.read(path) or b""):
+                name = written.decode(errors="replace")
+                header = self._under_folders(folder_of(path), name, bracket == b'"')
+                if not header and (bracket == b'"' or (with_public and "." in name)):
+                    header = self._nearest(path, name)
+                if header and (with_public or not is_public(header, self.project.roots)):
+                    found.append(header)
+            self._direct[path, with_public] = found
+        return self._direct[path, with_public]
+
+    def _under_folders(self, folder: str, name: str, is_quoted: bool) -> str | None:
+        if is_quoted and self.project.is_file(beside := join(folder, name)):
+            return beside
+        highest = min(map(len, self.project.roots), default=0)
+        for above in folders_above(folder + "/x"):
+            if (above, name) not in self._below:
+                is_inside = len(above) > highest and "/" not in name  # <time.h> is no neighbour of that name
+                paths = [join(above, each, name) for each in (_FOLDERS[1:2] if is_inside else _FOLDERS)]
+                self._below[above, name] = next(filter(self.project.is_file, paths), None)
+            if self._below[above, name] or self.project.is_folder(join(above, ".git")):
+                return self._below[above, name]
+        return None
+
+    def _nearest(self, path: str, name: str) -> str | None:
+        """None if several are as near, like the headers of each architecture."""
+        if ("", name) not in self._below:
+            self._below["", name] = "\0".join(self.project.files_named(name.lstrip("./")))
+        others = [each for each in (self._below["", name] or "").split("\0") if each]
+        nearness = [len(posixpath.commonprefix([each.split("/"), path.split("/")])) for each in others]
+        return others[nearness.index(max(nearness))] if others and nearness.count(max(nearness)) == 1 else None
+
+    def may_declare(self, path: str, word: str, is_tag: bool) -> bool:
+        """By its text, which spares most parsing."""
+        known = self._declares.setdefault((word, is_tag), {})
+        if path not in known:
+            data = self.project.read(path) or b""
+            known[path] = word.encode() in data and _may_declare(data, word, is_tag)
+        return known[path]
+
+
+_AFTER_TAG = re.compile(rb"\s*(?:final\s*)?(?:/[/*][^\n]*\s*)?(?:\{|:(?!:))")
+_AFTER_NAME = re.compile(rb"\s*(?:[(;,\[={}/]|:(?!:)|\)\s*[(;]|final\b|__|[A-Z]+_)")
+_KEYWORD = re.compile(rb"(?:define|namespace|using)\s[\w:\s]*\Z")
+_NO_DECLARATION = re.compile(rb"(?:->|\.|\breturn\s|=\s|^\s*(?:\*\s|//).*|\bstruct\s)\Z")
+
+
+def _may_declare(data: bytes, word: str, is_tag: bool) -> bool:
+    for found in re.finditer(re.escape(word.encode()) + rb"\b", data):
+        start, end = found.span()
+        if data[start - 1 : start].isalnum() or data[start - 1 : start] == b"_":
+            continue
+        if _AFTER_TAG.match(data, end):
+            return True
+        before = data[max(0, start - 100) : start].rpartition(b"\n")[2]
+        if not is_tag and (
+            _KEYWORD.search(before) or (_AFTER_NAME.match(data, end) and not _NO_DECLARATION.search(before))
+        ):
+            return True
+    return False

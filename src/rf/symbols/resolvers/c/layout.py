@@ -1,0 +1,158 @@
+"""A C or C++ file in pieces that are parsed apart: its skeleton, each function's body, and each macro.
+
+Without a preprocessor much doesn't parse. This way an error stays in its piece, and most bodies are never read.
+"""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+
+from rf.symbols import c_text
+from rf.symbols.c_text import ARGUMENTS
+from rf.symbols.resolvers.tree import File, Node, table
+
+NAMES = frozenset(("identifier", "field_identifier", "type_identifier", "namespace_identifier", "primitive_type"))
+_TEXTS = re.compile(rf"(?=[/\"'R])(?:{c_text.TEXTS})", re.DOTALL)
+_DIRECTIVE = re.compile(c_text.DIRECTIVE, re.DOTALL)
+_KNOWN_ATTRIBUTE = re.compile(c_text.KNOWN_ATTRIBUTE)
+_ATTRIBUTES = [re.compile(each) for each in c_text.ATTRIBUTES[1:]]
+_MACRO_STATEMENT = re.compile(c_text.MACRO_STATEMENT)
+_CALL_STATEMENT = re.compile(rf"[;}}]\s*\n((?:static )?\w+{ARGUMENTS})(?=;|[ \t\r]*\n\s*\n)")
+_BODY = re.compile(r"\)(?:\s*+(?:const|noexcept|override|final)\b)*+\s*+\{")
+_MARK = r"(?:__\w++|[A-Z][A-Z\d]*_[A-Z\d_]*+|asmlinkage|noinline\w*|notrace|noinstr|nokprobe_inline)"
+_SPECIFIER = r"(?:static|extern|inline|const|virtual|explicit|constexpr|friend)\b"
+# The parser takes one word for a type, and trips over a macro before or after it.
+_BEFORE_TYPE = re.compile(
+    rf"\n[ \t]*+(?:{_SPECIFIER}\s+)*+((?:{_MARK}\s++)+)(?=(?:{_SPECIFIER}\s+)*+\w++(?:[\s*&]++[\w(]|<|::[\w:]++[^(]))"
+)
+_AFTER_TYPE = re.compile(
+    rf"\n[ \t]*+(?:{_SPECIFIER}\s+)*+(?:(?:struct|enum|unsigned|long) )*\w++[\s*]++({_MARK})[\s*]++(?=\w+\()"
+)
+_PARENTHESIZED_NAME = re.compile(r"\((\w+)\)(?= ?\()")
+_TAG_ARGUMENT = re.compile(r", *((?:const )?(?:struct|union) )(?=\w+[,)])")
+_TOKEN_BEFORE = re.compile(r"(?:->|::|\w+|\S)?(?=\s*\Z)")
+_TOKEN_AFTER = re.compile(r"[\s\\]*(->|::|==|\S?)")
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
+
+
+def _blank_text(found: re.Match[str]) -> str:
+    return _blank(found) if found[0][0] == "/" else '"' + "." * (len(found[0]) - 2) + '"'
+
+
+class Layout:
+    def __init__(self, file: File) -> None:
+        self.file = file
+        self.clean = _TEXTS.sub(_blank_text, file.text)  # spaces for a comment, and dots for a literal's text
+        self.is_cpp = file.grammar == "cpp"
+        self._pieces: dict[int, Node] = {}
+
+    @cached_property
+    def directives(self) -> list[re.Match[str]]:
+        """They count from one character before the file."""
+        return list(_DIRECTIVE.finditer("\n" + self.clean))
+
+    @cached_property
+    def code(self) -> str:
+        text = _DIRECTIVE.sub(lambda found: "\n".ljust(len(found[0])), "\n" + self.clean)[1:]
+        return _KNOWN_ATTRIBUTE.sub(_blank, text) if "__" in text else text
+
+    @cached_property
+    def bodies(self) -> list[tuple[int, int]]:
+        """The offsets of their braces."""
+        found, done = [], 0
+        while (opener := _BODY.search(self.code, done)) and (
+            done := c_text.closing_brace(self.code, opener.end())
+        ) >= 0:
+            found.append((opener.end() - 1, done))
+        return found
+
+    @cached_property
+    def skeleton(self) -> str:
+        parts, done = ["\n"], 0
+        for start, end in self.bodies:
+            parts += [self.code[done : start + 1], " " * (end - start - 1)]
+            done = end
+        text = "".join(parts) + self.code[done:]
+        text = _MACRO_STATEMENT.sub(lambda found: c_text.expand(found, self.is_cpp), text)
+        text = _PARENTHESIZED_NAME.sub(r" \1 ", text)
+        for pattern in (_CALL_STATEMENT, *_ATTRIBUTES, _BEFORE_TYPE, _AFTER_TYPE):
+            text = pattern.sub(c_text.blank_group, text)
+        return text[1:]
+
+    @cached_property
+    def root(self) -> Node:
+        return self.file.parse(self.skeleton, 0)
+
+    def node_at(self, offset: int) -> Node:
+        if self.clean[offset] in " .":
+            return self.file.parse("/**/" if self.clean[offset] == " " else '"."', offset - 1).at(offset)
+        index = bisect_right(self.directives, offset, key=lambda each: each.start()) - 1
+        if index >= 0 and offset < self.directives[index].end() - 1:
+            return self._in_directive(self.directives[index], offset)
+        node = self.body_around(offset) or self.root
+        return self._name_in(node, offset)
+
+    def _name_in(self, piece: Node, offset: int) -> Node:
+        """A word that was blanked, or that the parser dropped, gets a piece of its own."""
+        node = piece.at(offset)
+        if node.kind in NAMES and node.start == offset:
+            return node
+        word = re.compile(r"\w*").match(self.clean, offset)
+        return self.file.parse(f"{word[0] if word else ''};", offset, node).at(offset)
+
+    def body_around(self, offset: int) -> Node | None:
+        index = bisect_right(self.bodies, offset, key=lambda each: each[0]) - 1
+        if index < 0 or offset > self.bodies[index][1]:
+            return None
+        start, end = self.bodies[index]
+        if start not in self._pieces:
+            text = _TAG_ARGUMENT.sub(c_text.blank_group, self.code[start : end + 1])
+            self._pieces[start] = self.file.parse(text, start, self.root.at(start))
+        return self._pieces[start]
+
+    def _in_directive(self, directive: re.Match[str], offset: int) -> Node:
+        if directive[1] in ("include", "include_next", "import", "error", "warning"):
+            return self.file.parse('"."', offset - 1).at(offset)
+        start = directive.start()
+        if start not in self._pieces:
+            text = directive[0][1:] if directive[1] == "define" else ""
+            self._pieces[start] = self.file.parse(re.sub(r"[\\\r\n]", " ", text) + "\n", start)
+        node = self._pieces[start].at(offset)
+        return self._name_in(macro_body(node) if node.kind == "preproc_arg" else self._pieces[start], offset)
+
+    def macros(self, word: str) -> list[Node]:
+        """The names in its definitions."""
+        defining = [each for each in self.directives if each[2] == word and each[1] == "define"]
+        return [self._in_directive(each, each.start(2) - 1) for each in defining]
+
+
+def layout_of(file: File) -> Layout:
+    found: Layout = _layout_of(file)
+    return found
+
+
+@table
+def _layout_of(file: File) -> Layout:
+    return Layout(file)
+
+
+@table
+def macro_body(text: Node) -> Node:
+    code = layout_of(text.file).clean[text.start : text.end]
+    code = _TAG_ARGUMENT.sub(c_text.blank_group, code.replace("##", "__").replace("#", " ").replace("\\", " "))
+    return text.file.parse("{" + code + ";}", text.start - 1, text)
+
+
+def token_before(name: Node) -> str:
+    """It tells a member, a tag and a plain name apart even where the tree is damaged."""
+    start = name.start
+    found = _TOKEN_BEFORE.search(layout_of(name.file).clean[max(0, start - 80) : start].rstrip(" \t\r\n\\")[-12:])
+    return found[0] if found else ""
+
+
+def token_after(name: Node) -> str:
+    found = _TOKEN_AFTER.match(layout_of(name.file).clean, name.end)
+    return found[1] if found else ""

@@ -1,0 +1,243 @@
+"""What each occurrence of a name in Rust is: a definition, or a use with its meaning and its role."""
+
+import re
+from collections.abc import Iterator
+
+from rf.symbols.languages import rust
+from rf.symbols.resolvers.rust import items, library, macros
+from rf.symbols.resolvers.rust.expressions import Expressions
+from rf.symbols.resolvers.rust.items import FUNCTIONS, KINDS, SCOPED, Space, last_name
+from rf.symbols.resolvers.rust.types import bounds_of, is_for_trait, is_in_trait
+from rf.symbols.resolvers.tree import File, Node
+from rf.symbols.resolvers.values import Definition, Either, Foreign, Instance, Value, either, options_of
+from rf.symbols.resolvers.verdict import OTHER, Lead, Role, Verdict
+
+_FIELDS = ("field_identifier", "shorthand_field_identifier")
+_WRAPPERS = SCOPED | {"generic_function", "generic_type", "field_expression"}
+
+
+class Rust(Expressions):
+    name_kinds = frozenset(("identifier", "type_identifier", *_FIELDS))
+    string_kinds = frozenset(("string_content", "string_literal", "raw_string_literal", "char_literal"))
+    function_kinds = frozenset(("function_item",))
+    call_kinds = "call_expression, macro_invocation"
+
+    def prepare(self, file: File, text: str) -> str:
+        return rust.Rust().prepare(text).text
+
+    def node_at(self, file: File, offset: int) -> Node:
+        if file.text[offset] != chr(file.data[offset]) or file.text.startswith("extern{", offset):
+            if word := re.compile(rb"[A-Za-z_]\w*(?=! *\{)").match(file.data, offset):  # the macro that `prepare` hid
+                return file.parse(word[0].decode() + "!{}", offset, file.root.at(offset)).at(offset)
+        return macros.code_at(file.root, offset)
+
+    def is_damaged(self, name: Node) -> bool:
+        """A macro's arguments often are no code, so there only the name's own place counts."""
+        if name.around(("macro_invocation", "macro_definition")):
+            return name.parent_kind in ("ERROR", "token_tree") and _is_qualified(name)
+        return super().is_damaged(name)
+
+    def definition_at(self, name: Node) -> Definition | None:
+        return items.definition_at(name)
+
+    def defined_by(self, node: Node) -> Definition | None:
+        name = node.field("name") if node.kind in KINDS and node.kind != "field_declaration" else None
+        return items.definition_at(name) if name else None
+
+    def meaning(self, name: Node) -> Value:
+        options = options_of(meant := self._meaning(name))
+        outside = (
+            Foreign(f"std::{each.name}") if isinstance(each, Definition) and library.is_library(each) else each
+            for each in options
+        )
+        return either(outside, isinstance(meant, Either) and meant.undecided)
+
+    def _meaning(self, name: Node) -> Value:
+        parent = name.parent
+        if parent is None or parent.kind in ("lifetime", "label", "type_parameter", "type_binding", "attribute"):
+            return (
+                None
+                if name.parent_kind == "type_binding" and name.is_field("name", "type_binding")
+                else self._in_type_place(name)
+            )
+        if name.kind in _FIELDS:
+            return self._member(name, parent)
+        if parent.kind == "extern_crate_declaration":
+            return Foreign()
+        if name.is_field("alias", "use_as_clause"):
+            return self.imported(last_name(parent.field("path")) or name)
+        whole = parent if parent.kind in SCOPED and parent.field("name") == name else name
+        if name.around(("use_declaration",)):
+            is_prefix = whole.parent_kind in (*SCOPED, "scoped_use_list", "use_wildcard")
+            return self.resolve(name, "type") if is_prefix else self.imported(name)
+        if parent.kind in ("ERROR", "token_tree"):
+            return None if _is_qualified(name) else self.imported(name)
+        if parent.kind == "shorthand_field_initializer":
+            return either([self.resolve(name, "value"), self._member(name, parent)])
+        # A macro may take a type where its arguments were read as expressions.
+        found = self.resolve(name, _space_of(name, whole))
+        return found or (self.resolve(name, "type") if name.around(("macro_invocation",)) else None)
+
+    def _in_type_place(self, name: Node) -> Value:
+        is_type = name.is_field("type", "type_binding") or (
+            name.parent_kind == "type_parameter" and not name.is_field("name", "type_parameter")
+        )
+        return self.resolve(name, "type") if is_type else Foreign()
+
+    def _member(self, name: Node, parent: Node) -> Value:
+        if parent.kind == "field_expression":
+            receiver = self.type_of(parent.field("value"))
+            return (
+                self.method(receiver, name) if _call_of(name) else self.field_of(receiver, name.text, name.file)
+            ).meant
+        holder = name.around(("struct_expression", "struct_pattern"))
+        made = self.constructor_named(holder.field("name") or holder.field("type")) if holder else None
+        body = made.node.field("body") if made else None
+        return either(map(items.definition_at, items.scope_of(body).names.get(name.text, ()))) if body else None
+
+    def _receivers(self, name: Node) -> list[Value]:
+        """The types in which a method or an associated item is looked for."""
+        parent = name.parent
+        if parent and name.is_field("field", "field_expression"):
+            return self.derefs(self.type_of(parent.field("value")), name.file) or [None]
+        return [self.written_type(parent.field("path")) if parent and parent.kind in SCOPED else None]
+
+    def receiver(self, name: Node) -> Value:
+        """Only what is generic, or a trait, may stand for another type."""
+        last = self._receivers(name)[-1]
+        is_concrete = isinstance(last, Instance) and isinstance(last.type, Definition) and last.type.kind == "type"
+        return (
+            Instance(last.type, exact=True)
+            if isinstance(last, Instance) and is_concrete and not library.name_of(last)
+            else None
+        )
+
+    def judge(self, node: Node, start: int, end: int, target: Definition | None) -> Verdict:
+        data = node.file.data
+        is_captured = (
+            data[start - 1 : start] == b"{" and data[end : end + 1] in (b"}", b":") and node.kind == "string_content"
+        )
+        if is_captured and target and target.kind in ("variable", "local") and node.around(("macro_invocation",)):
+            return Verdict("possible")  # as in println!("{LIMIT}")
+        return (
+            OTHER
+            if node.kind == "metavariable" or data[start - 1 : start] == b"$"
+            else super().judge(node, start, end, target)
+        )
+
+    def judge_name(self, name: Node, target: Definition) -> Verdict:
+        is_shorthand = name.kind == "shorthand_field_identifier" and target.kind == "field"
+        if is_shorthand and name.parent:
+            meant = self._member(name, name.parent)
+            return OTHER if meant and meant != target else Verdict("certain" if meant else "possible")
+        return super().judge_name(name, target) if items.definition_at(name) or _may_stand_for(name, target) else OTHER
+
+    def can_mean(self, name: Node, target: Definition) -> bool:
+        container = items.container_of(target.node)
+        if target.kind == "local" or not _may_stand_for(name, target):
+            return False
+        if not container or container.kind != "impl_item":
+            return True
+        own, types = self.self_type(container), self._receivers(name)
+        if not isinstance(own, Instance) or None in types or library.name_of(own) == "+":
+            return True
+        if any(isinstance(each, Instance) and each.type == own.type for each in types):
+            return True
+        return is_for_trait(target) and any(
+            _is_open(each) or (library.name_of(each) and library.name_of(own)) for each in types
+        )
+
+    def role(self, name: Node) -> Role:
+        whole = _whole(name)
+        if name.around(("use_declaration", "extern_crate_declaration")):
+            return "import"
+        if _call_of(name) or whole.parent_kind == "macro_invocation":
+            return "call"
+        if whole.is_field("trait", "impl_item") or (whole.parent and whole.parent.is_field("bounds", "trait_item")):
+            return "extends"
+        if whole.is_field("left", "assignment_expression", "compound_assignment_expr") or (
+            name.parent_kind.endswith("field_initializer") and name.parent and name.parent.first == name
+        ):
+            return "write"
+        return "type" if name.kind == "type_identifier" else "read"
+
+    def called_name(self, call: Node) -> Node | None:
+        name = last_name(call.field("function") or call.field("macro"))
+        return name if name and name.kind in self.name_kinds else None
+
+    def calls_in(self, function: Definition) -> Iterator[Node]:
+        rules = [each.field("right") for each in function.node.children if each.kind == "macro_rule"]
+        bodies = [macros.code_in(each) for each in rules if each] or [function.node]
+        names = [self.called_name(call) for body in bodies for call in macros.calls_within(body, self.call_kinds)]
+        yield from sorted(filter(None, names), key=lambda name: name.start)
+
+    def aliases(self, name: Node) -> list[Lead]:
+        clause, statement = _whole(name).parent, name.around(("use_declaration",))
+        if (
+            not clause
+            or not statement
+            or clause.kind != "use_as_clause"
+            or clause.field_text("alias") in ("_", name.text)
+        ):
+            return []
+        return [Lead(clause.field_text("alias"))]
+
+    def may_alias(self, data: bytes, word: str) -> bool:
+        return re.search(re.escape(word.encode()) + rb"\s+as\s", data) is not None
+
+    def stored_value(self, name: Node) -> Node | None:
+        value = name.parent.field("value") if name.parent and name.is_field("field", "field_initializer") else None
+        return last_name(value) if value and value.kind in ("identifier", "scoped_identifier") else None
+
+    def providing(self, word: str) -> str:
+        return rf"(?:fn|macro_rules!)\s+{word}(?:\W|$)|^\s*{word}:\s*[a-z_][\w:]*,"
+
+    def is_builtin(self, foreign: Foreign) -> bool:
+        return foreign.name.partition(":")[0] in ("", *library.CRATES)
+
+
+def _whole(name: Node) -> Node:
+    """`a::b::<T>` or `a.b` for `b`."""
+    whole = name
+    while (parent := whole.parent) and parent.kind in _WRAPPERS and last_name(parent) == name:
+        whole = parent
+    return whole
+
+
+def _call_of(name: Node) -> Node | None:
+    whole = _whole(name)
+    return whole.parent if whole.is_field("function", "call_expression") else None
+
+
+def _space_of(name: Node, path: Node) -> Space:
+    if path.is_field("macro", "macro_invocation"):
+        return "macro"
+    return "type" if name.kind == "type_identifier" or path.parent_kind in SCOPED else "value"
+
+
+def _is_qualified(name: Node) -> bool:
+    return name.file.text[max(0, name.start - 80) : name.start].rstrip().endswith((".", "::"))
+
+
+def _is_open(type_: Value) -> bool:
+    """Whether it may be any type with a trait. A library's name before `::` may be a trait's."""
+    if not isinstance(type_, Instance) or bounds_of(type_) is not None:
+        return True
+    return isinstance(type_.type, Foreign) or type_.type.kind == "interface"
+
+
+def _may_stand_for(name: Node, target: Definition) -> bool:
+    """By its place alone."""
+    if name.parent_kind in ("ERROR", "token_tree", "shorthand_field_initializer"):
+        return True
+    if name.kind in _FIELDS:
+        call = _call_of(name)
+        if call is None or target.node.kind not in FUNCTIONS:
+            return call is None and target.kind == "field"
+        return (
+            items.takes_self(target.node) and len(items.parameters_of(target.node)) == len(items.arguments_of(call)) + 1
+        )
+    container = items.container_of(target.node)
+    if is_in_trait(target) or (container and container.kind == "impl_item"):
+        return name.is_field("name", *SCOPED, "type_binding")
+    return target.kind != "field"
