@@ -1,0 +1,180 @@
+from annotated import callees, check_uses
+
+
+def test_a_function_is_used_wherever_no_static_one_or_local_hides_it(tree):
+    check_uses(tree, {
+        "io.h": "API int __must_check flush(int fd);\n#define FLUSH_ALL() \\\n  «certain call in FLUSH_ALL»flush(-1)\n",
+        "io.c": '#include "io.h"\nint «target»flush(int fd)\n{\n\treturn 0;\n}\nEXPORT_SYMBOL(«certain read»flush);\n',
+        "use.c": """
+            #include "io.h"
+            struct ops { int (*flush)(int); } ops = { .flush = «certain read»flush };
+            void sync(struct list *all)
+            {
+                list_for_each(each, all)
+                    «certain call in sync»flush(1);  /* flush it */
+                ops.flush(2);
+            }
+            int hidden(int flush) { return flush; }
+        """,
+        "own.c": "static int flush(int fd) { return 1; }\nint go(void) { return flush(0); }\n",
+    })  # fmt: skip
+
+
+def test_a_static_function_is_used_in_its_file_and_where_that_is_included(tree):
+    check_uses(tree, {
+        "a.c": "static void step(void);\nvoid go(void) { «certain»step(); }\nstatic void «target»step(void) {}\n",
+        "a_test.c": '#include "a.c"\nvoid test(void) { «certain»step(); }\n',
+        "b.c": "void other(void) { step(); }\n",
+    })  # fmt: skip
+
+
+def test_what_a_header_defines_is_used_by_those_that_include_it(tree):
+    check_uses(tree, {
+        "one/regs.h": "#define «target»CONTROL 1\n",
+        "one/all.h": '#include "regs.h"\n',
+        "one/a.c": '#include "all.h"\n#if «certain»CONTROL\nint a = «certain»CONTROL;\n#endif\n',
+        "two/regs.h": "#define CONTROL 2\n",
+        "two/b.c": '#include "regs.h"\nint b = CONTROL;\n',
+    })  # fmt: skip
+
+
+def test_a_tag_is_told_from_a_variable_of_its_name(tree):
+    check_uses(tree, {
+        "include/page.h": "struct «target»page { int n; };\n",
+        "a.c": "#include <page.h>\nint f(struct «certain type»page *page) { return page->n + sizeof(struct «certain»page); }\n",
+    })  # fmt: skip
+
+
+def test_a_field_is_told_by_the_type_of_what_holds_it(tree):
+    check_uses(tree, {
+        "include/fs.h": """
+            struct ops { union { int «target»size; long wide; }; };
+            typedef struct { struct ops *ops; int size; } file_t;
+            file_t *current(void);
+        """,
+        "a.c": """
+            #include <fs.h>
+            static struct ops all[] = { { .«certain write»size = 1 } };
+            int f(file_t *file, void *any, int *new)
+            {
+                file->size = current()->ops->«certain read»size;
+                container_of(any, struct ops, wide)->«certain write»size++;
+                return ((struct ops *)any)->«certain»size + UNKNOWN(any)->«possible»size;
+            }
+        """,
+    })  # fmt: skip
+
+
+def test_calls_goes_through_prototypes_macros_and_function_pointers(tree):
+    assert callees(tree, {
+        "ops.h": "struct ops { int (*pull)(void); };\nstruct other { int (*pull)(void); };\n#define LOG() 1\nvoid noise(void);\n",
+        "core.c": '#include "ops.h"\nint «target»enter(struct ops *o)\n{\n\tLOG();\n\tnoise();\n\tputs("");\n\treturn o->pull();\n}\n',
+        "disk.c": """
+            #include "ops.h"
+            void noise(void) {}
+            static int disk_pull(void) { return 0; }
+            static int net_pull(void) { return 0; }
+            struct ops disk = { .pull = disk_pull };
+            struct other net = { .pull = net_pull };
+        """,
+    }) == ["LOG", "noise", "disk_pull?"]  # fmt: skip
+
+
+DOOR = """
+    namespace home {
+    class API_EXPORT Door {
+     public:
+      void Close();
+      Door* Next();
+    };
+    struct File { void Close(); };
+    }
+"""
+
+
+def test_a_method_is_found_through_pointers_containers_and_auto(tree):
+    check_uses(tree, {
+        "door.h": DOOR,
+        "door.cc": """
+            #include "door.h"
+            using namespace home;
+            void Door::«target»Close() {}
+            Door* Door::Next() { «certain call in Door.Next»Close(); return this; }
+        """,
+        "use.cc": """
+            #include "door.h"
+            template <class T> struct Holder { T* operator->(); T& get(); };
+            template <class T> void any(T t) { t.«possible»Close(); }
+            void leave(std::unique_ptr<home::Door> door, std::map<int, home::Door*>& all, Holder<home::Door> held, home::File file) {
+              door->Next()->«certain»Close();
+              for (auto& each : all) each.second->«certain»Close();
+              auto made = std::make_shared<home::Door>();
+              made->«certain»Close();
+              held->«certain»Close();
+              held.get().«certain»Close();
+              auto pointer = &home::Door::«certain read»Close;
+              file.Close();
+            }
+        """,
+    })  # fmt: skip
+
+
+SINKS = """
+    struct Sink { virtual void %sPut(int n) = 0; };
+    struct Disk : Sink {
+      void %sPut(int n) override {}
+      void Put(const char* text, int n) {}
+    };
+    void go(Sink& sink, Disk* disk) { sink.%sPut(1); disk->%sPut(1); disk->Put("a", 1); }
+"""
+
+
+def test_a_virtual_method_has_overrides(tree):
+    check_uses(tree, {"a.cc": SINKS % ("«target»", "«certain override»", "«certain call»", "")})
+
+
+def test_a_virtual_call_may_reach_an_override(tree):
+    check_uses(tree, {"a.cc": SINKS % ("", "«target»", "«possible via Sink.Put»", "«certain»")})
+
+
+def test_namespaces_keep_namesakes_apart(tree):
+    check_uses(tree, {
+        "a.h": "namespace a { class «target»Writer {}; }\nnamespace b { class Writer {}; }\n",
+        "use.cc": """
+            #include "a.h"
+            namespace a { namespace inner { «certain type»Writer one; } }
+            namespace b { Writer two; class Mine : public a::«certain extends»Writer {}; }
+            namespace c { using a::«certain import»Writer; «certain»Writer three; }
+        """,
+    })  # fmt: skip
+
+
+def test_a_class_that_a_header_only_announces_is_completed_by_its_user(tree):
+    check_uses(tree, {
+        "db.h": "class Cache;\nclass Db { public: Cache* cache; };\n",
+        "cache.h": "class Cache { public: void «target»Drop() {} };\n",
+        "use.cc": '#include "db.h"\n#include "cache.h"\nvoid f(Db db) { db.cache->«certain»Drop(); }\n',
+    })  # fmt: skip
+
+
+def test_calls_lists_constructors_bodies_and_overrides(tree):
+    assert callees(tree, {
+        "a.h": "class Sink {\n public:\n  Sink(int n);\n  virtual void Put();\n};\n",
+        "a.cc": """
+            #include "a.h"
+            Sink::Sink(int n) {}
+            void Sink::Put() {}
+            struct Disk : Sink {
+              void Put() override {}
+            };
+            void «target»go(Sink* any) { Sink made(1); any->Put(); }
+        """,
+    }) == ["Sink.Sink", "Sink.Put", "Disk.Put?"]  # fmt: skip
+
+
+def test_a_cycle_of_headers_and_typedefs_ends(tree):
+    check_uses(tree, {
+        "a.h": '#include "b.h"\ntypedef B A;\nstruct s { int «target»n; };\n',
+        "b.h": '#include "a.h"\ntypedef A B;\n',
+        "a.c": '#include "a.h"\nint f(A *a) { return a->«possible»n; }\n',
+    })  # fmt: skip
