@@ -14,11 +14,13 @@ TAGS = CLASSES | {"enum_specifier"}
 MACROS = frozenset(("preproc_def", "preproc_function_def"))
 PARAMETERS = frozenset(("parameter_declaration", "optional_parameter_declaration", "variadic_parameter_declaration"))
 TYPE_PARAMETERS = frozenset(f"{each}type_parameter_declaration" for each in ("", "optional_", "variadic_"))
-NAME_WRAPPERS = frozenset(("qualified_identifier", "template_function", "template_method", "template_type"))
+_NAMED_WRAPPERS = frozenset(("qualified_identifier", "template_function", "template_method", "template_type"))
+NAME_WRAPPERS = _NAMED_WRAPPERS | {"destructor_name", "dependent_name"}
 _HOLDERS = PARAMETERS | {"function_definition", "declaration", "field_declaration", "type_definition", "for_range_loop"}
 _BY_PARENT: dict[str, What] = {"enumerator": "enumerator", "alias_declaration": "alias", "concept_definition": "alias"}
 _BY_PARENT |= {"namespace_definition": "namespace", "namespace_alias_definition": "namespace"}
 _BY_PARENT |= dict.fromkeys(MACROS, "macro")
+_SPECIFIERS = ("storage_class_specifier", "virtual")
 _SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".ino")
 
 
@@ -31,13 +33,24 @@ class Declared:
     function: Node | None = None  # the declarator that has a function's parameters
 
     @property
+    def qualifiers(self) -> list[Node]:
+        return [] if self.what == "using" else qualifiers(self.written)
+
+    @property
+    def is_destructor(self) -> bool:
+        return self.name.parent_kind == "destructor_name"
+
+    @property
     def is_static(self) -> bool:
+        """So is the function of SYSCALL_DEFINE1(close, ...), whose real name is another."""
+        written = self.name.file.text[self.node.start : self.name.start]
+        is_made_by_macro = self.node.text.startswith("T  ") and not written.startswith("T ")
+        if is_made_by_macro:
+            return self.what == "function" or written.startswith("static")
         return self.has("static")
 
     def has(self, specifier: str) -> bool:
-        return any(
-            each.text == specifier for each in self.node.all_children if each.kind.endswith(("specifier", "virtual"))
-        )
+        return any(each.text == specifier for each in self.node.all_children if each.kind in _SPECIFIERS)
 
 
 def is_source(path: str) -> bool:
@@ -113,10 +126,7 @@ def is_in_body(node: Node) -> bool:
 
 def whole_name(name: Node) -> Node:
     """`a::b<T>` for `b`."""
-    while (parent := name.parent) and (
-        (parent.kind in NAME_WRAPPERS and parent.field("name") == name)
-        or parent.kind in ("destructor_name", "dependent_name")
-    ):
+    while (parent := name.parent) and parent.kind in NAME_WRAPPERS and (parent.field("name") or name) == name:
         name = parent
     return name
 
@@ -124,7 +134,7 @@ def whole_name(name: Node) -> Node:
 def last_name(node: Node | None) -> Node | None:
     """`c` in `a::c<T>`, `a.c` and `struct c`."""
     while node and node.kind not in NAMES:
-        if node.kind in NAME_WRAPPERS or node.kind in TAGS or node.kind == "field_expression":
+        if node.kind in _NAMED_WRAPPERS or node.kind in TAGS or node.kind == "field_expression":
             node = node.field("name") or node.field("field")
         elif node.kind in ("dependent_name", "dependent_type", "nested_namespace_specifier"):
             node = node.children[-1]
@@ -154,19 +164,15 @@ def qualifiers(written: Node) -> list[Node]:
 def declarations_in(file: File, word: str) -> list[Declared]:
     """Those outside the bodies of functions."""
     layout = layout_of(file)
-    starts = [start for start, end in places_of(file.data, word) if layout.skeleton[start] != " "]
-    names = [layout.root.at(start) for start in starts] + layout.macros(word)
+    starts = [start for start, _ in places_of(file.data, word) if layout.skeleton[start] != " "]
+    names = [layout.skeleton_around(start).at(start) for start in starts] + layout.macros(word)
     found = [declared_by(name) for name in names if name.kind in NAMES]
     return [each for each in found if each and each.what != "local" and not is_in_body(each.node)]
 
 
 @table
 def members_in(type_: Node, word: str) -> list[Declared]:
-    kinds = (
-        "operator_name"
-        if word.startswith("operator") and not word.isidentifier()
-        else "identifier, field_identifier, type_identifier"
-    )
+    kinds = "identifier, field_identifier, type_identifier" if word.isidentifier() else "operator_name"
     found = map(declared_by, type_.find(kinds, word))
     declared = [each for each in found if each and each.what != "local" and each.node != type_]
     return [each for each in declared if class_around(each) == type_ or each.node.around(TAGS) == type_]
@@ -188,35 +194,15 @@ def class_around(declared: Declared) -> Node | None:
 
 def _is_transparent(class_: Node) -> bool:
     holder = class_.parent
-    return (
-        not class_.field("name")
-        and holder is not None
-        and holder.kind == "field_declaration"
-        and not holder.field("declarator")
-    )
+    if holder is None or holder.kind != "field_declaration":
+        return False
+    return not class_.field("name") and not holder.field("declarator")
 
 
 def name_of_class(class_: Node) -> Node | None:
     """One without a tag goes by the name that is declared with it."""
     holder = class_.parent
     return last_name(class_.field("name")) or (declarator_name(holder.field("declarator")) if holder else None)
-
-
-def namespaces_around(node: Node) -> tuple[str, ...]:
-    """An anonymous or inline one is part of that around it."""
-    spaces = [each for each in node.ancestors() if each.kind == "namespace_definition" and not each.child("inline")]
-    return tuple(word for each in reversed(spaces) for word in re.findall(r"\w+", each.field_text("name")))
-
-
-def is_in_anonymous_namespace(node: Node) -> bool:
-    return any(each.kind == "namespace_definition" and not each.field("name") for each in node.ancestors())
-
-
-@table
-def locals_in(scope: Node, word: str) -> list[Declared]:
-    """All that a function or a macro declares by that name, at any depth."""
-    found = map(declared_by, scope.find("identifier, type_identifier", word))
-    return [each for each in found if each and (each.what == "local" or is_in_body(each.node))]
 
 
 def parameters_of(function: Node) -> list[Node]:

@@ -4,8 +4,9 @@ from abc import ABC
 
 from rf.symbols.resolvers.c import declarations, library
 from rf.symbols.resolvers.c.declarations import Declared, declared_by, last_name, whole_name
-from rf.symbols.resolvers.c.layout import NAMES, layout_of, token_before
+from rf.symbols.resolvers.c.layout import layout_of
 from rf.symbols.resolvers.c.library import foreign, name_of, pointer_to
+from rf.symbols.resolvers.c.places import arguments_of, call_of, is_selected
 from rf.symbols.resolvers.c.types import Types, with_pointers
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.tree import Node
@@ -144,10 +145,7 @@ class Expressions(Types, ABC):
         if is_selected(name):
             receiver = self.selected_from(name)
             class_ = receiver.type if isinstance(receiver, Instance) else None
-            found = self.in_class(class_, name.text) if isinstance(class_, Definition) else []
-            found = [
-                each for one in found for each in (self.find(one.name, True) or [] if one.what == "using" else [one])
-            ]
+            found = self.followed(self.in_class(class_, name.text)) if isinstance(class_, Definition) else []
         else:
             found = self.find(name, with_public) or []
         return self.choose(found, arguments_of(call_of(name))) if layout_of(name.file).is_cpp else found
@@ -194,56 +192,3 @@ class Expressions(Types, ABC):
         if name_of(wanted) == "*":
             return False if name_of(given) == "string" else None
         return False if name_of(given) in ("*", "string") and name_of(wanted) in _NUMBERS - {"bool"} else None
-
-
-def is_selected(name: Node) -> bool:
-    return (
-        token_before(name) in (".", "->")
-        and name.parent_kind != "qualified_identifier"
-        and not name.around(("trailing_return_type",))
-    )
-
-
-def call_of(name: Node) -> Node | None:
-    """The call of `name(...)`, `a.name(...)` or `(*a.name)(...)`."""
-    whole = whole_name(name)
-    if whole.parent and whole.is_field("field", "field_expression"):
-        whole = whole.parent
-    while whole.parent and whole.parent_kind in ("parenthesized_expression", "pointer_expression"):
-        whole = whole.parent
-    return whole.parent if whole.is_field("function", "call_expression") else None
-
-
-def arguments_of(call: Node | None) -> list[Node] | None:
-    listed = call.field("arguments") if call else None
-    return listed.children if listed else None
-
-
-def construction_of(name: Node) -> list[Node] | None:
-    """If the name is a class's and an object is made here: the constructor's arguments."""
-    if name.kind not in NAMES or not layout_of(name.file).is_cpp or is_selected(name):
-        return None
-    whole = whole_name(name)
-    parent = whole.parent
-    if parent is None:
-        return None
-    if parent.kind in ("new_expression", "compound_literal_expression", "field_initializer") and parent.first == whole:
-        listed = parent.child("argument_list", "initializer_list")
-        return listed.children if listed else []
-    if parent.kind == "type_descriptor" and (maker := last_name(parent.around(("template_function",)))):
-        return (
-            arguments_of(call_of(maker))
-            if maker.text in ("make_unique", "make_shared") and parent.parent and parent.parent.parent == maker.parent
-            else None
-        )
-    if whole.is_field("type", "declaration") and (declarator := parent.field("declarator")):
-        inner, value = (
-            declarator.field("declarator") or declarator,
-            declarator.field("value") or declarator.field("parameters"),
-        )
-        is_object = inner.kind == "identifier" and (
-            declarator.kind != "function_declarator" or declarations.is_in_body(parent)
-        )
-        if is_object and (value is None or value.kind.endswith("_list")):
-            return value.children if value else []
-    return arguments_of(call_of(name))

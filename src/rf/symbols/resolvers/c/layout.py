@@ -6,12 +6,15 @@ Without a preprocessor much doesn't parse. This way an error stays in its piece,
 import re
 from bisect import bisect_right
 from functools import cached_property
+from itertools import pairwise
 
 from rf.symbols import c_text
 from rf.symbols.c_text import ARGUMENTS
 from rf.symbols.resolvers.tree import File, Node, table
 
-NAMES = frozenset(("identifier", "field_identifier", "type_identifier", "namespace_identifier", "primitive_type"))
+NAMES = frozenset(
+    ("identifier", "field_identifier", "type_identifier", "namespace_identifier", "primitive_type", "operator_name")
+)
 _TEXTS = re.compile(rf"(?=[/\"'R])(?:{c_text.TEXTS})", re.DOTALL)
 _DIRECTIVE = re.compile(c_text.DIRECTIVE, re.DOTALL)
 _KNOWN_ATTRIBUTE = re.compile(c_text.KNOWN_ATTRIBUTE)
@@ -28,9 +31,16 @@ _BEFORE_TYPE = re.compile(
 _AFTER_TYPE = re.compile(
     rf"\n[ \t]*+(?:{_SPECIFIER}\s+)*+(?:(?:struct|enum|unsigned|long) )*\w++[\s*]++({_MARK})[\s*]++(?=\w+\()"
 )
+# Like those that bring a struct its common fields, but no return type on a line of its own.
+_LONE_MACROS = re.compile(
+    rf"[;{{}}:]((?:\s*\n[ \t]*+{_MARK}(?:{ARGUMENTS})?(?=[ \t\r]*\n)(?!\s*(?:\{{|\**\w+ ?[(;])))+)"
+)
+_LAST_MACRO = re.compile(rf" ({_MARK}{ARGUMENTS})(?=\s*[;=])")
+_TYPE_AND_NAME = re.compile(rf"\b(?!{_SPECIFIER}(?<!const)|unsigned|struct)\w+[\s*&>]+(?!int\b|void\b)\w+(?:\[\w*\])?\s*\Z")
+_BETWEEN_DECLARATIONS = re.compile(r'(?:[;}]|extern "\.+" \{)\s*\n(?=[A-Za-z_])')
 _PARENTHESIZED_NAME = re.compile(r"\((\w+)\)(?= ?\()")
 _TAG_ARGUMENT = re.compile(r", *((?:const )?(?:struct|union) )(?=\w+[,)])")
-_TOKEN_BEFORE = re.compile(r"(?:->|::|\w+|\S)?(?=\s*\Z)")
+_LAST_TOKEN = re.compile(r"(?:\.\.\.|-->|->|::|\w+|\S)\Z")
 _TOKEN_AFTER = re.compile(r"[\s\\]*(->|::|==|\S?)")
 
 
@@ -42,12 +52,24 @@ def _blank_text(found: re.Match[str]) -> str:
     return _blank(found) if found[0][0] == "/" else '"' + "." * (len(found[0]) - 2) + '"'
 
 
+def _blank_unless_enumerator(found: re.Match[str]) -> str:
+    before = found.string[max(0, found.start() - 80) : found.start() + 1]
+    return found[0] if re.search(r"enum[\w\s:]*\{\Z", before) else c_text.blank_group(found)
+
+
+def _blank_after_name(found: re.Match[str]) -> str:
+    """As in `int count GUARDED_BY(lock);`."""
+    is_attribute = _TYPE_AND_NAME.search(found.string[max(0, found.start() - 80) : found.start()])
+    return c_text.blank_group(found) if is_attribute else found[0]
+
+
 class Layout:
     def __init__(self, file: File) -> None:
         self.file = file
         self.clean = _TEXTS.sub(_blank_text, file.text)  # spaces for a comment, and dots for a literal's text
         self.is_cpp = file.grammar == "cpp"
-        self._pieces: dict[int, Node] = {}
+        self._declarations: dict[int, Node] = {}
+        self._pieces: dict[int, Node] = {}  # bodies and directives
 
     @cached_property
     def directives(self) -> list[re.Match[str]]:
@@ -56,17 +78,23 @@ class Layout:
 
     @cached_property
     def code(self) -> str:
-        text = _DIRECTIVE.sub(lambda found: "\n".ljust(len(found[0])), "\n" + self.clean)[1:]
-        return _KNOWN_ATTRIBUTE.sub(_blank, text) if "__" in text else text
+        text = _DIRECTIVE.sub(lambda found: "\n".ljust(len(found[0])), "\n" + self.clean)
+        # Where #if and #else each open a brace, only the first is kept.
+        for branch, following in pairwise(self.directives):
+            start, end = branch.end(), following.start()
+            if branch[1] in ("else", "elif") and text.count("{", start, end) != text.count("}", start, end):
+                text = text[:start] + " " * (end - start) + text[end:]
+        return _KNOWN_ATTRIBUTE.sub(_blank, text[1:]) if "__" in text else text[1:]
 
     @cached_property
     def bodies(self) -> list[tuple[int, int]]:
         """The offsets of their braces."""
-        found, done = [], 0
-        while (opener := _BODY.search(self.code, done)) and (
-            done := c_text.closing_brace(self.code, opener.end())
-        ) >= 0:
-            found.append((opener.end() - 1, done))
+        found, end = [], 0
+        while opener := _BODY.search(self.code, end):
+            end = c_text.closing_brace(self.code, opener.end())
+            if end < 0:
+                break
+            found.append((opener.end() - 1, end))
         return found
 
     @cached_property
@@ -77,14 +105,24 @@ class Layout:
             done = end
         text = "".join(parts) + self.code[done:]
         text = _MACRO_STATEMENT.sub(lambda found: c_text.expand(found, self.is_cpp), text)
+        text = _LONE_MACROS.sub(_blank_unless_enumerator, text)
+        text = _LAST_MACRO.sub(_blank_after_name, text)
         text = _PARENTHESIZED_NAME.sub(r" \1 ", text)
         for pattern in (_CALL_STATEMENT, *_ATTRIBUTES, _BEFORE_TYPE, _AFTER_TYPE):
             text = pattern.sub(c_text.blank_group, text)
         return text[1:]
 
     @cached_property
-    def root(self) -> Node:
-        return self.file.parse(self.skeleton, 0)
+    def _starts(self) -> list[int]:
+        """Of the declarations that are parsed apart. C++ is parsed whole, for its namespaces."""
+        return [0] if self.is_cpp else [0, *(found.end() for found in _BETWEEN_DECLARATIONS.finditer(self.skeleton))]
+
+    def skeleton_around(self, offset: int) -> Node:
+        index = bisect_right(self._starts, offset)
+        start, end = self._starts[index - 1], self._starts[index] if index < len(self._starts) else None
+        if start not in self._declarations:
+            self._declarations[start] = self.file.parse(self.skeleton[start:end], start)
+        return self._declarations[start]
 
     def node_at(self, offset: int) -> Node:
         if self.clean[offset] in " .":
@@ -92,14 +130,16 @@ class Layout:
         index = bisect_right(self.directives, offset, key=lambda each: each.start()) - 1
         if index >= 0 and offset < self.directives[index].end() - 1:
             return self._in_directive(self.directives[index], offset)
-        node = self.body_around(offset) or self.root
+        node = self.body_around(offset) or self.skeleton_around(offset)
         return self._name_in(node, offset)
 
     def _name_in(self, piece: Node, offset: int) -> Node:
         """A word that was blanked, or that the parser dropped, gets a piece of its own."""
         node = piece.at(offset)
-        if node.kind in NAMES and node.start == offset:
+        if node.kind in NAMES or node.kind == "statement_identifier":
             return node
+        if node.parent and node.parent_kind == "operator_name":
+            return node.parent
         word = re.compile(r"\w*").match(self.clean, offset)
         return self.file.parse(f"{word[0] if word else ''};", offset, node).at(offset)
 
@@ -110,7 +150,7 @@ class Layout:
         start, end = self.bodies[index]
         if start not in self._pieces:
             text = _TAG_ARGUMENT.sub(c_text.blank_group, self.code[start : end + 1])
-            self._pieces[start] = self.file.parse(text, start, self.root.at(start))
+            self._pieces[start] = self.file.parse(text, start, self.skeleton_around(start).at(start))
         return self._pieces[start]
 
     def _in_directive(self, directive: re.Match[str], offset: int) -> Node:
@@ -149,8 +189,13 @@ def macro_body(text: Node) -> Node:
 def token_before(name: Node) -> str:
     """It tells a member, a tag and a plain name apart even where the tree is damaged."""
     start = name.start
-    found = _TOKEN_BEFORE.search(layout_of(name.file).clean[max(0, start - 80) : start].rstrip(" \t\r\n\\")[-12:])
+    before = layout_of(name.file).clean[max(0, start - 400) : start].rstrip(" \t\r\n\\")
+    found = _LAST_TOKEN.search(before[-12:])
     return found[0] if found else ""
+
+
+def is_tag_name(name: Node) -> bool:
+    return token_before(name) in ("struct", "union", "enum", "class")
 
 
 def token_after(name: Node) -> str:

@@ -1,19 +1,22 @@
 """What each occurrence of a name in C or C++ is: a definition, or a use with its meaning and its role."""
 
+import re
 from collections.abc import Iterator
 
 from rf.symbols.languages import c_header
 from rf.symbols.resolvers import texts
-from rf.symbols.resolvers.c import declarations, library
-from rf.symbols.resolvers.c.declarations import MACROS, TAGS, Declared, declared_by, is_source, last_name, whole_name
-from rf.symbols.resolvers.c.expressions import Expressions, call_of, construction_of, is_selected
-from rf.symbols.resolvers.c.layout import NAMES, layout_of, macro_body, token_after, token_before
-from rf.symbols.resolvers.c.lookup import TAG_KEYWORDS, type_variable
+from rf.symbols.resolvers.c import declarations, library, places, scopes
+from rf.symbols.resolvers.c.declarations import MACROS, TAGS, Declared, declared_by, is_source, last_name
+from rf.symbols.resolvers.c.expressions import Expressions
+from rf.symbols.resolvers.c.layout import NAMES, is_tag_name, layout_of, token_before
+from rf.symbols.resolvers.c.lookup import GLOBAL
+from rf.symbols.resolvers.c.places import is_selected
+from rf.symbols.resolvers.c.symbols import is_shared, linked
 from rf.symbols.resolvers.tree import File, Node
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, Linked, Module, Value, either
-from rf.symbols.resolvers.verdict import OTHER, Lead, Role, Verdict
+from rf.symbols.resolvers.values import Definition, Foreign, Instance, Linked, Value, either
+from rf.symbols.resolvers.verdict import DEFINITION, OTHER, Role, Standing, Verdict
 
-_NAME_KINDS = "identifier, field_identifier, type_identifier"
+_HEADERS = (".h", ".hpp", ".hh", ".hxx")
 
 
 class C(Expressions):
@@ -51,32 +54,30 @@ class C(Expressions):
     def meaning(self, name: Node) -> Value:
         """Where an object is made, the name of its class means the constructor."""
         meant = self._named(name)
-        arguments = construction_of(name) if isinstance(meant, Definition) and meant.is_type else None
+        arguments = places.construction_of(name) if isinstance(meant, Definition) and meant.is_type else None
         made = self.type_named(name) if arguments is not None else None
-        if isinstance(made, Instance) and isinstance(made.type, Definition):
-            members = declarations.members_in(made.type.node, made.type.word)
-            constructors = [each for each in members if each.function and each.name.parent_kind != "destructor_name"]
-            fitting = [each for each in constructors if declarations.takes(each, len(arguments or ()))]
-            return self._one_of(self.choose(fitting, arguments)) or meant
-        return meant
+        if arguments is None or not isinstance(made, Instance) or not isinstance(made.type, Definition):
+            return meant
+        members = declarations.members_in(made.type.node, made.type.word)
+        constructors = [each for each in members if each.function and not each.is_destructor]
+        fitting = [each for each in constructors if declarations.takes(each, len(arguments))]
+        return self._one_of(self.choose(fitting, arguments)) or meant
 
     def _named(self, name: Node) -> Value:
         self.unit = name.file.path
-        if name.parent_kind in declarations.TYPE_PARAMETERS or (not is_selected(name) and type_variable(name)):
-            return Foreign()
-        if token_before(name) == "goto" or name.parent_kind == "labeled_statement":
+        if scopes.is_template_parameter(name):
             return Foreign()
         if found := self.declarations_of(name, False):
             return self._one_of(found)
         if is_selected(name):
             owner = library.name_of(self.selected_from(name))
             return Foreign(f"std::{owner}::{name.text}") if owner else None
-        if token_before(name) == "::" and self.qualifier_of(name) != Module(""):
+        if token_before(name) == "::" and self.qualifier_of(name) != GLOBAL:
             return self.outside(name)
-        return Linked(("c", f"{name.text} tag" if token_before(name) in TAG_KEYWORDS else name.text))
+        return linked(name.text, is_tag_name(name))
 
     def _one_of(self, found: list[Declared]) -> Value:
-        """Of the declarations of one symbol, one with a body is the most use."""
+        """Of the declarations of one symbol, the one with a body stands for it."""
         definitions = sorted(filter(None, map(self.definition, found)), key=lambda each: each.is_declaration)
         return either(definitions, undecided=True)
 
@@ -85,154 +86,120 @@ class C(Expressions):
             return self.selected_from(name)
         outer = self.qualifier_of(name) if token_before(name) == "::" else None
         if isinstance(outer, Instance):
-            return Instance(outer.type, exact=call_of(name) is not None)
+            return Instance(outer.type, exact=places.is_called(name))
         return next(map(Instance, self.classes_around(name)), None)
 
     def judge(self, node: Node, start: int, end: int, target: Definition | None) -> Verdict:
-        if (
-            node.kind in NAMES
-            and node.end - node.start != end - start
-            or node.text == ""
-            or "##" in layout_of(node.file).clean[start - 2 : start]
-        ):
-            return Verdict("possible", texts.role_by_text(node.file.data, start, end))  # a macro pastes it
-        return super().judge(node, start, end, target)
+        if node.kind in NAMES and "##" in node.file.text[node.start : node.end]:  # a macro makes a name of it
+            return Verdict("possible", texts.role_by_text(node.file.data, start, end))
+        return OTHER if node.kind == "statement_identifier" else super().judge(node, start, end, target)
 
     def judge_name(self, name: Node, target: Definition) -> Verdict:
         if self.definition_at(name):
             return super().judge_name(name, target)
         if not self.can_mean(name, target):
             return OTHER
+        verdict = self._judge_use(name, target)
+        if places.is_announcement(name):
+            return DEFINITION if verdict.standing == "certain" else OTHER
+        return verdict
+
+    def _judge_use(self, name: Node, target: Definition) -> Verdict:
         meant = self._named(name)
         if isinstance(meant, Linked) and meant.identity != target.identity:
-            return self._judge_unseen(name, target)
-        if target.is_type and isinstance(meant, Definition):
+            return Verdict(self._unseen(name, target), self.role(name))
+        if isinstance(meant, Definition) and _is_alternative(meant, target):
+            return Verdict("possible", self.role(name))
+        if isinstance(meant, Definition) and target.is_type:
             return Verdict("certain", self.role(name)) if meant == target else OTHER
         return super().judge_name(name, target)
 
-    def _judge_unseen(self, name: Node, target: Definition) -> Verdict:
+    def _unseen(self, name: Node, target: Definition) -> Standing:
         """For a name that none of the headers that were found declares."""
-        file, possible = name.file, Verdict("possible", self.role(name))
-        is_in_macro = name.around(MACROS) is not None
+        path, is_cpp = name.file.path, layout_of(name.file).is_cpp
         if target.kind == "local":
-            return OTHER
+            return "other"
+        is_tag = target.node.kind in TAGS
+        is_included = path in self.includes.seen_from(target.file.path, with_public=is_tag)
+        if is_tag and is_included and re.search(rf"(?:class|struct) {re.escape(target.word)}\b", name.file.text):
+            return "certain"  # this header announces what the target's file defines
         if self.owner(target):
-            # A name that a macro is given may be a member's, as in offsetof.
-            is_argument = token_before(name) in ("(", ",") and token_after(name) in (")", ",", ".", "[")
-            is_inherited = layout_of(file).is_cpp and (
-                is_in_macro or any(map(self.has_unknown_base, self.classes_around(name))) or name.around(("ERROR",))
-            )
-            return possible if is_inherited or (is_argument and target.kind == "field") else OTHER
-        is_included = file.path in self.includes.seen_from(target.file.path, False)
-        if (
-            is_source(target.file.path)
-            and target.identity != ("c", target.word)
-            and target.file.path in str(target.identity)
-        ):
-            return possible if is_included or (is_in_macro and not is_source(file.path)) else OTHER
+            return "possible" if self._may_be_member(name, target) else "other"
+        if is_source(target.file.path) and not is_shared(target):
+            is_in_macro = name.around(MACROS) is not None and not is_source(path)
+            return "possible" if is_included or is_in_macro or is_tag else "other"
         if self._has_rival(name, target):
-            return possible if is_included or not is_source(file.path) or layout_of(file).is_cpp else OTHER
+            return "possible" if is_cpp or is_included or not is_source(path) else "other"
         # A header may count on what was included before it, and a class may be announced before it is defined.
-        return possible if is_source(file.path) and not target.is_type else Verdict("certain", self.role(name))
+        is_sure = is_tag_name(name) or (not is_source(path) and not is_cpp) or (target.is_type and not is_source(path))
+        return "certain" if is_sure else "possible"
+
+    def _may_be_member(self, name: Node, member: Definition) -> bool:
+        if member.kind == "field" and places.is_argument(name):
+            return True  # of a macro, such as offsetof
+        if not layout_of(name.file).is_cpp:
+            return False
+        classes = self.classes_around(name)
+        function = name.around(self.function_kinds)
+        is_class_unknown = not classes and function is not None and "::" in function.field_text("declarator")
+        return is_class_unknown or bool(name.around((*MACROS, "ERROR"))) or any(map(self.has_unknown_base, classes))
 
     def _has_rival(self, name: Node, target: Definition) -> bool:
         """Whether another header declares something by this name."""
-        is_tag = token_before(name) in TAG_KEYWORDS
-        headers = [
-            path for path in self.project.files_with(target.word) if path.endswith((".h", ".hpp", ".hh", ".hxx"))
-        ]
-        files = (self.project.file(path) for path in headers if self.includes.may_declare(path, target.word, is_tag))
-        found = (each for file in files if file for each in declarations.declarations_in(file, target.word))
-        rivals = (each for each in found if (each.what == "tag" or not is_tag) and not declarations.class_around(each))
-        return any(
-            self.definition(each) != target
-            for each in rivals
-            if each.what != "using" and not each.written.kind.startswith("qual")
-        )
+        is_tag = is_tag_name(name)
+        headers = [path for path in self.project.files_with(target.word) if path.endswith(_HEADERS)]
+        for file in self.files_declaring(headers, target.word, is_tag):
+            for declared in declarations.declarations_in(file, target.word):
+                is_free = declared.what != "using" and not self.class_of(declared)
+                if is_free and (declared.what == "tag" or not is_tag) and self.definition(declared) != target:
+                    return True
+        return False
 
     def can_mean(self, name: Node, target: Definition) -> bool:
         if is_selected(name):
             return target.is_member
-        if token_before(name) in TAG_KEYWORDS:
+        if is_tag_name(name):
             return target.node.kind in TAGS or target.kind == "macro"
-        return target.node.kind not in TAGS or layout_of(name.file).is_cpp
+        return target.node.kind not in TAGS or layout_of(name.file).is_cpp or places.is_argument(name)
 
     def role(self, name: Node) -> Role:
-        whole = whole_name(name)
-        if whole.parent_kind == "using_declaration" or (
-            token_before(name) in TAG_KEYWORDS and token_after(name) == ";"
-        ):
-            return "import"
-        if whole.parent_kind == "base_class_clause":
-            return "extends"
-        if _is_called(name) or (whole.parent_kind == "new_expression"):
-            return "write" if whole.parent_kind == "field_initializer" and not name.text[0].isupper() else "call"
-        if _assignment_to(name) or _selection(name).parent_kind == "update_expression":
-            return "write"
-        is_type = name.kind in ("type_identifier", "namespace_identifier", "primitive_type")
-        return "type" if is_type or token_before(name) in TAG_KEYWORDS else "read"
+        return places.role_of(name)
 
     def called_name(self, call: Node) -> Node | None:
         return last_name(call.field("function"))
 
-    def _names_in(self, function: Definition) -> list[Node]:
-        """Those of its body, and of a constructor's initializers."""
-        node = function.node
-        if node.kind in MACROS:
-            text = node.field("value")
-            parts = [macro_body(text) if text else None]
-        else:
-            body = node.field("body")
-            parts = [
-                node.child("field_initializer_list"),
-                body and (layout_of(node.file).body_around(body.start) or body),
-            ]
-        return [name for part in parts if part for name in part.find(_NAME_KINDS) if node.holds(name)]
-
     def calls_in(self, function: Definition) -> Iterator[Node]:
-        for name in self._names_in(function):
-            if _is_called(name) and not declared_by(name):
-                yield name
-            elif construction_of(name) is not None:
-                meant = self.meaning(name)
-                if meant and not isinstance(meant, Linked) and not (isinstance(meant, Definition) and meant.is_type):
+        for name in places.names_in(function.node):
+            if places.is_called(name):
+                if not declared_by(name):
                     yield name
+            elif places.construction_of(name) is not None and self.meaning(name) != self._named(name):
+                yield name
 
     def passed_in(self, function: Definition) -> Iterator[Node]:
-        for name in self._names_in(function):
-            whole = whole_name(name)
-            argument = whole.parent if whole.parent and whole.parent_kind == "pointer_expression" else whole
-            if argument.parent_kind == "argument_list":
-                yield name
+        return (name for name in places.names_in(function.node) if places.is_argument(name) and not is_selected(name))
 
     def stored_value(self, name: Node) -> Node | None:
-        holder = _assignment_to(name)
+        holder = places.assignment_to(name)
         value = holder and (holder.field("right") or holder.field("value"))
         while value and value.kind in ("pointer_expression", "cast_expression", "parenthesized_expression"):
             value = value.children[-1]
         return last_name(value) if value and value.kind in ("identifier", "qualified_identifier") else None
 
     def providing(self, word: str) -> str:
-        head = rf"^(?:[\w#][^=;]*[\s*&:~(])?{word}\)?\s*\((?:[^;]*$|.*\{{)"
-        in_class = rf"^ +(?:[\w:<>,*&]+ +)*[*&~]*{word}\s*\((?:[^;]*$|.*\{{)"
+        body_may_follow = r"\s*\((?:[^;]*$|.*\{)"
+        function = rf"^(?:\w[^=;]*[\s*&:~(])?{word}\)?{body_may_follow}"
+        method = rf"^ +(?:[\w:<>,*&]+ +)*[*&~]*{word}{body_may_follow}"
+        macro = rf"#\s*define\s+{word}(?:\W|$)"
         stored = rf"{word}\s*=\s*(?:\([^()]*\)\s*)?&?[A-Za-z_][\w:]*\s*(?:[,;}}]|/[*/]|$)"
-        return rf"{head}|{in_class}|#\s*define\s+{word}(?:\W|$)|{stored}"
-
-    def leads(self, target: Definition) -> list[Lead]:
-        return [Lead(target.word, target.file.path if target.kind == "local" else None)]
+        return "|".join((function, method, macro, stored))
 
 
-def _is_called(name: Node) -> bool:
-    return token_after(name) == "(" or call_of(name) is not None
-
-
-def _selection(name: Node) -> Node:
-    return name.parent if name.parent and name.is_field("field", "field_expression") else whole_name(name)
-
-
-def _assignment_to(name: Node) -> Node | None:
-    whole = _selection(name)
-    if whole.is_field("left", "assignment_expression") or whole.is_field("declarator", "init_declarator"):
-        return whole.parent
-    designator = name.parent if name.parent_kind == "field_designator" else None
-    return designator.parent if designator and token_after(name) == "=" else None
+def _is_alternative(meant: Definition, target: Definition) -> bool:
+    """Whether the build decides between the two: a macro and a function, or the bodies of two programs."""
+    if not is_shared(target) or target.kind != "function":
+        return False
+    if meant != target:
+        return meant.kind == "macro"
+    has_bodies = not meant.is_declaration and not target.is_declaration
+    return has_bodies and meant.file.path != target.file.path and is_source(meant.file.path)

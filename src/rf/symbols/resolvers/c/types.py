@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from dataclasses import replace
 
-from rf.symbols.resolvers.c import declarations, library
+from rf.symbols.resolvers.c import declarations, library, scopes
 from rf.symbols.resolvers.c.declarations import TAGS, Declared, declared_by, last_name
 from rf.symbols.resolvers.c.layout import layout_of, token_before
-from rf.symbols.resolvers.c.lookup import Lookup, type_variable
+from rf.symbols.resolvers.c.lookup import Lookup
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.tree import Node
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, Value, substitute
+from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, TypeVariable, Value, substitute
 
 _INDIRECT = ("pointer_declarator", "array_declarator", "abstract_pointer_declarator", "abstract_array_declarator")
 
@@ -43,8 +43,8 @@ class Types(Lookup, ABC):
 
     @guarded
     def type_named(self, name: Node) -> Value:
-        if variable := type_variable(name):
-            return variable
+        if scopes.is_template_parameter(name):
+            return TypeVariable(name.text)
         arguments = self.template_arguments(name)
         found = [each for each in self.find(name, True) or () if each.what in ("tag", "alias", "namespace")]
         outer = self.qualifier_of(name) if token_before(name) == "::" else None
@@ -57,7 +57,9 @@ class Types(Lookup, ABC):
         declared = found[0]
         if declared.what == "namespace":
             aliased = last_name(declared.node.children[-1]) if declared.node.kind != "namespace_definition" else None
-            return self.type_named(aliased) if aliased else Module("", "::".join((*self.scope_of(declared), name.text)))
+            return (
+                self.type_named(aliased) if aliased else Module("", "::".join((*scopes.scope_of(declared), name.text)))
+            )
         if declared.what == "tag":
             definition = self.definition(declared)
             return Instance(definition, arguments) if definition else None

@@ -51,6 +51,12 @@ def scope_of(body: Node) -> Scope:
     return scope
 
 
+def named_in(holder: Node, word: str) -> list[Definition]:
+    """In the body of an impl, a trait, a struct or an enum."""
+    body = holder.field("body")
+    return list(filter(None, map(definition_at, scope_of(body).names.get(word, ())))) if body else []
+
+
 def _add_import(scope: Scope, tree: Node | None) -> None:
     if tree is None:
         return
@@ -89,18 +95,13 @@ def last_name(path: Node | None) -> Node | None:
 
 
 def is_in_space(definition: Definition, space: Space) -> bool:
-    node = definition.node
-    if node.kind == "enum_variant":
-        return space != "macro"
-    if node.kind == "struct_item" and space == "value":
-        return node.child("field_declaration_list") is None
-    return space == (
-        "macro"
-        if definition.kind == "macro"
-        else "type"
-        if definition.is_type or definition.kind == "module"
-        else "value"
-    )
+    if "macro" in (space, definition.kind):
+        return space == definition.kind
+    if definition.node.kind == "enum_variant":
+        return True
+    if definition.node.kind == "struct_item" and space == "value":
+        return definition.node.child("field_declaration_list") is None
+    return (space == "type") == (definition.is_type or definition.kind == "module")
 
 
 def container_of(item: Node) -> Node | None:
@@ -121,16 +122,12 @@ def _definition_at(name: Node) -> Definition | None:
     if node.kind not in KINDS or node.field("name") != name:
         return Definition((name.file.path, name.start), name.text, "local", name, name) if is_binding(name) else None
     kind, container = KINDS[node.kind], container_of(node)
-    is_associated = container is not None and container.kind in ("impl_item", "trait_item")
-    if kind == "function" and container and is_associated:
+    if kind == "function" and container and container.kind in ("impl_item", "trait_item"):
         is_inherent = container.kind == "impl_item" and not container.field("trait")
         kind = "function" if is_inherent and not takes_self(node) else "method"
-    outer = [
-        last_name(each.field("type") if each.kind == "impl_item" else each.field("name"))
-        for each in node.ancestors()
-        if each.kind in KINDS or each.kind == "impl_item"
-    ]
-    qualified = ".".join(each.text for each in [*reversed(outer), name] if each)
+    outer = [each for each in node.ancestors() if each.kind in KINDS or each.kind == "impl_item"]
+    names = [last_name(each.field("name") or each.field("type")) for each in reversed(outer)]
+    qualified = ".".join(each.text for each in [*names, name] if each)
     # Items that differ only by #[cfg] are one symbol.
     identity = name.file.path, container.start if container else 0, kind, qualified
     return Definition(identity, qualified, kind, name, node, node.kind == "function_signature_item")

@@ -28,8 +28,7 @@ _SAME_AS = {
     **dict.fromkeys(("IntoIter", "IterMut", "Peekable", "Drain"), "Iter"),
     **dict.fromkeys(("MutexGuard", "RwLockReadGuard", "RwLockWriteGuard", "Ref", "RefMut", "ManuallyDrop"), "Guard"),
     **dict.fromkeys(("LazyLock", "LazyCell", "Cow"), "Guard"),
-    **{"Rc": "Arc", "BTreeMap": "HashMap", "RwLock": "Mutex", "OnceCell": "OnceLock", "str": "String"},
-}
+} | {"Rc": "Arc", "BTreeMap": "HashMap", "RwLock": "Mutex", "OnceCell": "OnceLock", "str": "String"}
 POINTERS = frozenset(("Box", "Arc", "Pin", "Guard"))
 
 _SOURCE = b"""
@@ -108,12 +107,21 @@ def named(word: str) -> Definition | None:
     return items.definition_at(names[0]) if names else None
 
 
+def in_module(path: str, word: str) -> Definition | None:
+    is_known = word[0].isupper() or path.endswith(("::mem", "::cmp"))
+    return named(word) if is_known and path.partition(":")[0] in CRATES else None
+
+
 def instance(word: str, *arguments: Value) -> Instance:
     return Instance(named(word) or Foreign(word), arguments)
 
 
 def is_library(value: Value) -> bool:
     return isinstance(value, Foreign) or (isinstance(value, Definition) and value.file is source())
+
+
+def as_foreign(value: Value) -> Value:
+    return Foreign(f"std::{value.name}") if isinstance(value, Definition) and is_library(value) else value
 
 
 def name_of(value: Value) -> str:

@@ -4,22 +4,16 @@ import re
 
 from rf.symbols.resolvers.tree import Node, errors_in, table
 
+_HOLDERS = ("macro_invocation", "macro_rule")
 _REPETITION = re.compile(r"\$\(((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+)\)[,;]?[*+?]")
 
 
 def code_at(root: Node, offset: int) -> Node:
     """The smallest node at the offset, through any number of macros."""
     node = root.at(offset)
-    while node.parent_kind == "token_tree" or node.parent_kind == "token_repetition":
-        tokens = next(
-            (each for each in node.ancestors() if each.parent_kind in ("macro_invocation", "macro_rule")), None
-        )
-        if (
-            tokens is None
-            or tokens.kind != "token_tree"
-            or not node.kind.endswith(("identifier", "primitive_type"))
-            and not node.text.isidentifier()
-        ):
+    while node.parent_kind in ("token_tree", "token_repetition") and node.text.isidentifier():
+        tokens = next((each for each in node.ancestors() if each.parent_kind in _HOLDERS), None)
+        if tokens is None or tokens.kind != "token_tree":
             break
         inner: Node = code_in(tokens).at(offset)
         if inner == node or inner.start != node.start:

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.project import Project, join
@@ -13,6 +14,7 @@ from rf.symbols.resolvers.tree import Node
 from rf.symbols.resolvers.values import Definition, Foreign, Module, Value, either, options_of
 
 _SPACES: tuple[Space, ...] = ("type", "value", "macro")
+_FROM_FOREIGN_GLOB = Foreign("*")  # unless the project has the name after all
 _PATH_ATTRIBUTE = re.compile(r'#\[path\s*=\s*"([^"]+)"')
 
 
@@ -34,22 +36,16 @@ class Paths(Resolver, ABC):
     @guarded
     def resolve(self, name: Node, space: Space) -> Value:
         """For one name of a path, with all that stands before it."""
-        parent, word = name.parent, name.text
-        is_last = parent is not None and parent.kind in SCOPED and parent.field("name") == name
-        qualifier = (
-            parent.field("path")
-            if parent and is_last
-            else items.use_prefix(name)
-            if name.around(("use_list",))
-            else None
-        )
+        is_qualified = name.is_field("name", *SCOPED)
+        qualifier = name.parent.field("path") if name.parent and is_qualified else items.use_prefix(name)
         if qualifier is None:
-            return self._crate(name, word) if is_last else self._first_name(name, word, space)
-        outer = self.resolve(last_name(qualifier) or qualifier, "type") if qualifier.kind != "bracketed_type" else None
-        if word == "self":
+            return self._crate(name, name.text) if is_qualified else self._first_name(name, name.text, space)
+        last = last_name(qualifier)
+        outer = self.resolve(last, "type") if last and last.kind != "bracketed_type" else None
+        if name.text == "self":
             return outer
         found = [self._within(each, qualifier, name, space) for each in options_of(outer)]
-        return either(found) if len(found) == 1 else either(filter(None, found))
+        return found[0] if len(found) == 1 else either(filter(None, found))
 
     def _within(self, outer: Value, qualifier: Node, name: Node, space: Space) -> Value:
         word = name.text
@@ -59,10 +55,7 @@ class Paths(Resolver, ABC):
             found = self.in_scope(body, word, space)
             return found or (self._macro(body, word) if space == "macro" else None)
         if isinstance(outer, Foreign) and not outer.name.rpartition(":")[2][:1].isupper():
-            is_standard = outer.name.partition(":")[0] in library.CRATES and (
-                word[0].isupper() or outer.name.endswith(("mem", "cmp"))
-            )
-            return (library.named(word) if is_standard else None) or Foreign(f"{outer.name}::{word}")
+            return library.in_module(outer.name, word) or Foreign(f"{outer.name}::{word}")
         return self.associated(qualifier, name)
 
     def _first_name(self, name: Node, word: str, space: Space) -> Value:
@@ -111,24 +104,18 @@ class Paths(Resolver, ABC):
         # An import from a library is in an unknown namespace, so it gives way to the project's own.
         if found:
             return either([each for each in found if not isinstance(each, Foreign)] or found)
-        doubt = None
-        for glob in scope.globs:
-            path = last_name(glob.first or items.use_prefix(glob))
-            for outer in options_of(self.resolve(path, "type") if path else None):
-                is_enum = isinstance(outer, Definition) and outer.node.kind == "enum_item"
-                inner = outer.node.field("body") if isinstance(outer, Definition) and is_enum else self.body_of(outer)
-                value = (
-                    self.in_scope(inner, word, space)
-                    if inner
-                    else _FROM_FOREIGN_GLOB
-                    if isinstance(outer, Foreign)
-                    else None
-                )
-                if value == _FROM_FOREIGN_GLOB:
-                    doubt = value
-                elif value and inner and _is_visible(inner, word, body):
-                    found.append(value)
-        return either(found) or doubt
+        found = [each for glob in scope.globs for each in self._from_glob(glob, body, word, space)]
+        return either([each for each in found if each != _FROM_FOREIGN_GLOB] or found)
+
+    def _from_glob(self, glob: Node, importer: Node, word: str, space: Space) -> Iterator[Value]:
+        path = last_name(glob.first or items.use_prefix(glob))
+        for outer in options_of(self.resolve(path, "type") if path else None):
+            if isinstance(outer, Foreign):
+                yield _FROM_FOREIGN_GLOB
+            elif isinstance(outer, Definition) and outer.node.kind == "enum_item":
+                yield from items.named_in(outer.node, word)
+            elif (body := self.body_of(outer)) and _is_visible(body, word, importer):
+                yield from filter(None, [self.in_scope(body, word, space)])
 
     def _declared(self, name: Node, space: Space) -> Value:
         if definition := items.definition_at(name):
@@ -154,41 +141,29 @@ class Paths(Resolver, ABC):
 
     @guarded
     def body_of(self, module: Value) -> Node | None:
-        if isinstance(module, Module):
-            path: str | None = module.path
-        elif not isinstance(module, Definition) or module.kind != "module":
-            return None
-        elif body := module.node.field("body"):
-            return body
-        else:
-            inline = [each.field_text("name") for each in module.node.ancestors() if each.kind == "mod_item"][::-1]
-            written = _path_attribute(module.node)
-            path = (
-                join(module.file.folder, *inline, written)
-                if written
-                else self.crates.child(module.file.path, inline, module.word.removeprefix("r#"))
-            )
+        if isinstance(module, Definition) and module.kind == "module":
+            return module.node.field("body") or self._root_of(self._file_of(module))
+        return self._root_of(module.path) if isinstance(module, Module) else None
+
+    def _file_of(self, module: Definition) -> str | None:
+        inline = [each.field_text("name") for each in module.node.ancestors() if each.kind == "mod_item"][::-1]
+        if written := _path_attribute(module.node):
+            return join(module.file.folder, *inline, written)
+        return self.crates.child(module.file.path, inline, module.word.removeprefix("r#"))
+
+    def _root_of(self, path: str | None) -> Node | None:
         file = self.project.file(path) if path else None
         return file.root if file else None
 
     def _above(self, body: Node) -> Value:
         if body.parent:
             return _module_with(_module_around(body.parent))
-        path = self.crates.parent(body.file.path)
-        file = self.project.file(path) if path else None
-        if file is None or body.file.folder.count("/") - file.folder.count("/") < 1:
-            return Module(file.path) if file else None
-        declaring = (
-            each
-            for each in file.root.find("mod_item")
-            if not each.field("body")
-            and (name := each.field("name"))
-            and self.body_of(items.definition_at(name)) == body
-        )
-        return next((_module_with(_module_around(each)) for each in declaring), Module(file.path))
-
-
-_FROM_FOREIGN_GLOB = Foreign("*")
+        root = self._root_of(self.crates.parent(body.file.path))
+        for item in root.find("mod_item") if root else ():
+            name = item.field("name") if item.around(("mod_item",)) and not item.field("body") else None
+            if name and self.body_of(items.definition_at(name)) == body:
+                return _module_with(_module_around(item))
+        return Module(root.file.path) if root else None
 
 
 def _module_around(node: Node) -> Node:
@@ -205,17 +180,15 @@ def _module_with(body: Node) -> Value:
 def _is_visible(body: Node, word: str, importer: Node) -> bool:
     """A glob brings what is private only into the modules within."""
     names = scope_of(body).names.get(word)
-    if not names or body.kind == "enum_variant_list":
+    if not names:
         return True
     declarations = (name.around(("use_declaration",)) or name.parent or name for name in names)
     if any(each.child("visibility_modifier") or each.kind == "macro_definition" for each in declarations):
         return True
     if importer.file is body.file:
         return body.holds(importer) or body.parent is None
-    folder = body.file.path.removesuffix(".rs")
-    return importer.file.path.startswith(
-        (folder + "/", body.file.folder + "/" if folder.endswith(("/mod", "/lib", "/main")) else "\0")
-    )
+    is_in_folder = importer.file.path.startswith(body.file.folder + "/")
+    return is_in_folder and body.parent is None and not importer.file.path.endswith(("/lib.rs", "/main.rs"))
 
 
 def _path_attribute(item: Node) -> str:

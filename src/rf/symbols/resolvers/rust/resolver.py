@@ -13,6 +13,8 @@ from rf.symbols.resolvers.values import Definition, Either, Foreign, Instance, V
 from rf.symbols.resolvers.verdict import OTHER, Lead, Role, Verdict
 
 _FIELDS = ("field_identifier", "shorthand_field_identifier")
+_UNPARSED = ("ERROR", "token_tree")
+_MACRO_WITH_BRACES = re.compile(rb"(\w+)! *\{")
 _WRAPPERS = SCOPED | {"generic_function", "generic_type", "field_expression"}
 
 
@@ -26,15 +28,15 @@ class Rust(Expressions):
         return rust.Rust().prepare(text).text
 
     def node_at(self, file: File, offset: int) -> Node:
-        if file.text[offset] != chr(file.data[offset]) or file.text.startswith("extern{", offset):
-            if word := re.compile(rb"[A-Za-z_]\w*(?=! *\{)").match(file.data, offset):  # the macro that `prepare` hid
-                return file.parse(word[0].decode() + "!{}", offset, file.root.at(offset)).at(offset)
+        hidden = _MACRO_WITH_BRACES.match(file.data, offset)
+        if hidden and not file.text.startswith(hidden[1].decode() + "!", offset):  # by `prepare`
+            return file.parse(hidden[0].decode() + "}", offset, file.root.at(offset)).at(offset)
         return macros.code_at(file.root, offset)
 
     def is_damaged(self, name: Node) -> bool:
         """A macro's arguments often are no code, so there only the name's own place counts."""
         if name.around(("macro_invocation", "macro_definition")):
-            return name.parent_kind in ("ERROR", "token_tree") and _is_qualified(name)
+            return name.parent_kind in _UNPARSED and _is_qualified(name)
         return super().is_damaged(name)
 
     def definition_at(self, name: Node) -> Definition | None:
@@ -45,55 +47,40 @@ class Rust(Expressions):
         return items.definition_at(name) if name else None
 
     def meaning(self, name: Node) -> Value:
-        options = options_of(meant := self._meaning(name))
-        outside = (
-            Foreign(f"std::{each.name}") if isinstance(each, Definition) and library.is_library(each) else each
-            for each in options
-        )
-        return either(outside, isinstance(meant, Either) and meant.undecided)
+        meant = self._meaning(name)
+        return either(map(library.as_foreign, options_of(meant)), isinstance(meant, Either) and meant.undecided)
 
     def _meaning(self, name: Node) -> Value:
         parent = name.parent
-        if parent is None or parent.kind in ("lifetime", "label", "type_parameter", "type_binding", "attribute"):
-            return (
-                None
-                if name.parent_kind == "type_binding" and name.is_field("name", "type_binding")
-                else self._in_type_place(name)
-            )
+        if parent is None or name.is_field("name", "type_binding"):
+            return None
+        if parent.kind in ("lifetime", "label", "attribute", "extern_crate_declaration"):
+            return Foreign()
         if name.kind in _FIELDS:
             return self._member(name, parent)
-        if parent.kind == "extern_crate_declaration":
-            return Foreign()
         if name.is_field("alias", "use_as_clause"):
             return self.imported(last_name(parent.field("path")) or name)
-        whole = parent if parent.kind in SCOPED and parent.field("name") == name else name
+        path = parent if name.is_field("name", *SCOPED) else name
         if name.around(("use_declaration",)):
-            is_prefix = whole.parent_kind in (*SCOPED, "scoped_use_list", "use_wildcard")
+            is_prefix = path.parent_kind in (*SCOPED, "scoped_use_list", "use_wildcard")
             return self.resolve(name, "type") if is_prefix else self.imported(name)
-        if parent.kind in ("ERROR", "token_tree"):
+        if parent.kind in _UNPARSED:
             return None if _is_qualified(name) else self.imported(name)
         if parent.kind == "shorthand_field_initializer":
             return either([self.resolve(name, "value"), self._member(name, parent)])
-        # A macro may take a type where its arguments were read as expressions.
-        found = self.resolve(name, _space_of(name, whole))
-        return found or (self.resolve(name, "type") if name.around(("macro_invocation",)) else None)
-
-    def _in_type_place(self, name: Node) -> Value:
-        is_type = name.is_field("type", "type_binding") or (
-            name.parent_kind == "type_parameter" and not name.is_field("name", "type_parameter")
-        )
-        return self.resolve(name, "type") if is_type else Foreign()
+        found = self.resolve(name, _space_of(name, path))
+        if found is None and name.around(("macro_invocation",)):  # it may take a type where a value was expected
+            return self.resolve(name, "type")
+        return found
 
     def _member(self, name: Node, parent: Node) -> Value:
         if parent.kind == "field_expression":
             receiver = self.type_of(parent.field("value"))
-            return (
-                self.method(receiver, name) if _call_of(name) else self.field_of(receiver, name.text, name.file)
-            ).meant
+            found = self.method(receiver, name) if _call_of(name) else self.field_of(receiver, name.text, name.file)
+            return found.meant
         holder = name.around(("struct_expression", "struct_pattern"))
         made = self.constructor_named(holder.field("name") or holder.field("type")) if holder else None
-        body = made.node.field("body") if made else None
-        return either(map(items.definition_at, items.scope_of(body).names.get(name.text, ()))) if body else None
+        return either(items.named_in(made.node, name.text)) if made else None
 
     def _receivers(self, name: Node) -> list[Value]:
         """The types in which a method or an associated item is looked for."""
@@ -105,29 +92,20 @@ class Rust(Expressions):
     def receiver(self, name: Node) -> Value:
         """Only what is generic, or a trait, may stand for another type."""
         last = self._receivers(name)[-1]
-        is_concrete = isinstance(last, Instance) and isinstance(last.type, Definition) and last.type.kind == "type"
-        return (
-            Instance(last.type, exact=True)
-            if isinstance(last, Instance) and is_concrete and not library.name_of(last)
-            else None
-        )
+        is_concrete = not _is_open(last) and not library.name_of(last)
+        return Instance(last.type, exact=True) if isinstance(last, Instance) and is_concrete else None
 
     def judge(self, node: Node, start: int, end: int, target: Definition | None) -> Verdict:
-        data = node.file.data
-        is_captured = (
-            data[start - 1 : start] == b"{" and data[end : end + 1] in (b"}", b":") and node.kind == "string_content"
-        )
-        if is_captured and target and target.kind in ("variable", "local") and node.around(("macro_invocation",)):
+        before, after = node.file.data[start - 1 : start], node.file.data[end : end + 1]
+        if before == b"$":
+            return OTHER
+        is_formatted = node.kind == "string_content" and before == b"{" and after in (b"}", b":")
+        if is_formatted and target and target.kind in ("variable", "local"):
             return Verdict("possible")  # as in println!("{LIMIT}")
-        return (
-            OTHER
-            if node.kind == "metavariable" or data[start - 1 : start] == b"$"
-            else super().judge(node, start, end, target)
-        )
+        return super().judge(node, start, end, target)
 
     def judge_name(self, name: Node, target: Definition) -> Verdict:
-        is_shorthand = name.kind == "shorthand_field_identifier" and target.kind == "field"
-        if is_shorthand and name.parent:
+        if name.kind == "shorthand_field_identifier" and target.kind == "field" and name.parent:
             meant = self._member(name, name.parent)
             return OTHER if meant and meant != target else Verdict("certain" if meant else "possible")
         return super().judge_name(name, target) if items.definition_at(name) or _may_stand_for(name, target) else OTHER
@@ -138,14 +116,15 @@ class Rust(Expressions):
             return False
         if not container or container.kind != "impl_item":
             return True
-        own, types = self.self_type(container), self._receivers(name)
-        if not isinstance(own, Instance) or None in types or library.name_of(own) == "+":
+        own = self.self_type(container)
+        if not isinstance(own, Instance) or bounds_of(own) is not None:
             return True
-        if any(isinstance(each, Instance) and each.type == own.type for each in types):
-            return True
-        return is_for_trait(target) and any(
-            _is_open(each) or (library.name_of(each) and library.name_of(own)) for each in types
-        )
+        for type_ in self._receivers(name):
+            if type_ is None or (isinstance(type_, Instance) and type_.type == own.type):
+                return True
+            if is_for_trait(target) and (_is_open(type_) or (library.name_of(type_) and library.name_of(own))):
+                return True
+        return False
 
     def role(self, name: Node) -> Role:
         whole = _whole(name)
@@ -155,9 +134,10 @@ class Rust(Expressions):
             return "call"
         if whole.is_field("trait", "impl_item") or (whole.parent and whole.parent.is_field("bounds", "trait_item")):
             return "extends"
-        if whole.is_field("left", "assignment_expression", "compound_assignment_expr") or (
-            name.parent_kind.endswith("field_initializer") and name.parent and name.parent.first == name
-        ):
+        is_initialized = (
+            name.is_field("field", "field_initializer") or name.parent_kind == "shorthand_field_initializer"
+        )
+        if is_initialized or whole.is_field("left", "assignment_expression", "compound_assignment_expr"):
             return "write"
         return "type" if name.kind == "type_identifier" else "read"
 
@@ -172,15 +152,9 @@ class Rust(Expressions):
         yield from sorted(filter(None, names), key=lambda name: name.start)
 
     def aliases(self, name: Node) -> list[Lead]:
-        clause, statement = _whole(name).parent, name.around(("use_declaration",))
-        if (
-            not clause
-            or not statement
-            or clause.kind != "use_as_clause"
-            or clause.field_text("alias") in ("_", name.text)
-        ):
-            return []
-        return [Lead(clause.field_text("alias"))]
+        clause = _whole(name).parent
+        alias = clause.field_text("alias") if clause and clause.kind == "use_as_clause" else "_"
+        return [] if alias in ("_", name.text) else [Lead(alias)]
 
     def may_alias(self, data: bytes, word: str) -> bool:
         return re.search(re.escape(word.encode()) + rb"\s+as\s", data) is not None
@@ -228,15 +202,14 @@ def _is_open(type_: Value) -> bool:
 
 def _may_stand_for(name: Node, target: Definition) -> bool:
     """By its place alone."""
-    if name.parent_kind in ("ERROR", "token_tree", "shorthand_field_initializer"):
+    if name.parent_kind in (*_UNPARSED, "shorthand_field_initializer"):
         return True
     if name.kind in _FIELDS:
         call = _call_of(name)
         if call is None or target.node.kind not in FUNCTIONS:
             return call is None and target.kind == "field"
-        return (
-            items.takes_self(target.node) and len(items.parameters_of(target.node)) == len(items.arguments_of(call)) + 1
-        )
+        declared = len(items.parameters_of(target.node))
+        return items.takes_self(target.node) and declared == len(items.arguments_of(call)) + 1
     container = items.container_of(target.node)
     if is_in_trait(target) or (container and container.kind == "impl_item"):
         return name.is_field("name", *SCOPED, "type_binding")

@@ -1,0 +1,107 @@
+"""What is done with a name in C or C++ where it stands: whether it is selected, called, assigned or constructed."""
+
+from rf.symbols.resolvers.c.declarations import MACROS, is_in_body, last_name, whole_name
+from rf.symbols.resolvers.c.layout import is_tag_name, layout_of, macro_body, token_after, token_before
+from rf.symbols.resolvers.tree import Node
+from rf.symbols.resolvers.verdict import Role
+
+_CONSTRUCTIONS = ("new_expression", "compound_literal_expression", "field_initializer")
+
+
+def is_selected(name: Node) -> bool:
+    """Whether it follows a dot or an arrow."""
+    if token_before(name) not in (".", "->") or name.parent_kind == "qualified_identifier":
+        return False
+    return name.around(("trailing_return_type",)) is None
+
+
+def _with_receiver(name: Node) -> Node:
+    whole = whole_name(name)
+    return whole.parent if whole.parent and whole.is_field("field", "field_expression") else whole
+
+
+def call_of(name: Node) -> Node | None:
+    """The call of `name(...)`, `a.name(...)` or `(*a.name)(...)`."""
+    whole = _with_receiver(name)
+    while whole.parent and whole.parent_kind in ("parenthesized_expression", "pointer_expression"):
+        whole = whole.parent
+    return whole.parent if whole.is_field("function", "call_expression") else None
+
+
+def is_called(name: Node) -> bool:
+    return token_after(name) == "(" or call_of(name) is not None
+
+
+def arguments_of(call: Node | None) -> list[Node] | None:
+    listed = call.field("arguments") if call else None
+    return listed.children if listed else None
+
+
+def is_argument(name: Node) -> bool:
+    return token_before(name) in ("(", ",", "&", "::") and token_after(name) in (")", ",", ".", "[")
+
+
+def is_announcement(name: Node) -> bool:
+    """As in `class Name;`."""
+    return is_tag_name(name) and token_after(name) == ";" and not name.around(("friend_declaration",))
+
+
+def assignment_to(name: Node) -> Node | None:
+    whole = _with_receiver(name)
+    if whole.is_field("left", "assignment_expression") or whole.is_field("declarator", "init_declarator"):
+        return whole.parent
+    designator = name.parent if name.parent_kind == "field_designator" else None
+    return designator.parent if designator and token_after(name) == "=" else None
+
+
+def construction_of(name: Node) -> list[Node] | None:
+    """If the name is a class's and an object is made here: the constructor's arguments."""
+    whole = whole_name(name)
+    parent = whole.parent
+    if parent is None or not layout_of(name.file).is_cpp or is_selected(name):
+        return None
+    if parent.kind in _CONSTRUCTIONS and parent.first == whole:
+        listed = parent.child("argument_list", "initializer_list")
+        return listed.children if listed else []
+    if parent.kind == "type_descriptor":
+        maker = last_name(parent.parent.parent) if parent.parent else None
+        return arguments_of(call_of(maker)) if maker and maker.text in ("make_unique", "make_shared") else None
+    return _initializers(parent) if whole.is_field("type", "declaration") else arguments_of(call_of(name))
+
+
+def _initializers(declaration: Node) -> list[Node] | None:
+    """Of `A a;`, `A a(1);` and `A a{1};`."""
+    declarator = declaration.field("declarator")
+    if declarator is None or declarator.kind == "identifier":
+        return [] if declarator else None
+    listed, inner = declarator.field("value") or declarator.field("parameters"), declarator.field("declarator")
+    if not listed or not listed.kind.endswith("_list") or not inner or inner.kind != "identifier":
+        return None
+    return listed.children if declarator.kind == "init_declarator" or is_in_body(declaration) else None
+
+
+def role_of(name: Node) -> Role:
+    holder = whole_name(name).parent_kind
+    if holder == "using_declaration":
+        return "import"
+    if holder == "base_class_clause":
+        return "extends"
+    if holder == "field_initializer" and not name.text[0].isupper():
+        return "write"
+    if holder == "new_expression" or is_called(name):
+        return "call"
+    if assignment_to(name) or _with_receiver(name).parent_kind == "update_expression":
+        return "write"
+    return "type" if name.kind in ("type_identifier", "namespace_identifier") or is_tag_name(name) else "read"
+
+
+def names_in(function: Node) -> list[Node]:
+    """Those in the body of a function or a macro, and in a constructor's initializers."""
+    if function.kind in MACROS:
+        parts = [macro_body(text)] if (text := function.field("value")) else []
+    else:
+        parts = [each for each in function.children if each.kind == "field_initializer_list"]
+        if body := function.field("body"):
+            parts.append(layout_of(function.file).body_around(body.start) or body)
+    names = (name for part in parts for name in part.find("identifier, field_identifier, type_identifier"))
+    return [name for name in names if function.holds(name)]
