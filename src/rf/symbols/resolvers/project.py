@@ -57,3 +57,9 @@ def folders_above(path: str) -> Iterator[str]:
     while (folder := posixpath.dirname(path)) and folder != path:
         yield folder
         path = folder
+
+
+def nearest(paths: list[str], to: str) -> str | None:
+    """The one that shares the most folders with it. None if several do."""
+    shared = [len(posixpath.commonprefix([path.split("/"), to.split("/")])) for path in paths]
+    return paths[shared.index(max(shared))] if paths and shared.count(max(shared)) == 1 else None

@@ -2,9 +2,9 @@
 
 from abc import ABC
 
-from rf.symbols.resolvers.c import declarations, library
+from rf.symbols.resolvers.c import declarations, library, scopes
 from rf.symbols.resolvers.c.declarations import Declared, declared_by, last_name, whole_name
-from rf.symbols.resolvers.c.layout import layout_of
+from rf.symbols.resolvers.c.layout import layout_of, token_before
 from rf.symbols.resolvers.c.library import foreign, name_of, pointer_to
 from rf.symbols.resolvers.c.places import arguments_of, call_of, is_selected
 from rf.symbols.resolvers.c.types import Types, with_pointers
@@ -147,8 +147,22 @@ class Expressions(Types, ABC):
             class_ = receiver.type if isinstance(receiver, Instance) else None
             found = self.followed(self.in_class(class_, name.text)) if isinstance(class_, Definition) else []
         else:
-            found = self.find(name, with_public) or []
+            found = self.find(name, with_public) or self._beside_arguments(name)
         return self.choose(found, arguments_of(call_of(name))) if layout_of(name.file).is_cpp else found
+
+    def _beside_arguments(self, name: Node) -> list[Declared]:
+        """C++ also looks for a function in the namespaces of its arguments' classes."""
+        is_plain = layout_of(name.file).is_cpp and token_before(name) != "::"
+        if not is_plain or not self.in_files(name.file, name.text, False):
+            return []
+        for argument in arguments_of(call_of(name)) or ():
+            type_ = self.type_of(argument)
+            type_ = library.pointee(type_) or type_
+            if isinstance(type_, Instance) and isinstance(type_.type, Definition):
+                namespace = scopes.namespaces_around(type_.type.node)
+                if found := self.in_scope(name.file, namespace, name.text, False):
+                    return found
+        return []
 
     def choose(self, found: list[Declared], arguments: list[Node] | None) -> list[Declared]:
         if arguments is None or len(found) < 2:

@@ -1,10 +1,9 @@
 """Which headers a C or C++ file sees, without the flags of its build."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 
-from rf.symbols.resolvers.project import Project, folder_of, folders_above, join
+from rf.symbols.resolvers.project import Project, folder_of, folders_above, join, nearest
 
 MOST_HEADERS = 1500  # that one file is taken to see
 _INCLUDE = re.compile(rb'#[ \t]*(?:include|import)[ \t]*([<"])([^">\n]+)[">]')
@@ -64,11 +63,7 @@ class Includes:
 
     def _nearest(self, path: str, name: str) -> str | None:
         """None if several are as near, like the headers of each architecture."""
-        if ("", name) not in self._below:
-            self._below["", name] = "\0".join(self.project.files_named(name.lstrip("./")))
-        others = [each for each in (self._below["", name] or "").split("\0") if each]
-        nearness = [len(posixpath.commonprefix([each.split("/"), path.split("/")])) for each in others]
-        return others[nearness.index(max(nearness))] if others and nearness.count(max(nearness)) == 1 else None
+        return nearest(self.project.files_named(name.lstrip("./")), path)
 
     def may_declare(self, path: str, word: str, is_tag: bool) -> bool:
         """By its text, which spares most parsing."""

@@ -77,7 +77,7 @@ class Lookup(Symbols, ABC):
 
     # Namespaces
 
-    def _in_scope(self, file: File, scope: Scope, word: str, is_tag: bool) -> list[Declared]:
+    def in_scope(self, file: File, scope: Scope, word: str, is_tag: bool) -> list[Declared]:
         for viewer in self._viewers(file):
             found = [each for each in self.in_files(viewer, word, is_tag) or () if scope_of(each) == scope]
             if found := _preferred(found, is_tag):
@@ -95,11 +95,11 @@ class Lookup(Symbols, ABC):
         innermost = max(scopes.namespaces_around(name), scope_of(member) if member else (), key=len)
         around = [innermost[:length] for length in range(len(innermost), -1, -1)]
         used = [outer + each for each in scopes.used_namespaces(name.file) for outer in around]
-        return next(filter(None, (self._in_scope(name.file, each, name.text, is_tag) for each in around + used)), [])
+        return next(filter(None, (self.in_scope(name.file, each, name.text, is_tag) for each in around + used)), [])
 
     def _within(self, outer: Value, name: Node) -> list[Declared]:
         if isinstance(outer, Module):
-            return self._in_scope(name.file, tuple(filter(None, outer.inner.split("::"))), name.text, False)
+            return self.in_scope(name.file, tuple(filter(None, outer.inner.split("::"))), name.text, False)
         if isinstance(outer, Instance) and isinstance(outer.type, Definition):
             return self.in_class(outer.type, name.text)
         return []
@@ -142,7 +142,7 @@ class Lookup(Symbols, ABC):
             return [itself]
         found = _preferred(declarations.members_in(class_.node, word), is_tag)
         if not found and re.search(rf"(?:class|struct) {re.escape(word)};", class_.node.text):
-            return self._in_scope(class_.file, scopes.scope_in(class_.node), word, True)
+            return self.in_scope(class_.file, scopes.scope_in(class_.node), word, True)
         return found
 
     def classes_around(self, name: Node) -> list[Definition]:

@@ -20,7 +20,9 @@ LANG = frozenset(
     "Object String CharSequence StringBuilder StringBuffer Appendable Comparable Iterable Runnable AutoCloseable Class"
     " Enum Number Integer Long Short Byte Double Float Character Boolean Void Math System Thread ThreadLocal Throwable"
     " Exception RuntimeException Error Override Deprecated SuppressWarnings Cloneable IllegalArgumentException"
-    " IllegalStateException UnsupportedOperationException NullPointerException AssertionError".split()
+    " IllegalStateException UnsupportedOperationException NullPointerException AssertionError"
+    " Record Runtime Process ProcessBuilder ClassLoader Package Module StackTraceElement StrictMath Readable"
+    " FunctionalInterface SafeVarargs ThreadGroup InheritableThreadLocal SecurityManager".split()
 )
 BOXES = {"int": "Integer", "char": "Character"} | {
     name: name.title() for name in ("long", "short", "byte", "double", "float", "boolean")
@@ -48,7 +50,8 @@ class Float extends Number implements Comparable<Float> {} class Short extends N
 class Byte extends Number implements Comparable<Byte> {}
 class Boolean implements Comparable<Boolean>, Serializable {}
 class Character implements Comparable<Character>, Serializable {}
-class Enum<E> implements Comparable<E>, Serializable { String name(); int ordinal(); E[] values(); E valueOf(String s); }
+class Enum<E> implements Comparable<E>, Serializable { String name(); int ordinal();
+  E[] values(); E valueOf(String s); }
 class Class<T> implements Type, Serializable {
   T cast(Object o); T newInstance(); String getName(); String getSimpleName(); T[] getEnumConstants(); }
 class Throwable implements Serializable { String getMessage(); Throwable getCause(); }
@@ -92,7 +95,8 @@ class Stack<E> extends Vector<E> { E pop(); E peek(); }
 class CopyOnWriteArrayList<E> implements List<E>, Cloneable, Serializable {}
 class ArrayDeque<E> extends AbstractCollection<E> implements Deque<E>, Cloneable, Serializable {}
 class PriorityQueue<E> extends AbstractCollection<E> implements Queue<E>, Serializable {}
-class HashSet<E> extends AbstractSet<E> implements Cloneable, Serializable {} class LinkedHashSet<E> extends HashSet<E> {}
+class HashSet<E> extends AbstractSet<E> implements Cloneable, Serializable {}
+class LinkedHashSet<E> extends HashSet<E> {}
 class TreeSet<E> extends AbstractSet<E> implements NavigableSet<E>, Cloneable, Serializable {}
 interface Map<K, V> { interface Entry<K, V> { K getKey(); V getValue(); } int size(); V get(Object k); V put(K k, V v);
   V remove(Object k); V getOrDefault(Object k, V v); V putIfAbsent(K k, V v); V computeIfAbsent(K k, Function<K, V> f);

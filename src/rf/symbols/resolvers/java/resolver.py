@@ -7,6 +7,7 @@ from rf.symbols.resolvers.java import declarations, library
 from rf.symbols.resolvers.java.declarations import FIELDS, FUNCTIONS, TYPES, has_modifier
 from rf.symbols.resolvers.java.expressions import Expressions
 from rf.symbols.resolvers.java.members import Found, class_of
+from rf.symbols.resolvers.java.types import SUPERTYPES
 from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, Value, either
 from rf.symbols.resolvers.verdict import OTHER, Lead, Role, Verdict
@@ -14,7 +15,6 @@ from rf.symbols.resolvers.verdict import OTHER, Lead, Role, Verdict
 _ANNOTATIONS = ("annotation", "marker_annotation")
 _SCOPED = ("scoped_identifier", "scoped_type_identifier")
 _LABELLED = ("labeled_statement", "break_statement", "continue_statement")
-_SUPERTYPES = ("superclass", "super_interfaces", "extends_interfaces")
 
 
 class Java(Expressions):
@@ -103,8 +103,10 @@ class Java(Expressions):
         if type_ and library.is_library(type_):
             is_exact = not isinstance(found.receiver, Instance) or found.receiver.exact
             return Instance(Foreign(type_.name), exact=is_exact)
+        if isinstance(found.receiver, Instance) or type_ is None:
+            return found.receiver
         is_static = isinstance(found.receiver, Definition) and name.parent_kind == "method_invocation"
-        return found.receiver if isinstance(found.receiver, Instance) else type_ and Instance(type_, exact=is_static)
+        return Instance(type_, exact=is_static)
 
     def judge_name(self, name: Node, target: Definition) -> Verdict:
         """A name's place tells whether it is a method, so most namesakes are ruled out before anything is resolved."""
@@ -152,8 +154,8 @@ class Java(Expressions):
             return "write"
         if name.is_field("key", "element_value_pair"):
             return "write"
-        clause = name.around((*_SUPERTYPES, "type_arguments"))
-        if clause and clause.kind in _SUPERTYPES:
+        clause = name.around((*SUPERTYPES, "type_arguments"))
+        if clause and clause.kind in SUPERTYPES:
             return "extends"
         return "type" if name.kind == "type_identifier" or name.parent_kind in _ANNOTATIONS else "read"
 
@@ -166,8 +168,7 @@ class Java(Expressions):
         return (name for name in super().calls_in(function) if name.kind in self.name_kinds)
 
     def leads(self, target: Definition) -> list[Lead]:
-
-        leads = [Lead(target.word, target.file.path if target.kind == "local" else None)]
+        leads = super().leads(target)
         return [*leads, Lead(target.word, picks_files=True)] if target.kind == "function" else leads
 
     def local_names(self, file: File, target: Definition) -> list[str]:
@@ -179,11 +180,8 @@ class Java(Expressions):
 
     def is_builtin(self, foreign: Foreign) -> bool:
         """Any other may be a Kotlin class of the project, say."""
-        return (
-            not foreign.name
-            or foreign.name.startswith("java.")
-            or bool(library.type_named("java.lang", foreign.name.partition(".")[0]))
-        )
+        top = foreign.name.partition(".")[0]
+        return top in ("", "java") or library.type_named("java.lang", top) is not None
 
 
 def _names_method(name: Node) -> bool:
@@ -211,7 +209,5 @@ def _may_stand_for(name: Node, target: Definition) -> bool:
         return target.kind != "method" or name.parent_kind in ("scoped_identifier", "element_value_pair")
     if target.kind != "method":
         return target.kind == "field" and target.node.kind == "formal_parameter"
-    call = name.parent
-    return (
-        not call or call.kind == "method_reference" or declarations.takes(target, len(declarations.arguments_of(call)))
-    )
+    call = name.parent if name.parent_kind == "method_invocation" else None
+    return call is None or declarations.takes(target, len(declarations.arguments_of(call)))

@@ -7,13 +7,14 @@ from abc import ABC
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.java import declarations, library
 from rf.symbols.resolvers.java.declarations import BODIES, FUNCTIONS, TYPES, members_named, named_in, package_of
+from rf.symbols.resolvers.project import nearest
 from rf.symbols.resolvers.resolver import Resolver
 from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, TypeVariable, Value
 
 PRIMITIVES = frozenset(("integral_type", "floating_point_type", "boolean_type", "void_type"))
 _JDK = ("java.", "javax.", "jdk.", "sun.", "com.sun.")
-_SUPERTYPES = ("superclass", "super_interfaces", "extends_interfaces")
+SUPERTYPES = ("superclass", "super_interfaces", "extends_interfaces")
 
 
 class Types(Resolver, ABC):
@@ -33,7 +34,7 @@ class Types(Resolver, ABC):
             return [self.written_type(holder.field("type"))]
         found: list[Value] = []
         for clause in type_.node.children:
-            if clause.kind in _SUPERTYPES:
+            if clause.kind in SUPERTYPES:
                 found += map(self.written_type, (clause.child("type_list") or clause).children)
         if type_.node.kind == "enum_declaration":
             found.append(self.lang(type_.file, "Enum", Instance(type_)))
@@ -104,15 +105,10 @@ class Types(Resolver, ABC):
 
     def _member_type(self, type_: Definition, word: str) -> Definition | None:
         # Its own come first, since its bases may be named through them.
-        own = members_named(type_, word, "type", "interface")
-        inherited = (
-            found for each in self.ancestors(type_)[1:] for found in members_named(each, word, "type", "interface")
-        )
-        return (
-            own[0]
-            if own
-            else next((each for each in inherited if not declarations.has_modifier(each, "private")), None)
-        )
+        if own := members_named(type_, word, "type", "interface"):
+            return own[0]
+        inherited = (each for base in self.ancestors(type_) for each in members_named(base, word, "type", "interface"))
+        return next((each for each in inherited if not declarations.has_modifier(each, "private")), None)
 
     def type_in_scope(self, place: Node, word: str) -> Value:
         for scope in place.ancestors():
@@ -149,20 +145,22 @@ class Types(Resolver, ABC):
                 return found
         if word in library.LANG:
             return self.in_package(file, "java.lang", word) or Foreign(f"java.lang.{word}")
-        found = self.in_package(file, package, word) or self._beside(file, word)
-        return found or self.in_package(file, "java.lang", word) or self._missing(package, word)
+        found = self._beside(file, word) or self.in_package(file, package, word)
+        if found := found or self.in_package(file, "java.lang", word):
+            return found
+        # Or else it is of this package, and generated or in another language. It may extend any of the project's.
+        is_imported = bool(imports.on_demand or imports.static_on_demand) or word.endswith(("Exception", "Error"))
+        return Foreign(word) if is_imported and not self._files_of(package, word) else None
 
     def _type_of_package(self, file: File, package: str, word: str) -> Value:
-        found = self.in_package(file, package, word)
-        if not found and package == package_of(file):
-            found = self._beside(file, word)
-        if not found and package.startswith("java."):
+        own = package_of(file)
+        if found := self.in_package(file, package, word) or (self._beside(file, word) if package == own else None):
+            return found
+        if package.startswith("java."):
             return Foreign(f"{package}.{word}")
-        return found or self._missing(package, word)
-
-    def _missing(self, package: str, word: str) -> Value:
-        """Unknown where several modules have it, and none is the nearest."""
-        return None if self._files_of(package, word) else Foreign(f"{package}.{word}")
+        # Several modules may have it, with none the nearest.
+        may_be_ours = package.split(".")[:3] == own.split(".")[:3] or self._files_of(package, word)
+        return None if may_be_ours else Foreign(f"{package}.{word}")
 
     @guarded
     def in_package(self, file: File, package: str, word: str) -> Definition | None:
@@ -170,11 +168,9 @@ class Types(Resolver, ABC):
             return library.type_named(package, word)
         if found := self._in_source_roots(file, package, word):
             return found
-        others = self._files_of(package, word)
-        nearness = [len(posixpath.commonprefix([each.path.split("/"), file.path.split("/")])) for each in others]
-        if others and nearness.count(max(nearness)) == 1:
-            return _top_level(others[nearness.index(max(nearness))], word)
-        return library.type_named(package, word)
+        others = {each.path: each for each in self._files_of(package, word)}
+        path = nearest(list(others), file.path)
+        return _top_level(others[path], word) if path else library.type_named(package, word)
 
     def _files_of(self, package: str, word: str) -> list[File]:
         files = map(self.project.file, self.project.files_named(f"{word}.java"))
@@ -196,11 +192,8 @@ class Types(Resolver, ABC):
         declares = re.compile(rf"(?:class|interface|enum|record)\s+{re.escape(word)}\b".encode()).search
         for folder in dict.fromkeys((file.folder, file.folder.replace("/src/test/", "/src/main/"))):
             for other in self.project.files_in_with(folder, word, ".java"):
-                if (
-                    declares(other.data)
-                    and package_of(other) == package_of(file)
-                    and (found := _top_level(other, word))
-                ):
+                is_candidate = declares(other.data) and package_of(other) == package_of(file)
+                if is_candidate and (found := _top_level(other, word)):
                     return found
         return None
 

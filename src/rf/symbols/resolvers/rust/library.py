@@ -41,52 +41,62 @@ impl<T> Option<T> { fn unwrap(self) -> T; fn expect(self) -> T; fn unwrap_or(sel
   fn unwrap_or_default(self) -> T; fn as_ref(self) -> Self; fn as_mut(self) -> Self; fn as_deref(self) -> Self;
   fn as_deref_mut(self) -> Self; fn as_pin_mut(self) -> Self; fn take(self) -> Self; fn replace(self) -> Self;
   fn cloned(self) -> Self; fn copied(self) -> Self; fn or(self) -> Self; fn or_else(self) -> Self;
-  fn filter(self, f: fn(T)) -> Self; fn map<U>(self, f: fn(T) -> U) -> Option<U>; fn and_then<U>(self, f: fn(T) -> U) -> U;
-  fn map_or<U>(self, u: U, f: fn(T) -> U) -> U; fn map_or_else<U>(self, d: _, f: fn(T) -> U) -> U;
-  fn is_some_and(self, f: fn(T)) -> bool; fn ok_or<E>(self, e: E) -> Result<T, E>; fn ok_or_else(self) -> Result<T, _>;
-  fn get_or_insert_with(self) -> T; fn get_or_insert(self) -> T; fn insert(self) -> T; fn iter(self) -> Iter<T>;
-  fn into_iter(self) -> Iter<T>; fn is_some(self) -> bool; fn is_none(self) -> bool; }
-impl<T, E> Result<T, E> { fn unwrap(self) -> T; fn expect(self) -> T; fn unwrap_or(self) -> T; fn unwrap_err(self) -> E;
-  fn unwrap_or_else(self, f: fn(E)) -> T; fn unwrap_or_default(self) -> T; fn ok(self) -> Option<T>;
-  fn err(self) -> Option<E>; fn as_ref(self) -> Self; fn as_mut(self) -> Self; fn expect_err(self) -> E;
-  fn map<U>(self, f: fn(T) -> U) -> Result<U, E>; fn map_err<U>(self, f: fn(E) -> U) -> Result<T, U>;
-  fn and_then<U>(self, f: fn(T) -> U) -> U; fn map_or<U>(self, u: U, f: fn(T) -> U) -> U; fn or_else(self, f: fn(E)) -> Result<T, _>;
+  fn filter(self, f: fn(T)) -> Self; fn map<U>(self, f: fn(T) -> U) -> Option<U>;
+  fn and_then<U>(self, f: fn(T) -> U) -> U; fn map_or<U>(self, u: U, f: fn(T) -> U) -> U;
+  fn map_or_else<U>(self, d: _, f: fn(T) -> U) -> U; fn is_some_and(self, f: fn(T)) -> bool;
+  fn ok_or<E>(self, e: E) -> Result<T, E>; fn ok_or_else(self) -> Result<T, _>; fn get_or_insert_with(self) -> T;
+  fn get_or_insert(self) -> T; fn insert(self) -> T; fn iter(self) -> Iter<T>; fn into_iter(self) -> Iter<T>;
+  fn is_some(self) -> bool; fn is_none(self) -> bool; }
+impl<T, E> Result<T, E> { fn unwrap(self) -> T; fn expect(self) -> T; fn unwrap_or(self) -> T;
+  fn unwrap_err(self) -> E; fn unwrap_or_else(self, f: fn(E)) -> T; fn unwrap_or_default(self) -> T;
+  fn ok(self) -> Option<T>; fn err(self) -> Option<E>; fn as_ref(self) -> Self; fn as_mut(self) -> Self;
+  fn expect_err(self) -> E; fn map<U>(self, f: fn(T) -> U) -> Result<U, E>;
+  fn map_err<U>(self, f: fn(E) -> U) -> Result<T, U>; fn and_then<U>(self, f: fn(T) -> U) -> U;
+  fn map_or<U>(self, u: U, f: fn(T) -> U) -> U; fn or_else(self, f: fn(E)) -> Result<T, _>;
   fn context(self) -> Result<T, _>; fn with_context(self) -> Result<T, _>; }
 impl<T> Poll<T> { fn map<U>(self, f: fn(T) -> U) -> Poll<U>; }
 impl<T> Vec<T> { fn new() -> Self; fn with_capacity() -> Self; fn iter(self) -> Iter<T>; fn iter_mut(self) -> Iter<T>;
   fn into_iter(self) -> Iter<T>; fn drain(self) -> Iter<T>; fn get(self) -> Option<T>; fn get_mut(self) -> Option<T>;
   fn first(self) -> Option<T>; fn last(self) -> Option<T>; fn last_mut(self) -> Option<T>; fn pop(self) -> Option<T>;
-  fn pop_front(self) -> Option<T>; fn pop_back(self) -> Option<T>; fn front(self) -> Option<T>; fn back(self) -> Option<T>;
-  fn swap_remove(self) -> T; fn as_slice(self) -> Self; fn to_vec(self) -> Self; fn into_boxed_slice(self) -> Self;
-  fn retain(self, f: fn(T)); fn sort_by(self, f: fn(T, T)); fn sort_by_key(self, f: fn(T)); fn chunks(self) -> Iter<Self>;
-  fn windows(self) -> Iter<Self>; fn len(self) -> usize; fn is_empty(self) -> bool; fn push(self); }
+  fn pop_front(self) -> Option<T>; fn pop_back(self) -> Option<T>; fn front(self) -> Option<T>;
+  fn back(self) -> Option<T>; fn swap_remove(self) -> T; fn as_slice(self) -> Self; fn to_vec(self) -> Self;
+  fn into_boxed_slice(self) -> Self; fn retain(self, f: fn(T)); fn sort_by(self, f: fn(T, T));
+  fn sort_by_key(self, f: fn(T)); fn chunks(self) -> Iter<Self>; fn windows(self) -> Iter<Self>; fn len(self) -> usize;
+  fn is_empty(self) -> bool; fn push(self); }
 impl<T> Iter<T> { fn next(self) -> Option<T>; fn peek(self) -> Option<T>; fn last(self) -> Option<T>;
   fn nth(self) -> Option<T>; fn find(self, f: fn(T)) -> Option<T>; fn rev(self) -> Self; fn skip(self) -> Self;
-  fn take(self) -> Self; fn cloned(self) -> Self; fn copied(self) -> Self; fn peekable(self) -> Self; fn chain(self) -> Self;
-  fn by_ref(self) -> Self; fn into_iter(self) -> Self; fn filter(self, f: fn(T)) -> Self; fn take_while(self, f: fn(T)) -> Self;
-  fn skip_while(self, f: fn(T)) -> Self; fn enumerate(self) -> Iter<(usize, T)>; fn zip<U>(self, o: Iter<U>) -> Iter<(T, U)>;
-  fn map<U>(self, f: fn(T) -> U) -> Iter<U>; fn filter_map<U>(self, f: fn(T) -> Option<U>) -> Iter<U>;
-  fn flat_map<U>(self, f: fn(T) -> Iter<U>) -> Iter<U>; fn find_map<U>(self, f: fn(T) -> U) -> U; fn for_each(self, f: fn(T));
-  fn any(self, f: fn(T)) -> bool; fn all(self, f: fn(T)) -> bool; fn position(self, f: fn(T)) -> Option<usize>;
+  fn take(self) -> Self; fn cloned(self) -> Self; fn copied(self) -> Self; fn peekable(self) -> Self;
+  fn chain(self) -> Self; fn by_ref(self) -> Self; fn into_iter(self) -> Self; fn filter(self, f: fn(T)) -> Self;
+  fn take_while(self, f: fn(T)) -> Self; fn skip_while(self, f: fn(T)) -> Self; fn enumerate(self) -> Iter<(usize, T)>;
+  fn zip<U>(self, o: Iter<U>) -> Iter<(T, U)>; fn map<U>(self, f: fn(T) -> U) -> Iter<U>;
+  fn filter_map<U>(self, f: fn(T) -> Option<U>) -> Iter<U>; fn flat_map<U>(self, f: fn(T) -> Iter<U>) -> Iter<U>;
+  fn find_map<U>(self, f: fn(T) -> U) -> U; fn for_each(self, f: fn(T)); fn any(self, f: fn(T)) -> bool;
+  fn all(self, f: fn(T)) -> bool; fn position(self, f: fn(T)) -> Option<usize>;
   fn fold<U>(self, u: U, f: fn(U, T)) -> U; fn max_by_key(self, f: fn(T)) -> Option<T>; fn collect<C>(self) -> C;
   fn min_by_key(self, f: fn(T)) -> Option<T>; fn count(self) -> usize; }
 impl<K, V> HashMap<K, V> { fn new() -> Self; fn get(self) -> Option<V>; fn get_mut(self) -> Option<V>;
   fn remove(self) -> Option<V>; fn insert(self) -> Option<V>; fn entry(self) -> Entry<V>; fn keys(self) -> Iter<K>;
-  fn values(self) -> Iter<V>; fn values_mut(self) -> Iter<V>; fn into_values(self) -> Iter<V>; fn iter(self) -> Iter<(K, V)>;
-  fn iter_mut(self) -> Iter<(K, V)>; fn into_iter(self) -> Iter<(K, V)>; fn drain(self) -> Iter<(K, V)>; }
+  fn values(self) -> Iter<V>; fn values_mut(self) -> Iter<V>; fn into_values(self) -> Iter<V>;
+  fn iter(self) -> Iter<(K, V)>; fn iter_mut(self) -> Iter<(K, V)>; fn into_iter(self) -> Iter<(K, V)>;
+  fn drain(self) -> Iter<(K, V)>; }
 impl<V> Entry<V> { fn or_insert(self) -> V; fn or_insert_with(self) -> V; fn or_default(self) -> V; }
-impl String { fn new() -> Self; fn from() -> Self; fn as_str(self) -> Self; fn trim(self) -> Self; fn len(self) -> usize;
-  fn as_bytes(self) -> Vec<u8>; fn into_bytes(self) -> Vec<u8>; fn lines(self) -> Iter<Self>; fn split(self) -> Iter<Self>;
-  fn chars(self) -> Iter<char>; fn parse<T>(self) -> Result<T, _>; fn is_empty(self) -> bool; }
-impl<T> Box<T> { fn new(t: T) -> Self; fn pin(t: T) -> Pin<T>; fn as_ref(self) -> T; fn as_mut(self) -> T; fn leak(b: Self) -> T; }
+impl String { fn new() -> Self; fn from() -> Self; fn as_str(self) -> Self; fn trim(self) -> Self;
+  fn len(self) -> usize; fn as_bytes(self) -> Vec<u8>; fn into_bytes(self) -> Vec<u8>; fn lines(self) -> Iter<Self>;
+  fn split(self) -> Iter<Self>; fn chars(self) -> Iter<char>; fn parse<T>(self) -> Result<T, _>;
+  fn is_empty(self) -> bool; }
+impl<T> Box<T> { fn new(t: T) -> Self; fn pin(t: T) -> Pin<T>; fn as_ref(self) -> T; fn as_mut(self) -> T;
+  fn leak(b: Self) -> T; }
 impl<T> Arc<T> { fn new(t: T) -> Self; fn clone(self) -> Self; fn downgrade(a: Self) -> Weak<T>; fn as_ref(self) -> T;
   fn get_mut(a: Self) -> Option<T>; fn make_mut(a: Self) -> T; }
 impl<T> Weak<T> { fn upgrade(self) -> Option<Arc<T>>; }
-impl<T> Pin<T> { fn new(t: T) -> Self; fn new_unchecked(t: T) -> Self; fn as_mut(self) -> Self; fn as_ref(self) -> Self;
-  fn get_mut(self) -> T; fn get_ref(self) -> T; fn get_unchecked_mut(self) -> T; fn set(self); }
-impl<T> NonNull<T> { fn as_ref(self) -> T; fn as_mut(self) -> T; fn as_ptr(self) -> Pointer<T>; fn from(t: T) -> Self; }
-impl<T> Mutex<T> { fn new(t: T) -> Self; fn lock(self) -> Result<Guard<T>, _>; fn try_lock(self) -> Result<Guard<T>, _>;
-  fn read(self) -> Result<Guard<T>, _>; fn write(self) -> Result<Guard<T>, _>; fn into_inner(self) -> Result<T, _>; }
+impl<T> Pin<T> { fn new(t: T) -> Self; fn new_unchecked(t: T) -> Self; fn as_mut(self) -> Self;
+  fn as_ref(self) -> Self; fn get_mut(self) -> T; fn get_ref(self) -> T; fn get_unchecked_mut(self) -> T; fn set(self);
+  }
+impl<T> NonNull<T> { fn as_ref(self) -> T; fn as_mut(self) -> T; fn as_ptr(self) -> Pointer<T>; fn from(t: T) -> Self;
+  }
+impl<T> Mutex<T> { fn new(t: T) -> Self; fn lock(self) -> Result<Guard<T>, _>;
+  fn try_lock(self) -> Result<Guard<T>, _>; fn read(self) -> Result<Guard<T>, _>;
+  fn write(self) -> Result<Guard<T>, _>; fn into_inner(self) -> Result<T, _>; }
 impl<T> RefCell<T> { fn new(t: T) -> Self; fn borrow(self) -> Guard<T>; fn borrow_mut(self) -> Guard<T>;
   fn get_mut(self) -> T; fn into_inner(self) -> T; }
 impl<T> Cell<T> { fn new(t: T) -> Self; fn get(self) -> T; fn take(self) -> T; fn replace(self) -> T; }
