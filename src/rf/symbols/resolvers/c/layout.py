@@ -36,7 +36,9 @@ _LONE_MACROS = re.compile(
     rf"[;{{}}:]((?:\s*\n[ \t]*+{_MARK}(?:{ARGUMENTS})?(?=[ \t\r]*\n)(?!\s*(?:\{{|\**\w+ ?[(;])))+)"
 )
 _LAST_MACRO = re.compile(rf" ({_MARK}{ARGUMENTS})(?=\s*[;=])")
-_TYPE_AND_NAME = re.compile(rf"\b(?!{_SPECIFIER}(?<!const)|unsigned|struct)\w+[\s*&>]+(?!int\b|void\b)\w+(?:\[\w*\])?\s*\Z")
+_TYPE_AND_NAME = re.compile(
+    rf"\b(?!{_SPECIFIER}(?<!const)|unsigned|struct)\w+[\s*&>]+(?!int\b|void\b)\w+(?:\[\w*\])?\s*\Z"
+)
 _BETWEEN_DECLARATIONS = re.compile(r'(?:[;}]|extern "\.+" \{)\s*\n(?=[A-Za-z_])')
 _PARENTHESIZED_NAME = re.compile(r"\((\w+)\)(?= ?\()")
 _TAG_ARGUMENT = re.compile(r", *((?:const )?(?:struct|union) )(?=\w+[,)])")
