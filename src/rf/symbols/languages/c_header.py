@@ -10,10 +10,14 @@ _CPP_SIGNS = (b"\nnamespace ", b"\nclass ", b"\ntemplate", b"public:", b"std::",
 _SIGNS_BYTES = 64 * KIB
 
 
+def is_cpp(data: bytes) -> bool:
+    return any(data.find(sign, 0, _SIGNS_BYTES) >= 0 for sign in _CPP_SIGNS)
+
+
 def _dialect(data: bytes) -> Language | None:
     if objective_c.is_header(data):
         return objective_c.LANGUAGE
-    return cpp.LANGUAGE if any(data.find(sign, 0, _SIGNS_BYTES) >= 0 for sign in _CPP_SIGNS) else None
+    return cpp.LANGUAGE if is_cpp(data) else None
 
 
 LANGUAGE = replace(c.LANGUAGE, dialect=_dialect, guesses=(*c.LANGUAGE.guesses, *objective_c.HEADER_GUESSES))

@@ -25,6 +25,9 @@ ROWS = (
     Row("python.resolver.Python", {"python": "py pyi pyw"}),
     Row("go.resolver.Go", {"go": "go"}),
     Row("javascript.resolver.JavaScript", {"typescript": "ts mts cts vue svelte", "tsx": "tsx js jsx mjs cjs"}),
+    Row("java.resolver.Java", {"java": "java"}),
+    Row("c.resolver.C", {"c": "c h", "cpp": "cc cpp cxx c++ hh hpp hxx h++ inl ipp tcc cu cuh ino"}),
+    Row("rust.resolver.Rust", {"rust": "rs"}),
 )  # fmt: skip
 _BY_EXTENSION = {
     extension: (row, grammar)

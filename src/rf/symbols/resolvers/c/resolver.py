@@ -1,0 +1,205 @@
+"""What each occurrence of a name in C or C++ is: a definition, or a use with its meaning and its role."""
+
+import re
+from collections.abc import Iterator
+
+from rf.symbols.languages import c_header
+from rf.symbols.resolvers import texts
+from rf.symbols.resolvers.c import declarations, library, places, scopes
+from rf.symbols.resolvers.c.declarations import MACROS, TAGS, Declared, declared_by, is_source, last_name
+from rf.symbols.resolvers.c.expressions import Expressions
+from rf.symbols.resolvers.c.layout import NAMES, is_tag_name, layout_of, token_before
+from rf.symbols.resolvers.c.lookup import GLOBAL
+from rf.symbols.resolvers.c.places import is_selected
+from rf.symbols.resolvers.c.symbols import is_shared, linked
+from rf.symbols.resolvers.tree import File, Node
+from rf.symbols.resolvers.values import Definition, Foreign, Instance, Linked, Value, either
+from rf.symbols.resolvers.verdict import DEFINITION, OTHER, Role, Standing, Verdict
+
+_HEADERS = (".h", ".hpp", ".hh", ".hxx")
+
+
+class C(Expressions):
+    name_kinds = NAMES
+    string_kinds = frozenset(("string_content", "string_literal"))
+    function_kinds = frozenset(("function_definition",))
+    call_kinds = "call_expression"
+
+    def prepare(self, file: File, text: str) -> str:
+        if file.path.endswith(".h") and c_header.is_cpp(file.data):
+            file.grammar = "cpp"
+        return text
+
+    def node_at(self, file: File, offset: int) -> Node:
+        return layout_of(file).node_at(offset)
+
+    def is_damaged(self, name: Node) -> bool:
+        """Errors are usual without a preprocessor, and the tokens around a name tell what it is."""
+        return False
+
+    def definition_at(self, name: Node) -> Definition | None:
+        declared = declared_by(name) if name.kind in NAMES else None
+        return self.definition(declared) if declared and declared.what != "using" else None
+
+    def defined_by(self, node: Node) -> Definition | None:
+        if node.kind in MACROS or (node.kind in TAGS and node.field("body")):
+            name = last_name(node.field("name"))
+        elif node.kind in ("function_definition", "init_declarator", "type_definition"):
+            name = declarations.declarator_name(node.field("declarator"))
+        else:
+            return None
+        found = self.definition_at(name) if name else None
+        return found if found and found.kind != "local" else None
+
+    def meaning(self, name: Node) -> Value:
+        """Where an object is made, the name of its class means the constructor."""
+        meant = self._named(name)
+        arguments = places.construction_of(name) if isinstance(meant, Definition) and meant.is_type else None
+        made = self.type_named(name) if arguments is not None else None
+        if arguments is None or not isinstance(made, Instance) or not isinstance(made.type, Definition):
+            return meant
+        members = declarations.members_in(made.type.node, made.type.word)
+        constructors = [each for each in members if each.function and not each.is_destructor]
+        fitting = [each for each in constructors if declarations.takes(each, len(arguments))]
+        return self._one_of(self.choose(fitting, arguments)) or meant
+
+    def _named(self, name: Node) -> Value:
+        self.unit = name.file.path
+        if scopes.is_template_parameter(name):
+            return Foreign()
+        if found := self.declarations_of(name, False):
+            return self._one_of(found)
+        if is_selected(name):
+            owner = library.name_of(self.selected_from(name))
+            return Foreign(f"std::{owner}::{name.text}") if owner else None
+        if token_before(name) == "::" and self.qualifier_of(name) != GLOBAL:
+            return self.outside(name)
+        return linked(name.text, is_tag_name(name))
+
+    def _one_of(self, found: list[Declared]) -> Value:
+        """Of the declarations of one symbol, the one with a body stands for it."""
+        definitions = sorted(filter(None, map(self.definition, found)), key=lambda each: each.is_declaration)
+        return either(definitions, undecided=True)
+
+    def receiver(self, name: Node) -> Value:
+        if is_selected(name):
+            return self.selected_from(name)
+        outer = self.qualifier_of(name) if token_before(name) == "::" else None
+        if isinstance(outer, Instance):
+            return Instance(outer.type, exact=places.is_called(name))
+        return next(map(Instance, self.classes_around(name)), None)
+
+    def judge(self, node: Node, start: int, end: int, target: Definition | None) -> Verdict:
+        if node.kind in NAMES and "##" in node.file.text[node.start : node.end]:  # a macro makes a name of it
+            return Verdict("possible", texts.role_by_text(node.file.data, start, end))
+        return OTHER if node.kind == "statement_identifier" else super().judge(node, start, end, target)
+
+    def judge_name(self, name: Node, target: Definition) -> Verdict:
+        if self.definition_at(name):
+            return super().judge_name(name, target)
+        if not self.can_mean(name, target):
+            return OTHER
+        verdict = self._judge_use(name, target)
+        if places.is_announcement(name):
+            return DEFINITION if verdict.standing == "certain" else OTHER
+        return verdict
+
+    def _judge_use(self, name: Node, target: Definition) -> Verdict:
+        meant = self._named(name)
+        if isinstance(meant, Linked) and meant.identity != target.identity:
+            return Verdict(self._unseen(name, target), self.role(name))
+        if isinstance(meant, Definition) and _is_alternative(meant, target):
+            return Verdict("possible", self.role(name))
+        if isinstance(meant, Definition) and target.is_type:
+            return Verdict("certain", self.role(name)) if meant == target else OTHER
+        return super().judge_name(name, target)
+
+    def _unseen(self, name: Node, target: Definition) -> Standing:
+        """For a name that none of the headers that were found declares."""
+        path, is_cpp = name.file.path, layout_of(name.file).is_cpp
+        if target.kind == "local":
+            return "other"
+        is_tag = target.node.kind in TAGS
+        is_included = path in self.includes.seen_from(target.file.path, with_public=is_tag)
+        if is_tag and is_included and re.search(rf"(?:class|struct) {re.escape(target.word)}\b", name.file.text):
+            return "certain"  # this header announces what the target's file defines
+        if self.owner(target):
+            return "possible" if self._may_be_member(name, target) else "other"
+        if is_source(target.file.path) and not is_shared(target):
+            is_in_macro = name.around(MACROS) is not None and not is_source(path)
+            return "possible" if is_included or is_in_macro or is_tag else "other"
+        if self._has_rival(name, target):
+            return "possible" if is_cpp or is_included or not is_source(path) else "other"
+        # A header may count on what was included before it, and a class may be announced before it is defined.
+        is_sure = is_tag_name(name) or (not is_source(path) and not is_cpp) or (target.is_type and not is_source(path))
+        return "certain" if is_sure else "possible"
+
+    def _may_be_member(self, name: Node, member: Definition) -> bool:
+        if member.kind == "field" and places.is_argument(name):
+            return True  # of a macro, such as offsetof
+        if not layout_of(name.file).is_cpp:
+            return False
+        classes = self.classes_around(name)
+        function = name.around(self.function_kinds)
+        is_class_unknown = not classes and function is not None and "::" in function.field_text("declarator")
+        return is_class_unknown or bool(name.around((*MACROS, "ERROR"))) or any(map(self.has_unknown_base, classes))
+
+    def _has_rival(self, name: Node, target: Definition) -> bool:
+        """Whether another header declares something by this name."""
+        is_tag = is_tag_name(name)
+        headers = [path for path in self.project.files_with(target.word) if path.endswith(_HEADERS)]
+        for file in self.files_declaring(headers, target.word, is_tag):
+            for declared in declarations.declarations_in(file, target.word):
+                is_free = declared.what != "using" and not self.class_of(declared)
+                if is_free and (declared.what == "tag" or not is_tag) and self.definition(declared) != target:
+                    return True
+        return False
+
+    def can_mean(self, name: Node, target: Definition) -> bool:
+        if is_selected(name):
+            return target.is_member
+        if is_tag_name(name):
+            return target.node.kind in TAGS or target.kind == "macro"
+        return target.node.kind not in TAGS or layout_of(name.file).is_cpp or places.is_argument(name)
+
+    def role(self, name: Node) -> Role:
+        return places.role_of(name)
+
+    def called_name(self, call: Node) -> Node | None:
+        return last_name(call.field("function"))
+
+    def calls_in(self, function: Definition) -> Iterator[Node]:
+        for name in places.names_in(function.node):
+            if places.is_called(name):
+                if not declared_by(name):
+                    yield name
+            elif places.construction_of(name) is not None and self.meaning(name) != self._named(name):
+                yield name
+
+    def passed_in(self, function: Definition) -> Iterator[Node]:
+        return (name for name in places.names_in(function.node) if places.is_argument(name) and not is_selected(name))
+
+    def stored_value(self, name: Node) -> Node | None:
+        holder = places.assignment_to(name)
+        value = holder and (holder.field("right") or holder.field("value"))
+        while value and value.kind in ("pointer_expression", "cast_expression", "parenthesized_expression"):
+            value = value.children[-1]
+        return last_name(value) if value and value.kind in ("identifier", "qualified_identifier") else None
+
+    def providing(self, word: str) -> str:
+        body_may_follow = r"\s*\((?:[^;]*$|.*\{)"
+        function = rf"^(?:\w[^=;]*[\s*&:~(])?{word}\)?{body_may_follow}"
+        method = rf"^ +(?:[\w:<>,*&]+ +)*[*&~]*{word}{body_may_follow}"
+        macro = rf"#\s*define\s+{word}(?:\W|$)"
+        stored = rf"{word}\s*=\s*(?:\([^()]*\)\s*)?&?[A-Za-z_][\w:]*\s*(?:[,;}}]|/[*/]|$)"
+        return "|".join((function, method, macro, stored))
+
+
+def _is_alternative(meant: Definition, target: Definition) -> bool:
+    """Whether the build decides between the two: a macro and a function, or the bodies of two programs."""
+    if not is_shared(target) or target.kind != "function":
+        return False
+    if meant != target:
+        return meant.kind == "macro"
+    has_bodies = not meant.is_declaration and not target.is_declaration
+    return has_bodies and meant.file.path != target.file.path and is_source(meant.file.path)
