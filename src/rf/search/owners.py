@@ -19,7 +19,7 @@ from rf.search import file_kinds
 def with_owners(request: Request, hits: list[Hit], progress: Progress) -> list[Hit]:
     """A file that git tracks is the project's, even in `vendor/`. So is one that is ignored only as PATH itself is."""
     doubtful = [hit for hit in hits if hit.hidden_by.ignored_folder or hit.hidden_by.third_party]
-    tracked, folders = _tracked(request, doubtful, progress), _Folders(request)
+    tracked, folders = tracked_names(request, doubtful, progress), _Folders(request)
     prefixes = [prefix_of(path) for path in request.scope.paths]
 
     def owner(hit: Hit) -> Owner:
@@ -38,7 +38,7 @@ def with_owners(request: Request, hits: list[Hit], progress: Progress) -> list[H
     ]
 
 
-def _tracked(request: Request, hits: list[Hit], progress: Progress) -> set[str]:
+def tracked_names(request: Request, hits: list[Hit], progress: Progress) -> set[str]:
     """The names of those that git tracks. git is asked only about folders that its index may have."""
     environment = request.environment
     by_top: dict[str, dict[str, str]] = defaultdict(dict)  # each folder as the repository knows it, and as printed

@@ -61,7 +61,7 @@ class Search:
             return Findings([], [])
         found = self.scan_stdin() + self.scan(request, hint_literals=hint_literals)
         self._near = [each for each in found if type(each) is Near]
-        found = self._with_deferred(found) + _special_files(request)
+        found = self._with_deferred(found) + special_files(request)
         if request.limits.history and "history" not in request.query.skip:
             from rf.search.history.scan import History  # few calls need it
 
@@ -156,7 +156,7 @@ def _has_exact(found: list[Found]) -> bool:
     return any(type(each) is Hit and not each.read_as.variant.case for each in found)
 
 
-def _special_files(request: Request) -> list[Found]:
+def special_files(request: Request) -> list[Found]:
     found: list[Found] = []
     for path in request.scope.paths:
         place = request.environment.path(path)
