@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 SEARCHES = {
     "content": "rf.verbs.content",
+    "about": "rf.verbs.about",
+    "map": "rf.verbs.map",
     "def": "rf.verbs.definition",
     "outline": "rf.verbs.outline",
     "show": "rf.verbs.show",
