@@ -34,9 +34,9 @@ lint: .venv/.dev
 golden: .venv/.dev
 	RF_REWRITE_GOLDEN=1 $(BIN)/pytest --quiet tests/contract/test_golden.py
 
-# make bench TREE=linux-6.1 [PROJECTS=folder] [REPO=a-git-repository] [WEB=a-web-project] [ROUNDS=5] [CASES='content small']
+# make bench TREE=linux-6.1 [PROJECTS=folder] [REPO=a-git-repository] [WEB=a-web-project] [CLONES=folder] [ROUNDS=5] [CASES='content small']
 bench: .venv/.dev setup
-	PYTHONPATH=tests $(BIN)/python -m bench $(if $(TREE),--tree '$(TREE)') $(if $(PROJECTS),--projects '$(PROJECTS)') $(if $(REPO),--repo '$(REPO)') $(if $(WEB),--web '$(WEB)') $(if $(ROUNDS),--rounds $(ROUNDS)) $(CASES)
+	PYTHONPATH=tests $(BIN)/python -m bench $(if $(TREE),--tree '$(TREE)') $(if $(PROJECTS),--projects '$(PROJECTS)') $(if $(REPO),--repo '$(REPO)') $(if $(WEB),--web '$(WEB)') $(if $(CLONES),--clones '$(CLONES)') $(if $(ROUNDS),--rounds $(ROUNDS)) $(CASES)
 
 # The property tests, with fresh random seeds and many more examples.
 fuzz: .venv/.dev setup

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import oracle
 
-from bench import answers, content, growth, masks, sources, symbols, warm
+from bench import answers, content, discovery, growth, masks, sources, symbols, warm
 from bench.timing import RF, Disagreement
 
 LANGUAGES = ("python", "typescript", "go", "rust", "java")  # the folders of PROJECTS
 ON_THE_TREE = {"content": content.big, "small": content.small, "scale": content.scale, "syntax": sources.syntax}
 ON_THE_TREE |= {"warm": warm.big, "warm-changes": warm.changes, "warm-scale": warm.scale}
 ON_THE_WEB_PROJECT = {"web": content.web, "warm-web": warm.web}
-CASES = [*ON_THE_TREE, "history", *ON_THE_WEB_PROJECT, "symbols", "bytes", "masks", "growth"]
+CASES = [*ON_THE_TREE, "history", *ON_THE_WEB_PROJECT, "symbols", "bytes", "masks", "growth", "discovery"]
 
 
 def run(case: str, options: argparse.Namespace) -> None:
@@ -37,6 +37,8 @@ def run(case: str, options: argparse.Namespace) -> None:
         growth.run(options.rounds)
     elif case == "masks" and projects:
         masks.run([*projects.values(), *filter(None, [tree, options.repo])])
+    elif case == "discovery" and options.clones:
+        discovery.run(options.clones.resolve(), tree, options.rounds)
 
 
 def main() -> str | None:
@@ -45,10 +47,11 @@ def main() -> str | None:
     parser.add_argument("--projects", type=Path, help="PROJECTS: the folder that bench/fetch-projects.sh made")
     parser.add_argument("--repo", type=Path, help="REPO: a git repository, besides the histories made from TREE")
     parser.add_argument("--web", type=Path, help="WEB: a project with an ignored node_modules, if not that of PROJECTS")
+    parser.add_argument("--clones", type=Path, help="CLONES: a folder with the clones that bench/discovery.py names")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("cases", nargs="*", help=f"CASES: some of {', '.join(CASES)}")
     options = parser.parse_args()
-    given = [folder for folder in (options.tree, options.projects, options.repo, options.web) if folder]
+    given = [folder for folder in (options.tree, options.projects, options.repo, options.web, options.clones) if folder]
     if not given or not all(map(Path.is_dir, given)) or set(options.cases) - set(CASES):
         return f"Give a folder and known cases, as in: make bench TREE=linux-6.1 CASES='{' '.join(CASES)}'"
     if (ripgrep := oracle.ripgrep()) is None:

@@ -129,6 +129,8 @@ def hides_the_default_rows(answer):
 
 REQUIRED_KEYS = {
     "content": "surfaced_by",
+    "about": "hidden_by",
+    "map": "role",
     "def": "hidden_by",
     "outline": "hidden_by",
     "show": "hidden_by",

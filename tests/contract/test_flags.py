@@ -13,7 +13,7 @@ from rf.app.totality import respond
 from rf.core import flags, habits
 from rf.verbs.verb import Call
 
-SEARCH_VERBS = ("content", "def", "outline", "show", "syntax", "files")
+SEARCH_VERBS = ("content", "about", "map", "def", "outline", "show", "syntax", "files")
 # For each flag of a search: a call, and the words that must change what it prints.
 EFFECTS = {
     "pcre2": (r"content \<needle", "-P"),

@@ -64,6 +64,7 @@ WARNINGS = {
     "PATTERN_HINT": WarningCode("A repaired pattern matches."),
     "UNPARSED_MENTION": WarningCode("A file that has no symbols seems to define the name too."),
     "SCOPE_HINT": WarningCode("There are matches outside -g or -t."),
+    "VERB_HINT": WarningCode("Another verb suits the question."),
     "GLOB_UNUSED": WarningCode("A miswritten !GLOB excludes nothing."),
     **{row.warning: WarningCode(f"Matching files are {row.state}.") for row in FILTERS.values()},
     "TRUNCATED": WarningCode("This page leaves out rows or lines."),

@@ -25,6 +25,7 @@ from rf.search.hints.repairs import DROPPED, Repair, repairs, spelling_literals
 from rf.search.matchers import matcher_for
 from rf.search.pipeline import Search, searching
 from rf.symbols.guesses import name_in
+from rf.verbs import offers
 from rf.verbs.request import build, patterns
 from rf.verbs.request.paths import check_paths
 from rf.verbs.verb import LINE_SEARCH_FLAGS, PATHS, Arg, AsTool, Call, Verb
@@ -39,7 +40,8 @@ def run(call: Call) -> Result:
         findings = _search(call, search, tuple(dict.fromkeys(literals)))
         rows = order.arrange(findings.hits)
         found_hints = [] if findings.timed_out else _hints(call, search, rows, mended, respell=bool(spelled))
-        found = Found(findings, rows, partial(commands.rg, pattern_words), found_hints, _stdin_warnings(call))
+        warnings = _stdin_warnings(call) + ([] if rows.hits or found_hints else offers.about(search))
+        found = Found(findings, rows, partial(commands.rg, pattern_words), found_hints, warnings)
         result = respond(call.session, search, found)
     if _is_plain(request.query, engine):
         return result._replace(marks=partial(_marks, compile_query(request.query, engine)))

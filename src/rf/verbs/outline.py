@@ -23,6 +23,7 @@ from rf.search.excerpts.outlines import Outliner
 from rf.search.pipeline import searching
 from rf.symbols import has_parser
 from rf.symbols.languages import LANGUAGES, language_of
+from rf.verbs import offers
 from rf.verbs.request import build
 from rf.verbs.verb import PATHS, SEARCH_FLAGS, AsTool, Call, Verb
 
@@ -42,7 +43,8 @@ def run(call: Call) -> Result:
             if os.path.isfile(call.environment.path(path)) and not language_of(path):
                 findings.unread.append(Unread("UNREADABLE", path, "in no language that has symbols; use rf show"))
         read = partial(excerpts.read, search, search.request, job=Outliner)
-        return respond(call.session, search, Found(findings, order.arrange(findings.hits), read=read))
+        found = Found(findings, order.arrange(findings.hits), warnings=offers.project_map(request), read=read)
+        return offers.only_if_cut(respond(call.session, search, found))
 
 
 VERB = Verb(

@@ -60,6 +60,8 @@ def test_each_tool_gives_the_envelope_and_the_plain_view_of_the_cli(tree, mode):
         ("content", {"pattern": "db_dsn", "ignore_case": True, "context": 1}, "db_dsn -i -C 1"),
         ("syntax", {"pattern": "connect($A)", "lang": "python", "paths": ["src"]}, "connect($A) src --lang python"),
         ("outline", {"paths": ["src"], "limit": 1}, "src --limit 1"),
+        ("about", {"question": "connections", "function_context": True}, "connections -W"),
+        ("map", {"path": "src"}, "src"),
         ("files", {"name": "env", "hidden": False, "unrestricted": 1}, "env -u"),
         ("why", {"file": ".env", "regexp": ["DB_DSN"]}, ".env -e DB_DSN"),
     ]
@@ -67,7 +69,7 @@ def test_each_tool_gives_the_envelope_and_the_plain_view_of_the_cli(tree, mode):
     async def scenario(client):
         assert client.protocol_version == STYLES[mode]
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["content", "def", "outline", "show", "syntax", "files", "why"]
+        assert [tool.name for tool in tools] == "content about map def outline show syntax files why".split()
         assert all(tool.annotations.read_only_hint for tool in tools)
         for tool, arguments, words in cases:
             result = await client.call_tool(tool, {"cwd": str(tree.root), **arguments})

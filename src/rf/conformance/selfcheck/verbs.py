@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib import metadata
 
-from rf.conformance.selfcheck import oracles
+from rf.conformance.selfcheck import discovery, oracles
 from rf.conformance.selfcheck.fixtures import DSN, SYNTAX, Search, call
 from rf.conformance.selfcheck.lab import Checks, Lab, files, succeeded
 from rf.conformance.selfcheck.verdicts import Broken, NotApplicable, demand, expect, shown
@@ -146,6 +146,8 @@ def _asking(search: Search) -> Callable[[Lab], Json]:
 
 ANSWERS: dict[str, Callable[[Lab], Json]] = {
     "content": _asking(DSN),
+    "about": discovery.about,
+    "map": discovery.project_map,
     "def": _def,
     "outline": _outline,
     "show": _show,
