@@ -10,6 +10,8 @@ if TYPE_CHECKING:
 
 SEARCHES = {
     "content": "rf.verbs.content",
+    "about": "rf.verbs.about",
+    "map": "rf.verbs.map",
     "def": "rf.verbs.definition",
     "refs": "rf.verbs.refs",
     "calls": "rf.verbs.calls",

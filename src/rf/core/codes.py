@@ -64,6 +64,7 @@ WARNINGS = {
     "PATTERN_HINT": WarningCode("A repaired pattern matches."),
     "UNPARSED_MENTION": WarningCode("A file that has no symbols seems to define the name too."),
     "SCOPE_HINT": WarningCode("There are matches outside -g or -t."),
+    "VERB_HINT": WarningCode("Another verb suits the question."),
     "GLOB_UNUSED": WarningCode("A miswritten !GLOB excludes nothing."),
     **{row.warning: WarningCode(f"Matching files are {row.state}.") for row in FILTERS.values()},
     "LIMIT_REACHED": WarningCode("A limit of refs or calls was reached.", "a limit was reached"),
