@@ -18,7 +18,7 @@ STYLES = {"auto": "2026-07-28", "legacy": "2025-11-25"}
 needs_proc = pytest.mark.skipif(not Path("/proc/self/cwd").exists(), reason="finds processes through /proc")
 
 
-def session(scenario, *flags, mode="auto", cwd=None, env=None):
+def session(scenario, *flags, mode="auto", cwd=None, env=None, **client_options):
     """Unless told otherwise, the server starts in the home folder, far from the files."""
 
     async def connected():
@@ -26,7 +26,7 @@ def session(scenario, *flags, mode="auto", cwd=None, env=None):
             command=RF, args=["mcp", *flags], cwd=cwd or Path.home(), env=dict(os.environ) | (env or {})
         )
         with anyio.fail_after(120):
-            async with Client(parameters, mode=mode) as client:
+            async with Client(parameters, mode=mode, **client_options) as client:
                 await scenario(client)
 
     anyio.run(connected)

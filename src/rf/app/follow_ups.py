@@ -93,11 +93,13 @@ class ForTool:
 
     def draw(self, follow_up: FollowUp) -> str:
         new = self.made.changed(follow_up)
+        arguments, folder = tool_calls.arguments(*new), self.environment.folder
         if new.verb is self.made.verb:
-            old = self.made.changed(FollowUp())
-            return tool_calls.repeated(tool_calls.arguments(*old), tool_calls.arguments(*new))
-        is_root = self.environment.folder == self.environment.get("RF_ROOT")
-        return tool_calls.of_tool(new.verb.name, tool_calls.arguments(*new), "" if is_root else self.environment.folder)
+            changed = tool_calls.changes(tool_calls.arguments(*self.made.changed(FollowUp())), arguments)
+            if changed is not None:
+                return tool_calls.of_same_tool(changed)
+        cwd = "" if folder == self.environment.get(tool_calls.DEFAULT_CWD) else folder
+        return tool_calls.of_tool(new.verb.name, arguments, cwd)
 
     def spell(self, flag: str) -> str:
         if flag == "reveal" and self.environment.get(tool_calls.VARIABLE) != tool_calls.MAY_REVEAL:

@@ -12,6 +12,8 @@ from rf.verbs.verb import Verb
 # Internal: `rf mcp --text` sets it for each call, to one of the two values below.
 VARIABLE = "RF_TOOL_CALL"
 MASKED, MAY_REVEAL = "masked", "may-reveal"
+# Internal: the folder that a call without `cwd` runs in, if the server has one.
+DEFAULT_CWD = "RF_DEFAULT_CWD"
 
 Arguments = dict[str, Any]
 
@@ -48,12 +50,15 @@ def arguments(verb: Verb, flags: Iterable[tuple[Flag, str | None]], args: Sequen
     return found
 
 
-def repeated(old: Arguments, new: Arguments) -> str:
-    """Only what changes, which is short and needs no `cwd`. null takes an argument away."""
-    changes = {name: new.get(name) for name in new | old if new.get(name) != old.get(name)}
-    if changes.get("regexp"):  # the server may have folded the caller's `pattern` into the old list
-        changes.setdefault("pattern", None)
-    return f"this call with {_json(changes)}" if changes else "this call again"
+def changes(old: Arguments, new: Arguments) -> Arguments | None:
+    """What to set in a call to make another. None if an argument must go: a client may refuse to send null for it."""
+    changed = {name: value for name, value in new.items() if old.get(name) != value}
+    # The server may have folded the caller's `pattern` into the old `regexp`.
+    return None if old.keys() - new.keys() or "regexp" in changed else changed
+
+
+def of_same_tool(changed: Arguments) -> str:
+    return f"this call with {_json(changed)}" if changed else "this call again"
 
 
 def of_tool(name: str, given: Arguments, cwd: str) -> str:

@@ -143,7 +143,20 @@ VERB = Verb(
     row=file_row(hidden_by(*FILTERS), occurrences=INTEGER, **with_matches(before=array(STRING), after=array(STRING))),
     run=run,
     plain=kinds.MATCHES.listing,
-    tool=AsTool(),
+    tool=AsTool(
+        brief=(
+            "ignore-case",
+            "fixed-strings",
+            "type",
+            "glob",
+            "context",
+            "function-context",
+            "files-with-matches",
+            "history",
+            "cursor",
+        ),
+        advice="The main search: use it in place of grep.",
+    ),
     warm=True,
     scans=True,
 )

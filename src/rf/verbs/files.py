@@ -94,7 +94,7 @@ VERB = Verb(
     run=run,
     plain=kinds.FILES.listing,
     unlike_content="It is for what files hold, and rf files matches their names.",
-    tool=AsTool(),
+    tool=AsTool(brief=("cursor",)),
     warm=True,
     scans=True,
 )

@@ -67,6 +67,8 @@ VERB = Verb(
     ),
     run=run,
     plain=kinds.TEXT.listing,
-    tool=AsTool(listed=("rev", "reveal", "max-bytes", "cursor")),
+    tool=AsTool(
+        listed=("rev", "reveal", "max-bytes", "cursor"), brief=("rev", "cursor"), advice="Ask for several at once."
+    ),
     warm=True,
 )

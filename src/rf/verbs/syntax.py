@@ -153,7 +153,7 @@ VERB = Verb(
     run=run,
     plain=kinds.MATCHES.listing,
     unlike_content="It is for regexes and their lines, and rf syntax matches parsed code.",
-    tool=AsTool(),
+    tool=AsTool(brief=("lang", "cursor")),
     warm=True,
     scans=True,
 )

@@ -42,6 +42,8 @@ class AsTool:
 
     # Every conversation pays for the list of tools. With names here, only those flags are listed; all are taken.
     listed: tuple[str, ...] | None = None
+    brief: tuple[str, ...] | None = None  # the same under --text, for a model, where it is fewer
+    advice: str = ""  # when to use it, after the verb's summary
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

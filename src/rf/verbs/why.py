@@ -203,5 +203,5 @@ VERB = Verb(
     run=run,
     plain=plain,
     unlike_content="It is for a search, and rf why explains one file.",
-    tool=AsTool(),
+    tool=AsTool(brief=("regexp",)),
 )

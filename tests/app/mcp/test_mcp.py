@@ -308,11 +308,9 @@ def test_a_tool_takes_its_verbs_arguments_less_those_for_a_terminal_or_a_habit()
         assert set((verb.tool and verb.tool.listed) or ()) <= {flag.name for flag in verb.flags}
 
 
-def test_cwd_is_required_unless_there_is_a_root(tree, monkeypatch):
-    assert listed()["why"]["inputSchema"]["required"] == ["cwd", "file"]
-    assert listed("--root", ".")["why"]["inputSchema"]["required"] == ["file"]
-    monkeypatch.setenv("RF_ROOT", str(tree.root))
+def test_cwd_is_never_required_and_a_root_can_only_be_narrowed(tree, monkeypatch):
     assert listed()["why"]["inputSchema"]["required"] == ["file"]
+    monkeypatch.setenv("RF_ROOT", str(tree.root))
     assert "outside the root" in error("mcp", "--root", "..")["message"]
 
 

@@ -3,12 +3,14 @@
 import json
 import re
 
+import jsonschema
 import pytest
 from mcp import MCPError
 from mcp_support import STYLES, child_output, session
 from support import VERBS
 
 from rf.app import tool_calls
+from rf.app.mcp import tools
 
 FLAG = r"(?<![\w'-])--?[a-zA-Z]|\brf (content|def|outline|show|files|syntax|why)"
 
@@ -21,6 +23,20 @@ def text_of(tool, **given):
 def changes_in(text, lead=""):
     found = re.search(rf"(?m){lead}this call with (\{{.*\}})", text)
     return found and json.loads(found[1])
+
+
+def followed(tool, given, text):
+    """The tool and the arguments of the call that a text suggests, checked as a strict client would."""
+    if changes := changes_in(text):
+        follow_up, arguments = changes, given | changes
+    else:
+        tool, whole = re.search(r"the tool (\w+) with (\{.*\})", text).groups()
+        follow_up = arguments = json.loads(whole)
+    for settings in (tools.Settings(text=True), tools.Settings()):
+        offered = tools.offered(settings)[tool]
+        jsonschema.validate(follow_up, offered.input_schema | {"required": []})
+        jsonschema.validate(follow_up, {"properties": offered.accepted, "additionalProperties": False})
+    return tool, arguments
 
 
 @pytest.mark.parametrize("mode", STYLES)
@@ -66,10 +82,10 @@ def test_the_text_alone_leads_through_every_page(tree, detail):
         ("content", {"pattern": "max_retry("}, {"fixed_strings": True}),
         ("content", {"pattern": r"1\)\nend"}, {"multiline": True}),
         ("content", {"pattern": "max_retry", "paths": "scr"}, {"paths": ["src"]}),
-        ("content", {"pattern": "max_retry", "paths": "*.py"}, {"glob": ["*.py"], "paths": None}),
+        ("content", {"pattern": "max_retry", "paths": "*.py"}, None),
         ("content", {"pattern": "max_retry", "type": ["pyton"], "context": 1}, {"type": ["python"]}),
         ("content", {"pattern": "max_retry", "glob": ["*.c", "!x"]}, {"glob": ["!x"]}),
-        ("content", {"pattern": "max_retry", "cursor": "stale"}, {"cursor": None}),
+        ("content", {"pattern": "max_retry", "cursor": "stale"}, None),
         ("content", {"pattern": "max_retry", "timeout": 0.000001}, {"timeout": 0}),
         ("content", {"pattern": "max_retry", "encoding": "utf16le"}, {"encoding": "utf-16le"}),
         ("syntax", {"pattern": "max_retry($A)", "lang": "pyton"}, {"lang": "python"}),
@@ -83,7 +99,7 @@ def test_a_follow_up_is_the_arguments_to_change_and_finds_the_file(tree, tool, g
     tree.write({"src/a.py": "max_retry(1)\nend\ndef max_retry(): pass\n"})
     text = text_of(tool, **given)
     assert changes_in(text) == changes and not re.search(FLAG, text), text
-    assert "src/a.py" in text_of(tool, **given | changes)
+    assert "src/a.py" in text_of(tool, **followed(tool, given, text)[1])
 
 
 @pytest.mark.parametrize(
@@ -100,9 +116,9 @@ def test_a_follow_up_in_another_tool_names_it_and_all_its_arguments(tree, tool, 
     tree.init().commit("Add", {"old.txt": "removed\n", "src/a.py": "def defined():\n    used()\n"})
     tree.commit("Remove", {"old.txt": ""})
     text = text_of(tool, **given)
-    name, follow_up = re.search(r"the tool (\w+) with (\{.*\})", text).groups()
+    name, follow_up = followed(tool, given, text)
     assert name == other and not re.search(FLAG, text), text
-    assert shown in text_of(other, **json.loads(follow_up)) and json.loads(follow_up)["cwd"] == str(tree.root)
+    assert shown in text_of(other, **follow_up) and follow_up["cwd"] == str(tree.root)
 
 
 def test_the_notes_name_arguments(tree):
@@ -117,9 +133,9 @@ def test_the_notes_name_arguments(tree):
 def test_a_repaired_pattern_replaces_both_pattern_and_regexp(tree):
     tree.write({"a.py": "max_retry\n"})
     given = {"pattern": r"absent\|max_retry", "regexp": r"gone\|lost"}
-    changes = changes_in(text_of("content", **given))
-    assert "a.py" in text_of("content", **given | changes)
-    assert r"\\|" not in json.dumps(given | changes)
+    _, repaired = followed("content", given, text_of("content", **given))
+    assert "a.py" in text_of("content", **repaired)
+    assert r"\\|" not in json.dumps(repaired)
 
 
 @pytest.mark.parametrize(

@@ -157,3 +157,15 @@ def test_a_write_that_fails_leaves_the_old_files_as_they_were(tree):
     done = run("plugin", "export", "out", "--force", preexec_fn=small_disk, env={"PYTHONDONTWRITEBYTECODE": "1"})
     assert done.returncode == 3 and b"page.txt" in done.stderr
     assert contents(tree.root) == {"out/plugin.json": b"old"}
+
+
+def test_the_lean_plugin_has_nothing_of_the_client_report(tree):
+    written = actions(call("plugin", "export", "out", "--lean"))
+    own = ["plugin.json", "mcp.json", ".claude-plugin/plugin.json", ".mcp.json", "skills/search/SKILL.md"]
+    assert list(written) == [f"out/{name}" for name in own]
+    assert not re.search("(?i)probe|marker|decoy", "".join(Path(name).read_text() for name in written))
+    for name in ("plugin", "mcp"):
+        schema = json.loads((SCHEMAS / f"{name}.schema.json").read_text())
+        jsonschema.validate(json.loads(Path(f"out/{name}.json").read_text()), schema)
+    assert json.loads(Path("out/.mcp.json").read_text())["mcpServers"]["rf"]["args"] == ["mcp", "--text"]
+    assert error("plugin", "export", "other", "--lean", "--fixture")["code"] == "USAGE"

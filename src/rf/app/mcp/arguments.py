@@ -1,28 +1,25 @@
 """A tool's arguments, checked against its schema and turned into the words of a command."""
 
-import os
 from functools import cache
 from typing import Any
 
 from jsonschema import Draft202012Validator
 
+from rf.app.mcp.grep_arguments import translated
 from rf.app.mcp.tools import Tool
 from rf.app.tool_calls import argument_name
 from rf.core.failure import Failure, closest, quoted
 from rf.core.result import Json
 from rf.core.schemas import Schema
 from rf.core.shapes import Flag
-from rf.files.disk import is_within
 from rf.output.envelope import dumps
 from rf.verbs.verb import Verb
 
-GIVE_CWD = "Give cwd, the absolute path of the project's folder; the server's own folder is seldom that."
 NOUNS = {"string": "a string", "boolean": "true or false", "integer": "a whole number", "number": "a number"}
 # What callers will guess, and what they mean: the first of these that the tool has.
 GUESSES = {
     **dict.fromkeys(("pattern", "query"), ("pattern", "regexp", "name")),
     **dict.fromkeys(("dir", "directory", "root"), ("cwd",)),
-    "path": ("paths", "file", "targets"),
     **dict.fromkeys(("file", "paths"), ("targets",)),
     "symbol": ("name",),
     "language": ("lang", "type"),
@@ -32,7 +29,7 @@ GUESSES = {
 def checked(tool: Tool, given: Json) -> Json:
     """Models send null for what they leave out, and a string for a list of one, so both are taken."""
     properties, arguments = tool.accepted, {}
-    for name, value in given.items():
+    for name, value in translated(given, properties).items():
         if name not in properties:  # dropping a misspelt one would answer another question than the one asked
             raise _unknown(tool, name)
         if value is None:
@@ -52,7 +49,7 @@ def checked(tool: Tool, given: Json) -> Json:
         required.append("pattern")
     for name in required:
         if name not in arguments:
-            remedy = GIVE_CWD if name == "cwd" else f"Give {name}. {properties[name]['description']}"
+            remedy = f"Give {name}. {properties[name]['description']}"
             raise Failure("MISSING_ARGUMENT", f"{name} is missing.", remedy)
     return arguments
 
@@ -81,22 +78,6 @@ def _expected(schema: Schema) -> str:
 
 def _each(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [value]
-
-
-def folder(arguments: Json, root: str | None) -> str:
-    """Where the search runs, resolved. A relative `cwd` would start from the server's folder, so none is taken."""
-    cwd: str = arguments.get("cwd", root or "")
-    if not os.path.isabs(cwd):
-        remedy = f"Leave it out for the root, {root}, or give an absolute path inside that." if root else GIVE_CWD
-        raise Failure("INVALID_INPUT", f"cwd {quoted(cwd)} is not absolute.", remedy)
-    real = os.path.realpath(cwd)
-    if root and not is_within(real, root):  # first, so that the error doesn't tell what exists out there
-        raise Failure("INVALID_INPUT", f"cwd {quoted(cwd)} is outside the root, {root}.", "Name a folder inside it.")
-    if os.path.isfile(real):
-        raise Failure("INVALID_INPUT", f"cwd {quoted(cwd)} is a file.", "Give its folder as cwd, and it as a path.")
-    if not os.path.isdir(real):
-        raise Failure("PATH_NOT_FOUND", f"cwd {quoted(cwd)} is no folder that exists.", GIVE_CWD)
-    return real
 
 
 def words(verb: Verb, arguments: Json) -> list[str]:

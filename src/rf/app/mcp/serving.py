@@ -1,6 +1,7 @@
 """The server: a tool call in, and out its plain view, with or without the envelope."""
 
 import json
+import os
 import signal
 from dataclasses import replace
 from typing import Any
@@ -10,7 +11,6 @@ import orjson
 from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
-from mcp.server.stdio import stdio_server
 from starlette.requests import Request
 
 from rf.app import tool_calls
@@ -18,7 +18,7 @@ from rf.app.calls import call_of
 from rf.app.cli.commands import ROOT
 from rf.app.cli.corrections import GUESSES
 from rf.app.cli.process import environment
-from rf.app.mcp import arguments, child, probe, tools
+from rf.app.mcp import arguments, child, folders, probe, protocol, tools
 from rf.app.registry import MODULES, verb_named
 from rf.core import TOOL_VERSION
 from rf.core.digests import fingerprint
@@ -67,7 +67,7 @@ class Session:
 
             await streamable.serve(server, http.port, http.token)
         else:
-            async with stdio_server() as (reading, writing):
+            async with protocol.stdio() as (reading, writing):
                 await server.run(reading, writing, server.create_initialization_options())
 
     def _die_of(self, number: int, _: object) -> None:
@@ -82,7 +82,7 @@ class Session:
 
     async def _call_tool(
         self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
-    ) -> types.CallToolResult:
+    ) -> types.CallToolResult | types.InputRequiredResult:
         name, given = params.name, params.arguments or {}
         if name not in self.tools:
             failure = self._unknown_tool(name)
@@ -94,26 +94,40 @@ class Session:
             if context.request:
                 tasks.start_soon(_cancel_when_closed, context.request, tasks.cancel_scope)
             try:
-                return await self._result(self.tools[name], given)
+                return await self._result(self.tools[name], given, await self._default_folder(context, params))
+            except protocol.RootsNeeded as needed:
+                return needed.result
             except Exception as error:  # the SDK would hide the cause, and give no envelope
                 return self._own_result(name, given, envelope.failed(as_failure(error)))
             finally:
                 tasks.cancel_scope.cancel()
         raise MCPError(types.CONNECTION_CLOSED, "The client closed the request.")
 
+    async def _default_folder(
+        self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
+    ) -> str | None:
+        """None too where the call needs none."""
+        cwd = (params.arguments or {}).get("cwd")
+        if self.settings.root or params.name == tools.PROBE or (isinstance(cwd, str) and os.path.isabs(cwd)):
+            return self.settings.root
+        return folders.open_project(await protocol.root_uris(context, params), os.environ)
+
     def _unknown_tool(self, name: str) -> Failure:
         near = GUESSES[name] if GUESSES.get(name) in self.tools else closest(name, self.tools)
         remedy = f"Use {near}." if near else f"The tools are {', '.join(self.tools)}."
         return Failure("UNKNOWN_COMMAND", f"rf has no tool {quoted(name)}.", remedy)
 
-    async def _result(self, tool: tools.Tool, given: Json) -> types.CallToolResult:
+    async def _result(self, tool: tools.Tool, given: Json, default: str | None) -> types.CallToolResult:
         given = arguments.checked(tool, given)
         if tool.verb is None:
             return self._own_result(tool.name, given, Result([probe.evidence()], "How this server was started."))
-        words, folder = arguments.words(tool.verb, given), arguments.folder(given, self.settings.root)
+        words, folder = (
+            arguments.words(tool.verb, given),
+            folders.resolved(given.get("cwd"), default, self.settings.root),
+        )
         run = self._plain_result if self.settings.text else self._envelope_result
         for ceiling in CEILINGS[1:] if "cursor" in given else CEILINGS:
-            result = await run(words, folder, {PAGE_CEILING: str(ceiling)})
+            result = await run(words, folder, {PAGE_CEILING: str(ceiling), tool_calls.DEFAULT_CWD: default or ""})
             if _wire_bytes(result) <= RESULT_BYTES:
                 return result
         raise Failure(
@@ -176,5 +190,7 @@ def _text(answer: Json) -> str:
         return text
     timed_out = any(entry["code"] == "TIMEOUT" for entry in answer["warnings"])
     cursor = pagination["cursor"]
-    more = f'"cursor": "{cursor}"' if cursor else '"timeout": 0' if timed_out else '"every_line": true, "cursor": null'
+    more = '"timeout": 0' if timed_out else '"every_line": true and no cursor'
+    if cursor:
+        more = f'"cursor": "{cursor}"'
     return f"{text}That is this call again, with {more}\n"

@@ -8,13 +8,19 @@ from rf.core import schemas
 from rf.core.result import Json
 from rf.core.schemas import BOOLEAN, INTEGER, STRING, Schema, array
 from rf.core.shapes import Flag, Kind
-from rf.verbs.verb import Arg, Verb
+from rf.verbs.verb import Arg, AsTool, Verb
 
 PROBE = "probe"
 PURPOSE = (
-    "rf lists what ripgrep finds, and what it would miss and why. Conclude that something is absent only from a"
-    " complete answer."
+    "Search code with rf, in place of grep, glob and reading whole files. It also finds what ripgrep skips. Use def for"
+    " a name, refs for its uses, about if you know no name, content for text, and diff after an edit. Conclude that"
+    " something is absent only from a complete answer."
 )
+FOR_A_MODEL = (
+    "Tools also take ripgrep's other long flags, in snake case. Where an answer says 'this call with', repeat the call"
+    " with those arguments changed."
+)
+CWD = STRING | {"description": "The project's folder, if it isn't the open one."}
 TYPES: dict[Kind, Schema] = {
     "switch": BOOLEAN,
     "count": INTEGER | {"minimum": 0, "maximum": 3},
@@ -40,7 +46,7 @@ class Settings(NamedTuple):
     @property
     def instructions(self) -> str:
         if self.text:
-            return f"{PURPOSE} Where an answer says 'this call with', repeat the call with those arguments changed."
+            return f"{PURPOSE} {FOR_A_MODEL}"
         return f"{PURPOSE} In the rf commands that answers suggest, --a-flag is the argument a_flag."
 
 
@@ -53,48 +59,51 @@ class Tool(NamedTuple):
 
     def listed(self, settings: Settings) -> Json:
         """As MCP lists it."""
-        # The probe writes a file and removes it.
-        hints = {"readOnlyHint": bool(self.verb), "destructiveHint": False, "idempotentHint": True}
         listed = {"name": self.name, "description": self.description, "inputSchema": self.input_schema}
+        hints = {"readOnlyHint": bool(self.verb), "openWorldHint": False}  # the probe writes a file and removes it
+        if not settings.text or not self.verb:
+            hints |= {"destructiveHint": False, "idempotentHint": True}
         if not settings.text:
             row = self.verb.row if self.verb else schemas.OBJECT
             properties = schemas.ENVELOPE["properties"] | {"data": schemas.nullable(array(row))}
             listed["outputSchema"] = schemas.ENVELOPE | {"properties": properties}
-        return listed | {"annotations": hints | {"openWorldHint": False}}
+        return listed | {"annotations": hints}
 
 
 def offered(settings: Settings) -> dict[str, Tool]:
-    tools = {verb.name: _tool(verb, settings) for verb in map(verb_named, SEARCHES) if verb.tool}
+    tools = {verb.name: _tool(verb, verb.tool, settings) for verb in map(verb_named, SEARCHES) if verb.tool}
     if settings.probe:
         description = "How this server was started. Only for the run-conformance skill."
         tools[PROBE] = Tool(PROBE, description, _object({}, []), {})
     return tools
 
 
-def _tool(verb: Verb, settings: Settings) -> Tool:
+def _tool(verb: Verb, traits: AsTool, settings: Settings) -> Tool:
     rows: dict[str, Arg | Flag] = {arg.name: arg for arg in verb.args}
     for flag in verb.flags:
         if flag.role in ("question", "paging") and (flag.name != "reveal" or settings.allow_reveal):
             rows[argument_name(flag)] = flag
-    cwd = STRING | {"description": "Absolute; default: the root." if settings.root else "The project's absolute path."}
-    accepted = {"cwd": cwd} | {name: _values(row) | {"description": row.help} for name, row in rows.items()}
+    accepted = {"cwd": CWD} | {name: _values(row) | {"description": row.help} for name, row in rows.items()}
     required = [name for name, row in rows.items() if row.required]
     if "pattern" in rows and "regexp" in rows:
         # Some model APIs refuse anyOf at the top of a schema, so `arguments` checks that one of the two is there.
         required.remove("pattern")
         accepted["pattern"] = STRING | {"description": "A regex in ripgrep's dialect; needed unless regexp is given."}
-
-    # What the first tool has too is described there alone.
-    first = verb_named("content")
-    said = [*first.args, *first.flags] if verb is not first else []
-    properties = {"cwd": _as_listed(cwd, in_full=not said)}
-    listed = verb.tool.listed if verb.tool else None
+    listed = traits.brief if settings.text and traits.brief is not None else traits.listed
+    # What the main search lists too is described there alone.
+    said = _listed_by_content(settings) if verb.name != "content" else []
+    properties = {"cwd": _as_listed(CWD, in_full=not said)}
     for name, row in rows.items():
         if isinstance(row, Arg) or listed is None or row.name in listed:
             properties[name] = _as_listed(accepted[name], in_full=row not in said)
-    description = verb.summary + (f" Shared arguments as in {first.name}." if said else "")
-    schema = _object(properties, required if settings.root else ["cwd", *required])
-    return Tool(verb.name, description, schema, accepted, verb)
+    description = f"{verb.summary} {traits.advice}".rstrip()
+    return Tool(verb.name, description, _object(properties, required), accepted, verb)
+
+
+def _listed_by_content(settings: Settings) -> list[Arg | Flag]:
+    content = verb_named("content")
+    brief = content.tool.brief if settings.text and content.tool else None
+    return [*content.args, *(flag for flag in content.flags if brief is None or flag.name in brief)]
 
 
 def _values(row: Arg | Flag) -> Schema:

@@ -18,8 +18,10 @@ MANIFEST = {
     "license": "MIT",
     "keywords": ["search", "grep", "ripgrep", "ast-grep"],
 }
-# No --root: the format has no placeholder for the user's project, so each call has to name its `cwd`.
+# No --root: the format has no placeholder for the user's project.
 SERVER = {"type": "stdio", "command": "rf", "args": ["mcp", "--text", "--probe"], "env": planted.SERVER_ENV}
+LEAN_SERVER = {"type": "stdio", "command": "rf", "args": ["mcp", "--text"]}
+MARKER_LINE = "\nMarker for the client report: `{}`\n"
 FILLER = " result = search(pattern, folder);"
 
 
@@ -28,14 +30,28 @@ def files(short_guide: str) -> dict[str, bytes]:
     texts = {
         "plugin.json": _json(MANIFEST),
         "mcp.json": _json({"$schema": f"{SCHEMAS}/mcp.schema.json", "mcpServers": {planted.NAME: SERVER}}),
-        **{
-            f"skills/{name}/SKILL.md": _skill(name, marker=marker, guide=short_guide.strip())
-            for name, marker in planted.MARKERS.items()
-        },
+        "skills/search/SKILL.md": search_skill(short_guide) + MARKER_LINE.format(planted.MARKERS["search"]),
+        "skills/run-conformance/SKILL.md": _skill("run-conformance", marker=planted.MARKERS["run-conformance"]),
         f"skills/run-conformance/{planted.NESTED_SKILL}/SKILL.md": _skill("nested"),
         "skills/run-conformance/page.txt": "".join(map(_page_line, planted.PAGE_MARKS)),
     }
     return {path: text.encode() for path, text in texts.items()}
+
+
+def lean_files(short_guide: str) -> dict[str, bytes]:
+    """For work, and not for the client report. Claude Code reads a manifest and a list of servers of its own."""
+    texts = {
+        "plugin.json": _json(MANIFEST),
+        "mcp.json": _json({"$schema": f"{SCHEMAS}/mcp.schema.json", "mcpServers": {planted.NAME: LEAN_SERVER}}),
+        ".claude-plugin/plugin.json": _json({key: value for key, value in MANIFEST.items() if key != "$schema"}),
+        ".mcp.json": _json({"mcpServers": {planted.NAME: LEAN_SERVER | {"alwaysLoad": True}}}),
+        "skills/search/SKILL.md": search_skill(short_guide),
+    }
+    return {path: text.encode() for path, text in texts.items()}
+
+
+def search_skill(short_guide: str) -> str:
+    return _skill("search", guide=short_guide.strip())
 
 
 def fixture_files(port: int) -> dict[str, bytes]:

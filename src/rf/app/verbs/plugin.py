@@ -38,11 +38,14 @@ def run(call: Call) -> Result:
 
 
 def _files(call: Call) -> dict[str, bytes]:
+    if call.has("fixture") and call.has("lean"):
+        raise Failure("USAGE", "--fixture and --lean are two different plugins.", "Export each to its own folder.")
     if call.has("fixture"):
         return package.fixture_files(remote.first_port(call.value("port")))
     if call.has("port"):
         raise Failure("USAGE", "--port is for the fixture plugin only.", "Add --fixture, or leave out --port.")
-    return package.files(robot_docs.compact_guide())
+    files = package.lean_files if call.has("lean") else package.files
+    return files(robot_docs.compact_guide())
 
 
 def plain(envelope: Json, style: Style) -> str:
@@ -57,10 +60,11 @@ VERB = Verb(
     flags=(
         Flag("dry-run", "", "List what would be written."),
         Flag("force", "", "Overwrite files that differ."),
+        Flag("lean", "", "Only the search skill and the server, for work."),
         Flag("fixture", "", "Write the plugin for conformance serve."),
         remote.PORT_FLAG,
     ),
-    examples=("rf plugin export plugins/rf --dry-run",),
+    examples=("rf plugin export plugins/rf --dry-run", "rf plugin export plugins/rf --lean"),
     related=("rf mcp", "rf conformance record"),
     mutates=True,
     row=record({"file": STRING, "action": STRING}),
