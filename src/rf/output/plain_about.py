@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rf.core.result import Json
 from rf.core.wording import reasons
-from rf.output.plain_rows import symbol_lines
+from rf.output.plain_symbols import symbol_lines
 from rf.output.style import Style, as_text, safe
 
 WORDS_SHOWN = 10  # a stack trace has dozens

@@ -79,8 +79,7 @@ class Definers:
         request = self.search.request
         if name == request.query.defined_name:
             return self.search
-        request = request.with_query(query_for(request.query, name))
-        return Search(request, self.search.workspace, self.search.progress)
+        return self.search.beside(request.with_query(query_for(request.query, name)))
 
     def _best_fitting(self, hits: list[Hit], name: str) -> list[Hit]:
         """Of the files that `shop.models.User` may mean, those whose paths have the most of it."""

@@ -44,6 +44,10 @@ class Search:
         self._literals_put_off: tuple[str, ...] = ()
         self.paths_in_history: set[str] = set()
 
+    def beside(self, request: Request) -> "Search":
+        """A further search of the same call, with its workers and its deadline."""
+        return Search(request, self.workspace, self.progress)
+
     @property
     def near(self) -> list[Near]:
         """The files that a repaired pattern could match."""

@@ -124,7 +124,7 @@ def _without_tests(text: str) -> tuple[str, list[Definition]]:
     """Catch2's and doctest's blocks, which have titles where the parser wants parameters."""
     tests = []
     for found in _regex(_TEST).finditer(text) if '"' in text else ():
-        end = _closing_brace(text, found.end())
+        end = closing_brace(text, found.end())
         if end >= 0:
             title = found.start("title") - 1, found.end("title") - 1
             tests.append(Definition((found.start() - 1, end), "test", title))

@@ -152,4 +152,6 @@ def test_calls_lists_constructors_methods_and_implementations(tree):
 
 
 def test_a_cycle_of_classes_ends(tree):
-    check_uses(tree, {"A.java": "class A extends B { void «target»f() {} }\nclass B extends A { void g() { «certain»f(); } }"})
+    check_uses(
+        tree, {"A.java": "class A extends B { void «target»f() {} }\nclass B extends A { void g() { «certain»f(); } }"}
+    )

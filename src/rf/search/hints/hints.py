@@ -142,7 +142,7 @@ def near_files(search: Search, disguised: bool = False) -> list[Task]:
 
 def added_by(search: Search, rows: order.Rows, request: Request, tasks: list[Task] | None = None) -> list[Hit]:
     """The rows that another request would add. Beside rows in dependencies, only the project's files are news."""
-    other = Search(request, search.workspace, search.progress)
+    other = search.beside(request)
     found = other.scan_stdin() + (other.scan(request, tasks) if tasks != [] else [])
     hits = other.findings(found).hits if found else []
     search.progress.timed_out = False  # a hint that is cut short takes nothing from the answer

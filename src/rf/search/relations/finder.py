@@ -102,6 +102,9 @@ class _OwnSearch(Search):
         super().__init__(request, finder.search.workspace, finder.search.progress)
         self.finder = finder
 
+    def beside(self, request: Request) -> Search:
+        return _OwnSearch(request, self.finder)
+
     def run(self, hint_literals: tuple[str, ...] = ()) -> Findings:
         findings = self.findings(self.run_job(_OwnScanner, self.request, self.workspace.files(self.request)))
         self.finder.note(self.request, findings)

@@ -79,7 +79,7 @@ def relating(request: Request, host: Host) -> Iterator[Relations]:
     """A warm workspace must be told at once of every folder that will be searched."""
     paths = dict.fromkeys((*request.scope.paths, *whole_scope(request.environment, request.scope).paths))
     with searching(request._replace(scope=request.scope._replace(paths=tuple(paths))), host) as search:
-        yield Relations(Search(request, search.workspace, search.progress))
+        yield Relations(search.beside(request))
 
 
 def whole_scope(environment: Environment, scope: Scope) -> Scope:

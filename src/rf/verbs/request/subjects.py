@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from rf.core.environment import printed
 from rf.core.failure import Failure, closest, quoted
-from rf.core.findings import Findings, Hit, Unread
+from rf.core.findings import Hit, Unread
 from rf.core.follow_up import FollowUp
 from rf.core.limits import WARNING_FILES
 from rf.core.result import Json
@@ -14,8 +14,10 @@ from rf.core.wording import counted
 from rf.files.sources.file import File
 from rf.output import envelope
 from rf.output.respond import hint_warning
-from rf.search import definitions, order
 from rf.search.codebase import Codebase
+from rf.search.definers import query_for
+from rf.search.hints import definition_hints
+from rf.search.lookup import Lookup, Meaning
 from rf.search.pipeline import Search
 from rf.search.relations import limits
 from rf.search.relations.files import absolute
@@ -23,7 +25,7 @@ from rf.search.relations.session import Relations
 from rf.search.relations.targets import Target, target_at
 from rf.symbols.languages import language_of
 from rf.symbols.symbol import Symbol
-from rf.verbs import definition
+from rf.verbs.request import names
 from rf.verbs.request.paths import check_inside_root, check_path, nearest_path, root_of, with_home
 from rf.verbs.verb import Arg, Call
 
@@ -102,27 +104,25 @@ def _selected(codebase: Codebase, hit: Hit, typed: str, cut: int, flag: str | No
 
 def _by_name(call: Call, relations: Relations, typed: str, flag: str | None) -> Subjects:
     """Dependencies are searched only if the project's code has no such name."""
-    name, request, progress = definition._name(call, typed), relations.search.request, relations.search.progress
-    query = request.query._replace(patterns=(definitions.bare(name),), fixed=True, boundary="word", defined_name=name)
-    found, occurrences = _defined(relations.finder.own_search(query), name)
+    request, progress = relations.search.request, relations.search.progress
+    query = query_for(request.query, names.checked(typed))
+    found, meaning = _defined(relations.finder.own_search(query), typed)
     hints = []
     if not progress.timed_out and not any(hit.owner == "project" and each.kind not in NO_CODE for hit, each in found):
         request = request._replace(query=query, scope=relations.whole, rows=request.rows._replace(shape="definitions"))
-        search = Search(request, relations.search.workspace, progress)
-        found, occurrences = _defined(search, name)
-        for hint in definition._hints(search, occurrences.hits) if not found and not progress.timed_out else ():
+        search = relations.search.beside(request)
+        found, meaning = _defined(search, typed)
+        for hint in definition_hints.for_name(search, meaning) if not found and not progress.timed_out else ():
             hints.append(hint_warning(search, hint._replace(command=_for_flag(hint.command, typed, flag))))
     if progress.timed_out:
         progress.allow(SECONDS_TO_GO_ON)
-    return Subjects(_targets(relations, _likeliest(found)), hints, occurrences.unread)
+    return Subjects(_targets(relations, _likeliest(found)), hints, meaning.occurrences.unread)
 
 
-def _defined(search: Search, name: str) -> tuple[list[tuple[Hit, Symbol]], Findings]:
-    occurrences = search.run()
-    defining = definition._defining(search, occurrences.hits)
-    hits = order.arrange([each for each in defining if isinstance(each, Hit) and not each.read_as.container]).hits
-    codebase = Codebase(search.request)
-    return [(hit, symbol) for hit in hits for symbol in codebase.definitions(hit, name)], occurrences
+def _defined(search: Search, typed: str) -> tuple[list[tuple[Hit, Symbol]], Meaning]:
+    lookup = Lookup(search)
+    meaning = lookup.meaning_of(typed)
+    return [(each.hit, each.symbol) for each in lookup.symbols(meaning) if not each.hit.read_as.container], meaning
 
 
 def _for_flag(command: FollowUp, typed: str, flag: str | None) -> FollowUp:

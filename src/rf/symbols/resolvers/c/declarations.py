@@ -153,7 +153,7 @@ def declarator_name(declarator: Node | None) -> Node | None:
 
 def qualifiers(written: Node) -> list[Node]:
     """`a` and `b` in `a::b::c`."""
-    found = []
+    found: list[Node] = []
     while written.kind == "qualified_identifier" and (inner := written.field("name")):
         found += filter(None, [last_name(written.field("scope"))])
         written = inner

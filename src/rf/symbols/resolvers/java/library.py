@@ -9,8 +9,10 @@ from rf.symbols.resolvers.java.declarations import named_in
 from rf.symbols.resolvers.tree import File
 from rf.symbols.resolvers.values import Definition, Foreign, Instance, Value
 
-PACKAGES = ("java.lang", "java.util", "java.util.function", "java.util.stream", "java.util.concurrent")
-PACKAGES += ("java.util.concurrent.atomic", "java.lang.ref", "java.io", "java.nio.file", "java.util.regex")
+PACKAGES = (
+    *("java.lang", "java.util", "java.util.function", "java.util.stream", "java.util.concurrent"),
+    *("java.util.concurrent.atomic", "java.lang.ref", "java.io", "java.nio.file", "java.util.regex"),
+)
 OBJECT_METHODS = frozenset("toString hashCode equals getClass clone finalize notify notifyAll wait".split())
 # A bare call of one of these may go to a library's base class just as well as to the class around it.
 COMMON_METHODS = frozenset(

@@ -93,14 +93,14 @@ class Paths(Resolver, ABC):
         # In the edition of 2015 a path starts at the crate's root. `extern crate a as b` is seen everywhere.
         body = self.body_of(Module(self.crates.root(place.file.path)))
         is_declared = body and word in scope_of(body).names and place.parent_kind != "extern_crate_declaration"
-        found = self.in_scope(body, word, "type") if is_declared else None
+        found = self.in_scope(body, word, "type") if body and is_declared else None
         return found or (None if place.around(("macro_definition",)) else Foreign(word))
 
     @guarded
     def in_scope(self, body: Node, word: str, space: Space) -> Value:
         """What a module or a block declares or imports by that name."""
         scope = scope_of(body)
-        found = [each for name in scope.names.get(word, ()) if (each := self._declared(name, space))]
+        found: list[Value] = [each for name in scope.names.get(word, ()) if (each := self._declared(name, space))]
         # An import from a library is in an unknown namespace, so it gives way to the project's own.
         if found:
             return either([each for each in found if not isinstance(each, Foreign)] or found)

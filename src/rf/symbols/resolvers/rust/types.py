@@ -40,7 +40,7 @@ class Types(Paths, ABC):
             if word == "Self" and item.kind not in FUNCTIONS and item.kind != "type_item":
                 return self.self_type(item)
             if word in type_parameters_of(item):
-                return TypeVariable(word, self._bounds(place.around(_GENERIC), word))
+                return TypeVariable(word, self._bounds(place.around(_GENERIC) or item, word))
         return None
 
     def self_type(self, item: Node) -> Value:
