@@ -15,7 +15,6 @@ import subprocess
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -26,13 +25,6 @@ SUFFIXES = {
     "rust": (".rs",),
     "java": (".java",),
     "c": (".c", ".h"),
-    "c++": (".cc", ".cpp", ".h", ".hpp"),
-    "c#": (".cs",),
-    "javascript": (".js", ".jsx"),
-    "kotlin": (".kt",),
-    "php": (".php",),
-    "ruby": (".rb",),
-    "sh": (".sh",),
 }
 LEFT_OUT = {".git", ".venv", "node_modules", "target"}
 FUNCTION_KINDS = {"function", "func", "method", "singletonMethod", "generator"}
@@ -40,21 +32,7 @@ TYPE_KINDS = {"class", "struct", "union", "enum", "interface", "typedef", "type"
 TYPE_KINDS |= {"trait", "object", "typealias"}
 VALUE_KINDS = {"constant", "const", "variable", "var", "field", "enumerator", "enumConstant", "methodSpec", "property"}
 VALUE_KINDS |= {"member", "accessor"}
-# Ctags' kinds that name something defined elsewhere, or nothing that code can refer to.
-NO_DEFINITIONS = {
-    "Go": "package packageName",
-    "Java": "package",
-    "Kotlin": "package",
-    "PHP": "alias",
-    "Python": "namespace unknown module",
-    "Rust": "implementation",
-    "Sh": "heredoc",
-}
 ANONYMOUS = re.compile("__anon|<lambda>|[Aa]nonymous(?:Function|Class|Object)")
-SCOPELESS = ("JavaScript", "TypeScript", "PHP", "Kotlin")  # ctags loses track of their closures, and lists the locals
-OPENS_LOCALS = re.compile(r"=>|\bfun(?:ction)?\b|^(?!.*\b(?:class|object)\b).*\)[^=]*\{\s*$|^(?:await )?[\w.]+\(")
-# Ctags takes any line of Lua with the word `function` in it for one.
-LUA_FUNCTION = r"^\s*(?:(?:local +)?function +[\w.:]+|(?:local +)?[\w.]+ *= *function) *\("
 RUST_ITEM_MACRO = re.compile(rb"(?m)^( *)(?:cfg_\w+|feature|pin_project)! \{$")
 WORD = re.compile(rb"[A-Za-z_]\w{3,}")
 
@@ -139,48 +117,11 @@ def _by_ast(folder: Path, files: list[str]) -> Iterator[Definition]:
                                 yield Definition(target.id, "value", file, statement.lineno, statement.end_lineno)
 
 
-def listed_by_ctags(folder: Path, files: list[str]) -> dict[str, list[Definition]]:
-    """By ctags' name for each language, its definitions with ctags' own kinds. Fields count, and locals don't."""
-    by_language = defaultdict(list)
-    lines_of = lru_cache(maxsize=1)(lambda file: (folder / file).read_text(errors="replace").split("\n"))
-    for tag in _ctags(folder, files, "--guess-language-eagerly", "--extras=-{anonymous}-{subparser}"):
-        language, kind = tag["language"], tag["kind"]
-        if kind in NO_DEFINITIONS.get(language, "").split() or _is_local(tag) or ANONYMOUS.match(tag["name"]):
-            continue
-        if language == "Lua" and not re.search(LUA_FUNCTION, lines_of(tag["path"])[tag["line"] - 1]):
-            continue
-        if language not in SCOPELESS or not _is_import_or_local(tag, lines_of(tag["path"])):
-            by_language[language].append(Definition(tag["name"], kind, tag["path"], tag["line"], tag.get("end")))
-    return by_language
-
-
-def _is_local(tag: dict[str, Any]) -> bool:
-    # Python's methods are "members".
-    return tag.get("scopeKind") in (*FUNCTION_KINDS, "member") and tag["kind"] not in FUNCTION_KINDS
-
-
-def _is_import_or_local(tag: dict[str, Any], lines: list[str]) -> bool:
-    """Going by the less indented lines above it: a value in a function, or in the arguments of a statement."""
-    line = lines[min(tag["line"], len(lines)) - 1]
-    if "require(" in line or f": {tag['name']}." in line:  # of `const a: module.Type`, ctags lists the module
-        return True
-    if tag["kind"] in FUNCTION_KINDS:
-        return False
-    indent = len(line) - len(line.lstrip())
-    for above in reversed(lines[: tag["line"] - 1]):
-        depth = len(above) - len(above.lstrip())
-        if above.strip(" \t\r{") and depth < indent:
-            if OPENS_LOCALS.search(above):
-                return True
-            indent = depth
-    return False
-
-
-def _ctags(folder: Path, files: list[str], *options: str) -> list[dict[str, Any]]:
-    ctags = shutil.which("ctags-universal") or shutil.which("ctags")
-    if ctags is None:
+def ctags(folder: Path, files: list[str], *options: str) -> list[dict[str, Any]]:
+    program = shutil.which("ctags-universal") or shutil.which("ctags")
+    if program is None:
         raise SystemExit("Universal Ctags is not installed. On Debian: apt-get install universal-ctags")
-    command = [ctags, "--options=NONE", "--quiet", *options, "--output-format=json", "--fields=NFKnelsp"]
+    command = [program, "--options=NONE", "--quiet", *options, "--output-format=json", "--fields=NFKnelsp"]
     command += ["--sort=no", "-f", "-", "-L", "-"]
     listing = subprocess.run(command, cwd=folder, input="\n".join(files).encode(), capture_output=True, check=True)
     return [json.loads(row) for row in listing.stdout.decode(errors="replace").split("\n") if row]
@@ -193,11 +134,11 @@ def _by_ctags(folder: Path, files: list[str], language: str) -> Iterator[Definit
                 Path(copy, file).parent.mkdir(parents=True, exist_ok=True)
                 Path(copy, file).write_bytes(RUST_ITEM_MACRO.sub(rb"\1mod __anon {", (folder / file).read_bytes()))
         where = copy if language == "rust" else folder
-        tags = _ctags(Path(where), files, f"--language-force={language}")
+        tags = ctags(Path(where), files, f"--language-force={language}")
     file, lines = "", []
     for tag in tags:
-        kind, end_line = _kind(tag["kind"]), tag.get("end")
-        if kind is None or ANONYMOUS.match(tag["name"]) or (language, tag["kind"]) == ("php", "alias"):
+        kind, end_line = kind_of(tag["kind"]), tag.get("end")
+        if kind is None or ANONYMOUS.match(tag["name"]):
             continue
         if kind == "function" and language in ("typescript", "rust"):
             if tag["path"] != file:
@@ -206,7 +147,7 @@ def _by_ctags(folder: Path, files: list[str], language: str) -> Iterator[Definit
         yield Definition(tag["name"], kind, tag["path"], tag["line"], end_line)
 
 
-def _kind(ctags_kind: str) -> str | None:
+def kind_of(ctags_kind: str) -> str | None:
     for kind, ctags_kinds in (("function", FUNCTION_KINDS), ("type", TYPE_KINDS), ("value", VALUE_KINDS)):
         if ctags_kind in ctags_kinds:
             return kind

@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import rf
-from bench.oracles import Definition, Oracle, listed_by_ctags, source_files
+from bench.oracles import Oracle, kind_of, source_files
+from bench.tags import Tag, tags_of
 from bench.timing import RG, agree, paths, row, table
 from rf.symbols.languages import language_of
 
 NAMES, LINES, DEFINITIONS = 60, 400, 200
 C_FILES = 3000  # the oracle reads this many of a large tree's files, and then those that rf puts first
+SIGILS = ".#"  # a selector is found without its own
 FAMOUS = ("copy_from_user", "kmalloc")
 
 
@@ -52,39 +54,46 @@ def right_labels(oracle: Oracle) -> str:
     return f"{right / total:.1%} of {total}"
 
 
-def is_found(folder: Path, wanted: Definition) -> bool:
-    """Whether `def`, asked for the bare name in the whole project, has a symbol on that line."""
-    envelope = rf.call(["def", "--all", "--", wanted.name], cwd=folder)
-    symbols = [symbol for each in envelope["data"] or [] if each["file"] == wanted.file for symbol in each["symbols"]]
-    return any(symbol["line"] <= wanted.line <= symbol["end_line"] for symbol in symbols)
+def measure(language: str, drawn: list[Tag], defining: dict[tuple[Path, str], set[str]], misses: bool) -> None:
+    """Each is asked for by its bare name, in its whole project. `content` is asked for functions, types and macros."""
+    found, def_first, content_first, faults = [], [], [], []
+    for tag in drawn:
+        files = defining[tag.project, tag.name.lstrip(SIGILS)]
+        rows = rf.call(["def", "-j", "1", "--all", "--", tag.name], cwd=tag.project)["data"] or []
+        symbols = [symbol for each in rows if each["file"] == tag.file for symbol in each["symbols"]]
+        found.append(any(symbol["line"] <= tag.line <= symbol["end_line"] for symbol in symbols))
+        if not found[-1]:
+            faults.append(("not found", tag))
+        def_first.append(bool(rows) and rows[0]["file"] in files)
+        if rows and not def_first[-1]:
+            faults.append((f"def has {rows[0]['file']} first for", tag))
+        if kind_of(tag.kind) in ("function", "type", "macro") and tag.name.isidentifier():
+            first = first_default(["content", "-j", "1", "--", tag.name], tag.project)
+            content_first.append(first in files)
+            if not content_first[-1]:
+                faults.append((f"content has {first} first for", tag))
+    row(language, len(drawn), *map(share, (found, def_first, content_first)))
+    for fault, tag in faults if misses else []:
+        print(f"  {fault} {tag.kind} {tag.name}  {tag.project.name}/{tag.file}:{tag.line}: {tag.text.strip()[:80]}")
 
 
-def recall(folders: list[Path], languages: list[str], count: int = DEFINITIONS, misses: bool = False) -> None:
+def share(outcomes: list[bool]) -> str:
+    return f"{sum(outcomes) / len(outcomes):.0%}" if outcomes else ""
+
+
+def recall(projects: list[Path], languages: list[str], count: int = DEFINITIONS, misses: bool = False) -> None:
     """For these of ctags' languages, or else for each in whose files rf has symbols."""
-    listed: dict[str, list[tuple[Path, Definition]]] = defaultdict(list)
-    for folder in folders:
-        files = sorted(paths([*RG, "--files", "."], folder))
-        files = random.Random(1).sample(files, min(len(files), C_FILES))
-        for language, found in listed_by_ctags(folder, files).items():
-            listed[language] += [(folder, each) for each in found]
-    known = [name for name, found in listed.items() if any(language_of(each.file) for _, each in found)]
-    table("Definitions that ctags lists", "Language", "Listed", "Tried", "Found by def")
+    by_language: dict[str, list[Tag]] = defaultdict(list)
+    defining: dict[tuple[Path, str], set[str]] = defaultdict(set)
+    for project in projects:
+        for tag in tags_of(project, sorted(paths([*RG, "--files", "."], project))):
+            by_language[tag.language].append(tag)
+            defining[project, tag.name.lstrip(SIGILS)].add(tag.file)
+    known = [name for name, tags in by_language.items() if any(language_of(tag.file) for tag in tags)]
+    table("Definitions that ctags lists", "Language", "Tried", "Found by def", "Defining file first: def", "content")
     for language in languages or sorted(known):
-        drawn = random.Random(1).sample(listed[language], min(count, len(listed[language])))
-        missed = [(folder, each) for folder, each in drawn if not is_found(folder, each)]
-        row(language, len(listed[language]), len(drawn), f"{1 - len(missed) / len(drawn):.1%}" if drawn else "")
-        for folder, each in missed if misses else []:
-            text = (folder / each.file).read_text(errors="replace").split("\n")[each.line - 1].strip()
-            print(f"  {each.kind} {each.name}  {folder.name}/{each.file}:{each.line}: {text[:100]}")
-
-
-def firsts(projects: list[tuple[str, Path]]) -> None:
-    """For languages besides the benchmark's own, each with a project."""
-    table("A defining file is first", "Language", "content", "def")
-    for language, folder in projects:
-        oracle = Oracle(folder, language.lower())
-        names = oracle.draw_names(NAMES)
-        row(language, *(defining_first(oracle, language, verb, names) for verb in ("content", "def")))
+        tags = by_language[language]
+        measure(language, random.Random(1).sample(tags, min(count, len(tags))), defining, misses)
 
 
 def run(projects: dict[str, Path]) -> None:
@@ -108,11 +117,6 @@ if __name__ == "__main__":
     parser.add_argument("projects", nargs="+", type=Path)
     parser.add_argument("--language", action="append", default=[], help="as ctags names it; may be repeated")
     parser.add_argument("--count", type=int, default=DEFINITIONS, help="definitions drawn for each language")
-    parser.add_argument("--misses", action="store_true", help="list those that weren't found")
-    parser.add_argument("--first", action="store_true", help="instead, how often a defining file is the first row")
+    parser.add_argument("--misses", action="store_true", help="list those that weren't found, or weren't first")
     options = parser.parse_args()
-    folders = [each.resolve() for each in options.projects]
-    if options.first:
-        firsts(list(zip(options.language, folders, strict=True)))
-    else:
-        recall(folders, options.language, options.count, options.misses)
+    recall([each.resolve() for each in options.projects], options.language, options.count, options.misses)

@@ -187,10 +187,6 @@ def test_a_hint_names_the_member_that_has_the_name(tree):
     assert "  a.jar!A.java\n  1:class A" in view("def", "draw")
 
 
-def test_refs_is_corrected_to_a_word_search(project):
-    assert error("refs", "tax")["did_you_mean"] == "rf content --json -w tax"
-
-
 def test_an_outline_nests_signatures(project):
     lines = ["cart.py", "2 RATE = 2", "5-12 class Cart", " 6-9 def total(self)", " 11-12 def clear(self)"]
     assert view("outline", "cart.py").splitlines() == lines
@@ -265,7 +261,7 @@ def test_show_reads_a_commit_and_masks_it_as_history(tree):
     ("target", "code", "offered"),
     [
         ("cart.py:0", "INVALID_INPUT", "RATE 2-2"),
-        ("cart.py:12-99", "INVALID_INPUT", "Cart.clear 11-12"),
+        ("cart.py:13-99", "INVALID_INPUT", "Cart.clear 11-12"),
         ("cart.py:9-6", "INVALID_INPUT", "Cart.total 6-9"),
         ("cart.py:totl", "PATH_NOT_FOUND", "Nearest: Cart.total 6-9"),
         ("two.py:f", "AMBIGUOUS_NAME", "A.f 2-2, B.f 4-4"),

@@ -5,7 +5,7 @@ from functools import lru_cache
 SOURCE, TEST, DOC, GENERATED = range(4)
 
 TEST_FOLDERS = frozenset(
-    "test tests __tests__ __mocks__ spec specs testing testdata test-data fixtures e2e selftests testsuite"
+    "t test tests __tests__ __mocks__ spec specs testing testdata test-data fixtures e2e selftests testsuite"
     " examples example samples bench benches benchmarks".split()
 )
 VENDOR_FOLDERS = frozenset("vendor vendors _vendor vendored third_party third-party thirdparty 3rdparty".split())

@@ -71,7 +71,7 @@ def arrange(hits: list[Hit], occurrences: list[Hit] | None = None) -> Rows:
     rest = ranking.nearest_first([hit for hit in others if hit.name not in taken])
     other_case = sorted(ranking.nearest_first(other_case), key=lambda hit: not is_own(hit))
     recovered = first + [hit for hit in rest if hit.filters]
-    own = first + default if occurrences is None else sorted(first + default, key=ranking.is_minor)
+    own = first + default if occurrences is None else sorted(first + default, key=ranking.claim_of)
     return Rows(own + rest, recovered, other_case, bool(own))
 
 

@@ -54,10 +54,17 @@ def standing(hit: Hit, usage: Usage) -> Standing:
 
     Of the former, source comes before tests, then the language that uses the name most, then the best definition.
     """
+    rank, claim = hit.definition_rank, claim_of(hit)
+    if rank is None or claim == Claim.NONE:
+        return Standing(claim, kind=hit.kind, depth=hit.name.count("/") if rank else NO_LIMIT)
+    return _as_a_definition(hit, claim, rank, usage)
+
+
+def claim_of(hit: Hit) -> Claim:
     rank = hit.definition_rank
     if rank is None or rank > Rank.FIELD:
-        return Standing(Claim.NONE, kind=hit.kind, depth=hit.name.count("/") if rank else NO_LIMIT)
-    return _as_a_definition(hit, Claim.WEAK if rank == Rank.FIELD else Claim.STRONG, rank, usage)
+        return Claim.NONE
+    return Claim.WEAK if rank == Rank.FIELD else Claim.STRONG
 
 
 def promise(hit: Hit, usage: Usage) -> tuple[bool, Standing, str]:

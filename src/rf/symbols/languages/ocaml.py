@@ -16,7 +16,7 @@ class OCaml(LinePatterns):
     strings = "|".join([r"'(?:\\.|[^'\\\n])'", LONG_DOUBLE_QUOTED, between(r"\{(?P<tag>[a-z_]*+)\|", r"\|(?P=tag)\}")])
     imports = r"(?:open|include)\b"
     continuation = r"\||(?:end|struct|sig|object)\b"
-    separators = "{;=|"
+    separators = r"{;=|\["
     patterns = (
         Pattern("module", r"module\s+(?:type\s+|rec\s+)?§", inside=_OUTSIDE),
         Pattern("class", r"class\s+(?:type\s+)?(?:virtual\s+)?(?:\[[^\]]*\]\s*)?§", inside=_OUTSIDE),
@@ -25,9 +25,10 @@ class OCaml(LinePatterns):
         Pattern("anonymous", r"let(?:%\w+)?\s+§", inside=_OUTSIDE, name=r'\(\)|_(?!\w)|"_*+"'),
         Pattern("variable", rf"{_LET}§\s*(?::[^=]*)?=(?!\s*fun)", inside=_OUTSIDE),
         Pattern("function", rf"{_LET}§", inside=_OUTSIDE),
-        Pattern("function", r"(?:val|external|method!?)\s+(?:(?:private|virtual|mutable)\s+)*§", inside=_OUTSIDE),
+        Pattern("function", r"(?:val|external)\s+(?:(?:virtual|mutable)\s+)*§", inside=_OUTSIDE),
+        Pattern("function", r"method!?\s+(?:(?:private|virtual)\s+)*§"),  # an object may be made anywhere
         Pattern("field", r"(?:mutable\s+)?§\s*:(?!:)", at_separator(";"), inside="type", name=r"[a-z_][\w']*+"),
-        Pattern("constant", r"\[? *`?§(?!\.)", at_separator(r"|\n"), inside="type", name=r"[A-Z][\w']*+"),
+        Pattern("constant", r"`?§(?!\.)", at_separator(r"|\n"), inside="type", name=r"[A-Z][\w']*+"),
     )
 
     def counts(self, bare: BareText, found: Definition, outer: Definition) -> bool:
