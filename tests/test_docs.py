@@ -52,7 +52,7 @@ def test_each_link_within_the_project_leads_somewhere(page):
 def test_robot_docs_prints_the_guide_and_a_short_part_of_it():
     assert run("robot-docs", "guide").stdout == GUIDE.read_bytes()
     compact = run("robot-docs", "guide", "--compact").stdout
-    assert 1000 < len(compact) < 2000 and compact in GUIDE.read_bytes()
+    assert 1000 < len(compact) <= 1800 and compact in GUIDE.read_bytes()
     assert call("robot-docs", "guide", "--compact")["data"] == [{"text": compact.decode()}]
 
 

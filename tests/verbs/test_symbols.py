@@ -187,8 +187,8 @@ def test_a_hint_names_the_member_that_has_the_name(tree):
     assert "  a.jar!A.java\n  1:class A" in view("def", "draw")
 
 
-def test_refs_is_corrected_to_a_word_search(project):
-    assert error("refs", "tax")["did_you_mean"] == "rf content --json -w tax"
+def test_references_is_corrected_to_refs(project):
+    assert error("references", "tax")["did_you_mean"] == "rf refs --json tax"
 
 
 def test_an_outline_nests_signatures(project):

@@ -60,18 +60,27 @@ def _headers(matches: list[Json], symbols: list[Json]) -> dict[int, str]:
     for symbol in sorted(symbols, key=lambda each: (each["line"], -each["end_line"])):
         by_name.setdefault(symbol["name"], []).append(symbol)
 
-    def symbol_of(match: Json) -> Json | None:
-        namesakes = by_name.get(match.get("symbol", ""), [])
-        begun = bisect_right(namesakes, match["line"], key=lambda each: each["line"])
+    def around(name: str, line: int) -> Json | None:
+        namesakes = by_name.get(name, [])
+        begun = bisect_right(namesakes, line, key=lambda each: each["line"])
         latest_first = (namesakes[at] for at in reversed(range(begun)))
-        symbol = next((each for each in latest_first if match["line"] <= each["end_line"]), None)
-        # Its one line says all that a header would.
-        if symbol and symbol["line"] == symbol["end_line"]:
-            return symbol if "." in symbol["name"] and symbol["kind"] not in ("field", "key", "test") else None
-        return symbol
+        return next((each for each in latest_first if line <= each["end_line"]), None)
+
+    def owner_of(symbol: Json) -> Json | None:
+        """Of a field, or of a key of one line."""
+        if symbol["kind"] != "field" and not (symbol["kind"] == "key" and _is_one_line(symbol)):
+            return None
+        parts = symbol["name"].split(".")
+        owners = (around(".".join(parts[:cut]), symbol["line"]) for cut in reversed(range(1, len(parts))))
+        return next(filter(None, owners), None)
+
+    def symbol_of(match: Json) -> Json | None:
+        symbol = around(match.get("symbol", ""), match["line"])
+        symbol = symbol and (owner_of(symbol) or symbol)
+        return None if symbol and _speaks_for_itself(symbol) else symbol
 
     headers: dict[int, str] = {}
-    bodies = [each for each in symbols if "body" in each]
+    bodies = [each for each in symbols if "body" in each and not owner_of(each)]
     defined = {each["symbol"] for each in matches if each.get("role") == "definition"}
     for symbol in bodies:
         headers.setdefault(body_line(symbol), header(symbol, symbol["name"] in defined))
@@ -81,8 +90,18 @@ def _headers(matches: list[Json], symbols: list[Json]) -> dict[int, str]:
         run = list(group)
         first = max(last + 1, run[0]["line"] - len(run[0].get("before", ())))
         if found and run[0]["line"] not in in_bodies:
-            headers[min(first, run[0]["line"])] = header(found, any(each.get("role") == "definition" for each in run))
+            defines = any(each.get("role") == "definition" and each["symbol"] == found["name"] for each in run)
+            headers[min(first, run[0]["line"])] = header(found, defines)
         elif inside and not found:
             headers.setdefault(min(first, run[0]["line"]), "@")
         inside, last = found is not None, run[-1]["line"]
     return headers
+
+
+def _is_one_line(symbol: Json) -> bool:
+    return bool(symbol["line"] == symbol["end_line"])
+
+
+def _speaks_for_itself(symbol: Json) -> bool:
+    """Whether its one line says all that a header would."""
+    return _is_one_line(symbol) and ("." not in symbol["name"] or symbol["kind"] in ("field", "key", "test"))

@@ -104,12 +104,13 @@ def marks(entries: list[Entry], continued: bool) -> Json:
 
 
 def _enclosing(entries: list[Entry], bodies: bool) -> list[Json]:
-    """The symbols that the entries are in."""
+    """The symbols that the entries are in, and the owners of the short fields and keys among them."""
     result = []
     for member, group in groupby(entries, lambda entry: entry.member):
         lines = list(group)
         numbers = [entry.line for entry in lines]
-        for symbol in dict.fromkeys(entry.symbol for entry in lines if entry.symbol):
+        innermost = [entry.symbol for entry in lines if entry.symbol]
+        for symbol in dict.fromkeys(each for inner in innermost for each in (inner.owner, inner) if each):
             inside = lines[bisect_left(numbers, symbol.line) : bisect_right(numbers, symbol.end_line)] if bodies else []
             result.append(_symbol(symbol, inside) | ({"member": member} if member else {}))
     return result

@@ -59,6 +59,10 @@ VERB = Verb(
     run=run,
     plain=kinds.OUTLINE.listing,
     unlike_content="It is for patterns and their lines, and rf outline lists symbols.",
-    tool=AsTool(listed=("type", "glob", "missed", "all", "cursor")),
+    tool=AsTool(
+        listed=("type", "glob", "missed", "all", "cursor"),
+        brief=("cursor",),
+        advice="Use it in place of reading a whole file.",
+    ),
     warm=True,
 )

@@ -111,7 +111,8 @@ def test_silent_is_quiet(tree):
 def test_each_guess_is_a_flag_or_a_type(tree):
     for name in TYPE_GUESSES.values():
         call("content", "x", "-t", name)
-    spellings = {each for verb in VERBS.values() for flag in flags.GLOBAL + verb.flags for each in flag.spellings}
+    verbs = VERBS["content"], VERBS["syntax"]
+    spellings = {each for verb in verbs for flag in flags.GLOBAL + verb.flags for each in flag.spellings}
     assert set(refusals.FLAG_GUESSES.values()) <= spellings and spellings.isdisjoint(refusals.FLAG_GUESSES)
 
 

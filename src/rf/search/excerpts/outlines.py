@@ -19,6 +19,8 @@ from rf.search.excerpts.masking import Masks
 from rf.search.lookup import Wanted
 from rf.symbols.symbol import Symbol
 
+KEY_LEVELS = 2  # that the plain view of an outline shows
+
 
 class _Listed(NamedTuple):
     file: MaskedCode
@@ -60,7 +62,10 @@ class Outliner:
 
     def _outline(self, files: Mapping[str | None, MaskedCode]) -> Iterator[_Listed]:
         for member, file in files.items():
-            yield from (_Listed(file, member, symbol, file.declared(symbol)) for symbol in file.code.outline())
+            for symbol in file.code.outline():
+                is_deep_key = symbol.kind == "key" and len(symbol.outer_lines) >= KEY_LEVELS
+                if not (is_deep_key and self.request.run.abridged):
+                    yield _Listed(file, member, symbol, file.declared(symbol))
 
     def _answers(self, labeller: Labeller, hit: Hit, wanted: list[Wanted]) -> list[_Listed]:
         listed: dict[tuple[str | None, Symbol], _Listed] = {}
