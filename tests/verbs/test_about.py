@@ -203,10 +203,18 @@ def test_pages_have_eight_rows_and_lose_none(tree):
     assert len(seen + answer["data"]) == 20
 
 
+def test_that_worse_files_follow_is_no_news_but_that_some_are_not_ranked_is(tree):
+    tree.write({f"m{number}.py": "jar()\n" for number in range(101)})
+    first = run("about", "jar")
+    assert first.stdout.split(b"\n\n")[-1].startswith(b"Next: rf about jar --cursor")
+    assert first.stderr == b""
+    assert "101 files have some of the words, of which the best 100 are ranked." in plain("jar", "--all")
+
+
 def test_the_answer_is_the_same_with_any_number_of_workers(tree):
     tree.write({f"d{n % 7}/m{n}.py": f"def f{n}():\n" + "    cookie(jar)\n" * (n % 5) for n in range(400)})
     one = run("about", "cookie jar", "-j", "1", env={"PYTHONHASHSEED": "1"}).stdout
-    assert b"he best 100 of 320 files" in one
+    assert one.count(b"  (cookie jar)") == 8
     assert run("about", "cookie jar", "-j", "3", env={"PYTHONHASHSEED": "2", "RF_START_METHOD": "spawn"}).stdout == one
 
 

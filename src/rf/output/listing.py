@@ -31,6 +31,7 @@ class Listing(Generic[T]):
     verdict: str  # the headline's first clause, such as "3 uses"
     clauses: Sequence[str] = ()  # its further clauses
     is_news: bool = True  # if not, the plain view of a whole answer has no summary
+    is_ranked: bool = False  # later pages are only worse, so that there are more is no news
     unit: str = "row"  # what an entry is called
     page_rows: int | None = None  # the most rows of a page, without --limit or --all
     meta: Json = field(default_factory=dict)
@@ -89,10 +90,13 @@ class _Pager(Generic[T]):
         rows = [listing.row(list(each)) for _, each in groupby(self.rest[:count], listing.row_key)]
         if rows and self.start and listing.row_key(listing.entries[self.start - 1]) == listing.row_key(self.rest[0]):
             rows[0] = rows[0] | {"continued": True}
-        warnings, clauses = list(self.warnings), list(listing.clauses)
+        warnings, clauses, lacks = list(self.warnings), list(listing.clauses), ""
         if left:
-            clauses.append(f"this page leaves out {counted(left, listing.unit)}")
-            warnings.append(notes.truncated(clauses[-1], left, has_next=True))
+            left_out = f"this page leaves out {counted(left, listing.unit)}"
+            warnings.append(notes.truncated(left_out, left, has_next=True))
+            if not listing.is_ranked:
+                lacks = left_out
+                clauses.append(left_out)
         incomplete = unread.why_incomplete(warnings, empty=not listing.entries)
         headline = notes.sentence(listing.verdict, incomplete, clauses)
         is_news = bool(listing.is_news or incomplete or clauses or not rows)
@@ -103,7 +107,7 @@ class _Pager(Generic[T]):
             tool=self.session.wording if self.session.as_tool else None,
             is_news=is_news,
             silent=not is_news,
-            lacks=clauses[-1] if left else "",
+            lacks=lacks,
         )
         meta = {"complete": not incomplete, **listing.meta, "pagination": self._pagination(len(rows), count)}
         return Result(rows, headline, meta, warnings, listing.commands, view=view)

@@ -132,7 +132,7 @@ def confirmed(search: Runner, hits: list[Hit], beside: Sequence[Hit] = ()) -> Co
 
     `beside` are better definitions that were found elsewhere, beside which none of those kinds is wanted.
     """
-    request, hits = search.request, with_late_guesses(search, hits)
+    hits = with_late_guesses(search, hits)
     hits = by_promise(hits, hits)
     found = _parsed(search, [hit for hit in hits if hit.guess > MINOR and not is_data(hit)])
     if all(map(ranking.is_minor, found.hits)):  # a definition in a form that no guess knows
@@ -140,15 +140,31 @@ def confirmed(search: Runner, hits: list[Hit], beside: Sequence[Hit] = ()) -> Co
         found = found.joined(_parsed(search, unguessed[:CONFIRMED_FILES]))
     if beside:
         return found._replace(hits=[hit for hit in found.hits if not ranking.is_minor(hit)])
-    most = FIELD_FILES if all(map(ranking.is_minor, found.hits)) else CONFIRMED_FILES
-    is_narrow = request.paging.everything or bool(spelling.split(request.query.defined_name)[0])
-    minor = [hit for hit in hits if hit.guess == MINOR and not is_data(hit)]
-    found = found.joined(_parsed(search, minor, NO_LIMIT if is_narrow else most))
+    found = found.joined(_fields_and_tests(search, hits, found))
+    return found.joined(_keys(search, hits, found))
+
+
+def _fields_and_tests(search: Runner, hits: list[Hit], found: Confirmed) -> Confirmed:
+    """Beside a better definition, fewer files are worth parsing."""
+    if _is_narrow(search.request):
+        most = NO_LIMIT
+    else:
+        most = FIELD_FILES if all(map(ranking.is_minor, found.hits)) else CONFIRMED_FILES
+    return _parsed(search, [hit for hit in hits if hit.guess == MINOR and not is_data(hit)], most)
+
+
+def _keys(search: Runner, hits: list[Hit], found: Confirmed) -> Confirmed:
+    """A lock file or a dump is parsed only if nothing else defines the name."""
     data = [hit for hit in hits if hit.guess and is_data(hit)]
-    bulk = [hit for hit in data if is_bulk_data(request, hit)]
-    plain = [hit for hit in data if not is_bulk_data(request, hit)]
-    found = found.joined(_parsed(search, plain, FIELD_FILES if is_narrow else KEY_FILES))
-    return found.joined(_parsed(search, bulk, 0 if found.hits else KEY_FILES))
+    bulk = [hit for hit in data if is_bulk_data(search.request, hit)]
+    usual = [hit for hit in data if not is_bulk_data(search.request, hit)]
+    keys = _parsed(search, usual, FIELD_FILES if _is_narrow(search.request) else KEY_FILES)
+    return keys.joined(_parsed(search, bulk, 0 if found.hits or keys.hits else KEY_FILES))
+
+
+def _is_narrow(request: Request) -> bool:
+    """Whether the name has an owner, and so few definitions."""
+    return bool(spelling.split(request.query.defined_name)[0])
 
 
 def without_spare_keys(found: list[tuple[T, Symbol]], request: Request) -> list[tuple[T, Symbol]]:

@@ -12,7 +12,7 @@ from rf.search.inheritance import Inheritance
 from rf.search.origins import Origins
 from rf.search.pipeline import Search
 from rf.symbols import spelling
-from rf.symbols.symbol import Rank, Symbol
+from rf.symbols.symbol import NOT_CODE, Rank, Symbol
 
 FEW_DEFINITIONS = 3  # of a name that has more, none is followed to what it renames
 MOST_OWNERS = 10
@@ -44,7 +44,10 @@ class Meaning:
     def hits(self) -> list[Hit]:
         """One a file, with the rank of its best symbol."""
         hits = self.confirmed.hits + [hit for hit, _ in self.followed]
-        return list({hit.name: hit for hit in sorted(hits, key=lambda hit: -(hit.definition_rank or 0))}.values())
+        best: dict[str, Hit] = {}
+        for hit in sorted(hits, key=lambda hit: hit.definition_rank or 0):
+            best.setdefault(hit.name, hit)
+        return list(best.values())
 
     @property
     def wanted(self) -> dict[str, list[Wanted]]:
@@ -74,11 +77,10 @@ class Lookup:
     def symbols(self, meaning: Meaning) -> list[Located]:
         """Best first."""
         wanted, usage = meaning.wanted, ranking.usage_in(meaning.occurrences.hits)
+        hits = sorted(meaning.hits, key=lambda hit: (hit.is_third_party, ranking.standing(hit, usage), hit.name))
         return [
             located
-            for hit in sorted(
-                meaning.hits, key=lambda hit: (hit.is_third_party, ranking.standing(hit, usage), hit.name)
-            )
+            for hit in hits
             for each in wanted[hit.name]
             for located in self.definers.located_in(hit, each.name)
             if each.accepts(located.symbol)
@@ -132,7 +134,7 @@ class Lookup:
 
 
 def _is_code(hit: Hit) -> bool:
-    return hit.definition_rank not in (Rank.HEADING, Rank.KEY, Rank.TEST)
+    return hit.definition_rank not in NOT_CODE
 
 
 def _wanting(found: Located, inherited_from: str | None = None, alias: str | None = None) -> tuple[Hit, Wanted]:

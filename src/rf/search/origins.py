@@ -10,12 +10,12 @@ from typing import NamedTuple
 from rf.core.findings import Hit
 from rf.search import ranking
 from rf.search.definers import Definers, Located
-from rf.search.file_kinds import SOURCE
+from rf.search.file_kinds import NAMED_BY_FOLDER, SOURCE
 from rf.symbols import links, spelling
 from rf.symbols.code import Code
 from rf.symbols.languages import language_of
 from rf.symbols.links import Origin
-from rf.symbols.symbol import Rank
+from rf.symbols.symbol import NOT_CODE, Rank
 
 MOST_HOPS = 5  # through aliases and re-exports
 MOST_IMPORTERS = 300  # files that are read for a re-export, the outermost first
@@ -94,7 +94,8 @@ class Origins:
     def _in_same_file(self, written: str, at: Located) -> Located | None:
         """The nearest in scope: a sibling before a namesake in another class."""
         scopes = at.symbol.name.split(".")[:-1]
-        found = [each for each in self.definers.located_in(at.hit, written) if each != at and _is_code(each)]
+        found = self.definers.located_in(at.hit, written)
+        found = [each for each in found if each != at and each.symbol.rank not in NOT_CODE]
         for depth in range(len(scopes), -1, -1):
             name = ".".join([*scopes[:depth], written])
             if same := [each for each in found if each.symbol.name == name]:
@@ -134,28 +135,35 @@ class Origins:
 
     def _passed_on(self, hits: list[Hit], name: str, words: list[str], importer: Hit, hops: int) -> Located | None:
         """Where the module that an import names has the name from an import of its own."""
-        modules = [hit for hit in hits if words and hit.name != importer.name and self._is_module(hit, words[-1])]
-        for hit in sorted(modules, key=lambda hit: self._fit(hit, words, importer), reverse=True)[:1]:
-            code = self.codebase.code(hit)
-            if hops > 1 and code and (origin := links.origin_of(code.data, code.language, name)):
-                return self._imported(origin, hit, code, hops - 1)
-        return None
+        module = self._module_among([hit for hit in hits if hit.name != importer.name], words, importer)
+        code = self.codebase.code(module) if module and hops > 1 else None
+        if module is None or code is None:
+            return None
+        origin = links.origin_of(code.data, code.language, name)
+        return self._imported(origin, module, code, hops - 1) if origin else None
 
     def _default_export(self, words: list[str], importer: Hit, hops: int) -> Located | None:
         exporting = self.definers.files_with("export default") + self.definers.files_with("exports")
-        modules = [hit for hit in exporting if words and self._is_module(hit, words[-1])]
-        for hit in sorted(modules, key=lambda hit: self._fit(hit, words, importer), reverse=True)[:1]:
-            code = self.codebase.code(hit)
-            if code and (found := re.search(_DEFAULT_EXPORT, code.data.decode(errors="replace"))):
-                here = [each for each in self.definers.located_in(hit, found[1]) if each.symbol.name == found[1]]
-                origin = None if here or hops == 1 else links.origin_of(code.data, code.language, found[1])
-                return self._imported(origin, hit, code, hops - 1) if origin else next(iter(here), None)
-        return None
+        module = self._module_among(exporting, words, importer)
+        code = self.codebase.code(module) if module else None
+        exported = re.search(_DEFAULT_EXPORT, code.data.decode(errors="replace")) if code else None
+        if module is None or code is None or exported is None:
+            return None
+        for each in self.definers.located_in(module, exported[1]):
+            if each.symbol.name == exported[1]:
+                return each
+        origin = links.origin_of(code.data, code.language, exported[1]) if hops > 1 else None
+        return self._imported(origin, module, code, hops - 1) if origin else None
+
+    def _module_among(self, hits: list[Hit], words: list[str], importer: Hit) -> Hit | None:
+        """The one that an import's path names."""
+        modules = [hit for hit in hits if words and self._is_module(hit, words[-1])]
+        return max(modules, key=lambda hit: self._fit(hit, words, importer), default=None)
 
     def _is_module(self, hit: Hit, word: str) -> bool:
         """Whether the file is called so, or stands for a folder that is."""
         *folders, stem = self.codebase.modules_of(hit)
-        if stem not in ("index", "__init__", "mod", "lib"):
+        if stem not in NAMED_BY_FOLDER:
             return stem == word
         return [folder for folder in folders if folder != "src"][-1:] == [word]
 
@@ -173,7 +181,8 @@ class Origins:
 def shared_folders(one: Hit, other: Hit) -> int:
     """One more where both lie in the same folder."""
     ours, theirs = ([*hit.name.split("/")[:-1], ""] for hit in (one, other))
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(ours, theirs, strict=False)))
+    are_same = map(str.__eq__, ours, theirs)
+    return len(list(takewhile(bool, are_same)))
 
 
 def _has_bindings(hit: Hit) -> bool:
@@ -184,10 +193,6 @@ def _has_bindings(hit: Hit) -> bool:
 def _renames(origin: Origin, word: str) -> bool:
     """`import React from "react"` is how everyone calls that package, and no alias of the project's."""
     return origin.name != word and (origin.name != links.DEFAULT or links.is_relative(origin.module))
-
-
-def _is_code(found: Located) -> bool:
-    return found.symbol.kind not in ("heading", "key", "test")
 
 
 def _is_importable(found: Located) -> bool:

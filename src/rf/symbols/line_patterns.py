@@ -42,9 +42,8 @@ class LinePatterns(Conventions):
     decorators = NEVER  # a whole line
     continuation = ""  # how a line starts that goes on with a definition of its own indentation, like `end`
     separators = ""  # characters after which a definition may start in the middle of a line
-    other_guesses: tuple[
-        tuple[int, str], ...
-    ] = ()  # for names that aren't on the first line of a pattern, or are not its §
+    # For names that aren't on the first line of a pattern, or are not its §.
+    other_guesses: tuple[tuple[int, str], ...] = ()
     reach = 1  # how many brackets may lie between a member and the start of its owner
 
     empty_functions_have_bodies = False

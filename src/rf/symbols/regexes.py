@@ -10,6 +10,7 @@ HEREDOC = r"""<<[<~-]? ?["'\\]?(?P<end>[A-Z_]+)\b.*?(?:\n[ \t]*(?P=end)\b|\Z)"""
 TITLE = r"""(?P<quote>["'`])(?P<title>(?:(?!(?P=quote))[^\\\n]|\\.)+)(?P=quote)"""
 MODIFIERS = r"[ \t]*+(?:\*/ *)?(?:[\w@]+(?:\([^()\n§]*\))? +)*?"
 ARGUMENTS = r"\((?:[^(){};]++|\((?:[^(){};]++|\([^()]*+\))*+\))*+\)"
+IN_PARENTHESES = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"  # three deep
 
 _TYPE = r"[ \t]*+(?!return|new |throw|else|await|yield|case )(?=[\w@<(\[])[\w@<>\[\]().,?&*: \t]*[\w>\])?*&][ \t]+"
 _TYPE_PARAMETERS = r"(?:<[\w, ]*>)?"

@@ -36,6 +36,9 @@ class Rank(IntEnum):
     TEST = 13
 
 
+NOT_CODE = (Rank.HEADING, Rank.KEY, Rank.TEST)  # no code refers to these by their names
+
+
 class Symbol(NamedTuple):
     name: str  # qualified, with dots in every language
     kind: str

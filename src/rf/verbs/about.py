@@ -61,7 +61,8 @@ def run(call: Call) -> Result:
         row_key=int,
         verdict=_verdict(tallies),
         clauses=[f"not found: {_some(missing)}"] if missing and files else [],
-        is_news=not any(file.is_source and not file.hit.hidden_by.rule for file in files),
+        is_news=_is_news(request, tallies, files),
+        is_ranked=True,
         unit="file",
         page_rows=PAGE_ROWS,
         meta={"matched_files": len(tallies.candidates), "missing_words": missing},
@@ -106,13 +107,20 @@ def _question(text: str) -> Question:
     return question
 
 
+def _is_news(request: Request, tallies: Tallies, files: list[Tally]) -> bool:
+    """That only the best are ranked is news to whoever asks for more than the first page."""
+    paging = request.paging
+    is_cut = len(tallies.candidates) > MOST_ROWS and bool(paging.everything or paging.limit or paging.cursor)
+    return is_cut or not any(file.is_source and not file.hit.hidden_by.rule for file in files)
+
+
 def _verdict(tallies: Tallies) -> str:
     files = tallies.candidates
     if not files:
         return "no text file has any of the words"
     verdict = f"{counted(len(files), 'file has', 'files have')} some of the words"
     if len(files) > MOST_ROWS:
-        verdict = f"the best {MOST_ROWS} of {len(files)} files"
+        verdict = f"{verdict}, of which the best {MOST_ROWS} are ranked"
     if all(file.hit.hidden_by.rule for file in files):
         return f"{verdict}, all ignored"
     return verdict if any(file.is_source for file in files) else f"{verdict}, no source code among them"

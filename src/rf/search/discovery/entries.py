@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rf.core.findings import Hit
-from rf.search.discovery import kinds
+from rf.search import file_kinds
 from rf.search.discovery.imports import MODULE_SUFFIX, Modules
+from rf.search.discovery.languages import MARKUP
 from rf.search.discovery.survey import ManifestFile, SourceFile
 
 BUILT_FOLDER = re.compile(r"^(?:dist|build|lib|out)/(?:(?:cjs|esm?|types|commonjs)/)?")
@@ -57,7 +58,7 @@ def _declared(manifests: list[ManifestFile], by_path: dict[str, SourceFile]) -> 
 
 
 def _namesakes(files: list[SourceFile], project: str) -> list[Entry]:
-    named = [file for file in files if kinds.module_name(file.path).lower() == project.lower()]
+    named = [file for file in files if file_kinds.module_name(file.path).lower() == project.lower()]
     return [Entry(file, "named after the project") for file in _shallowest(named, 0)[:1]]
 
 
@@ -73,7 +74,7 @@ def _is_named_as_program(file: SourceFile) -> bool:
         return _stem(file) in PROGRAM_NAMES or not PROGRAM_FOLDERS.isdisjoint(folders)
     if file.language in ("C", "C++"):  # a kernel or a firmware starts without a main function
         return _stem(file) == "main" and len(folders) <= 1
-    if file.language in kinds.MARKUP or file.language in ("Go", "Rust"):
+    if file.language in MARKUP or file.language in ("Go", "Rust"):
         return False
     return _stem(file) in PROGRAM_NAMES or (not folders and _stem(file) in SERVER_NAMES)
 

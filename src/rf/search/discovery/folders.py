@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from rf.search.discovery import kinds
+from rf.search import file_kinds
+from rf.search.discovery.languages import MARKUP
 from rf.search.discovery.survey import SourceFile
 
 SERVING_WEIGHT = 0.1  # of a line of tests or examples, against one of the product
@@ -31,11 +32,11 @@ class Subtree:
 
     @property
     def is_serving(self) -> bool:
-        return kinds.is_serving_folder(self.path)
+        return file_kinds.is_serving_folder(self.path)
 
     @cached_property
     def product(self) -> list[SourceFile]:
-        return [file for file in self.files if not file.is_serving and file.language not in kinds.MARKUP]
+        return [file for file in self.files if not file.is_serving and file.language not in MARKUP]
 
     @cached_property
     def product_lines(self) -> int:

@@ -13,7 +13,8 @@ from rf.core.findings import Hit
 from rf.core.limits import PARSE_BYTES
 from rf.core.request import Request
 from rf.files.masks.masks import for_commit_subject
-from rf.search.discovery import entries, folders, imports, kinds, manifests
+from rf.search.discovery import entries, folders, imports, manifests
+from rf.search.discovery.languages import MARKUP
 from rf.search.discovery.survey import ManifestFile, SourceFile, Survey
 from rf.search.display import Line, show
 from rf.search.excerpts.labels import Labeller
@@ -24,7 +25,7 @@ DESCRIPTION_CHARS = 160
 LONGEST_FILE = 5000  # lines; beyond this, length is a sign of tables and not of importance
 # The sentence of a README that says what the project is.
 DEFINITION = re.compile(r"^[ \t]*((?:\w\S* ){1,3}(?:is|provides) (?:an?|the) .*(?:\n\w.*)*)", re.MULTILINE)
-MARKUP = re.compile(r"<[^<>]*>|[*`]")
+EMPHASIS = re.compile(r"<[^<>]*>|[*`]")  # and tags
 LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 
 
@@ -87,7 +88,7 @@ class ProjectMap:
 
     def core(self) -> list[SourceFile]:
         """In turn the weightiest and the most imported: the first finds the engines, the second the shared types."""
-        code = [file for file in self.survey.sources if file.language not in kinds.MARKUP and file.lines]
+        code = [file for file in self.survey.sources if file.language not in MARKUP and file.lines]
         files = [file for file in code if not file.is_serving] or code
         weightiest = sorted(files, key=self.importance, reverse=True)
         most_imported = sorted(filter(self.importers, weightiest), key=self.importers, reverse=True)
@@ -115,7 +116,8 @@ class ProjectMap:
                 return self.shown(each.hit, _first_sentence(each.says.description), DESCRIPTION_CHARS)
         for guide in self.survey.guides:
             is_readme = posixpath.basename(guide.hit.name).lower().startswith("readme")
-            if is_readme and (found := DEFINITION.search(MARKUP.sub("", LINK.sub(r"\1", guide.start)))):
+            prose = EMPHASIS.sub("", LINK.sub(r"\1", guide.start))
+            if is_readme and (found := DEFINITION.search(prose)):
                 return self.shown(guide.hit, _first_sentence(found[1]), DESCRIPTION_CHARS)
         return ""
 

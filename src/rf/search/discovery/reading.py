@@ -42,9 +42,8 @@ class Reading:
         best = self._scored[0].score if self._scored else self._of_best_stretch()
         identifiers = {term.stem: at for at, term in enumerate(self.finder.question.terms) if term.kind == "identifier"}
         names = {_own_name(each).lower() for each in self.symbols if each.rank <= Rank.INNER}
-        return self.relevance.of_file(
-            self.file, best, frozenset(identifiers[name] for name in names & set(identifiers))
-        )
+        defined = frozenset(term for name, term in identifiers.items() if name in names)
+        return self.relevance.of_file(self.file, best, defined)
 
     def _of_best_stretch(self, lines: int = 30) -> float:
         starts = {line - line % lines for line in self._line_of_place}
@@ -97,14 +96,19 @@ class Reading:
         seen: set[int] = set()
 
         def worth(number: int) -> float:
-            strengths = {term: strength for _, _, term, strength in sorted(by_line[number], key=lambda each: each[3])}
+            strengths: dict[int, float] = {}
+            for _, _, term, strength in by_line[number]:
+                strengths[term] = max(strength, strengths.get(term, 0))
             news = sum(self.relevance.weights[term] * strengths[term] for term in sorted(strengths.keys() - seen))
             return factors[number] * news
 
-        while numbers and len(chosen) < most and worth(number := max(numbers, key=worth)):
+        while numbers and len(chosen) < most:
+            number = max(numbers, key=worth)
+            if not worth(number):
+                break
             start, end, _, _ = max(by_line[number], key=lambda place: self.relevance.weights[place[2]])
             chosen[number] = start - self.line_starts[number - 1], end - self.line_starts[number - 1]
-            seen.update(place[2] for place in by_line[number])
+            seen.update(term for _, _, term, _ in by_line[number])
         return dict(sorted(chosen.items()))
 
     def _factor(self, number: int, shown: list[Symbol]) -> float:

@@ -10,11 +10,12 @@ from rf.core.limits import KIB
 from rf.core.task import Task
 from rf.files.sources.file import File
 from rf.files.walk.walker import Folder
-from rf.search.discovery import imports, kinds, manifests
+from rf.search import file_kinds
+from rf.search.discovery import imports, manifests
 from rf.search.discovery.imports import Links
+from rf.search.discovery.languages import source_language
 from rf.search.discovery.manifests import Manifest
 from rf.search.discovery.text_scan import Context, Reach, TextScan, scan
-from rf.search.file_kinds import DOC_FOLDERS
 from rf.search.pipeline import Search
 
 GUIDE = re.compile(r"(?i)(README|AGENTS|CLAUDE|ARCHITECTURE|CONTRIBUTING|HACKING)(\.(md|markdown|rst|txt|adoc))?")
@@ -71,14 +72,14 @@ class Surveyor(TextScan):
 
     def step(self, task: Task, context: Context) -> None:
         folder, names, _ = task.work
-        is_docs = folder.depth == 2 and folder.path.split("/")[-2].lower() in DOC_FOLDERS
+        is_docs = folder.depth == 2 and folder.path.split("/")[-2].lower() in file_kinds.DOC_FOLDERS
         if is_docs and names is None and self.enters(folder):
             context.found.append(Guide(Hit(File(folder.path), folder.root), ""))
         super().step(task, context)
 
     def wants(self, folder: Folder, name: str) -> bool:
         is_guide = folder.depth <= 1 and GUIDE.fullmatch(name)
-        return bool(is_guide or kinds.source_language(name) or manifests.kind_of(name))
+        return bool(is_guide or source_language(name) or manifests.kind_of(name))
 
     def take(self, hit: Hit, text: bytes, context: Context) -> None:
         if hit.hidden_by.dot:
@@ -86,11 +87,11 @@ class Surveyor(TextScan):
         path = self.below(hit)
         folder, _, name = path.rpartition("/")
         if kind := manifests.kind_of(name):
-            if not kinds.is_serving_folder(folder):
+            if not file_kinds.is_serving_folder(folder):
                 beside = os.listdir(self.request.environment.path(os.path.dirname(hit.name)))
                 says = manifests.read(kind, _decoded(text[:MANIFEST_BYTES]), beside)
                 context.found.append(ManifestFile(hit, path, kind, says))
-        elif language := kinds.source_language(path):
+        elif language := source_language(path):
             lines = text.count(b"\n") + bool(text and not text.endswith(b"\n"))
             has_main = language in MAIN_FUNCTIONS and MAIN_FUNCTIONS[language].search(b"\n" + text) is not None
             links = imports.links_of(language, text)

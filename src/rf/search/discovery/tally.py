@@ -12,8 +12,8 @@ from rf.files.formats import encodings
 from rf.files.walk.walker import Folder
 from rf.match.regex import engine_for
 from rf.search import file_kinds, texts
-from rf.search.discovery import kinds
 from rf.search.discovery.finder import Finder, Pair
+from rf.search.discovery.languages import source_language
 from rf.search.discovery.question import Question
 from rf.search.discovery.text_scan import Context, Extent, Reach, TextScan, scan
 from rf.search.pipeline import Search
@@ -69,7 +69,8 @@ class Tallier(TextScan):
         """A large file that isn't source code is data."""
         if size <= BULKY_BYTES or self.reach[folder.root] == Reach.DEPENDENCIES:
             return False
-        return not (kinds.source_language(name) or not folder.depth or selects_files(self.request))
+        is_asked_for = not folder.depth or selects_files(self.request)
+        return not is_asked_for and source_language(name) is None
 
     def take(self, hit: Hit, text: bytes, context: Context) -> None:
         path, finder = self.below(hit), self.finder
@@ -77,8 +78,8 @@ class Tallier(TextScan):
             return
         if self.has_foreign_terms and not encodings.is_utf8(text):
             text = texts.whole(self.request, hit) or text
-        is_source = kinds.source_language(path) is not None or text.startswith(b"#!")
-        name, folder = kinds.module_name(path), path.rpartition("/")[0]
+        is_source = source_language(path) is not None or text.startswith(b"#!")
+        name, folder = file_kinds.module_name(path), path.rpartition("/")[0]
         counts, pairs = finder.count(text)
         in_name = finder.terms_in_path(name)
         if not any(counts) and not in_name and not self.terms_in_folder(folder):
@@ -134,12 +135,12 @@ def _roots_meant_whole(request: Request, tallies: list[Tally], blanks: list[Blan
         balance[tallied.hit.root] += 1 if tallied.is_source else -1
     for blank in blanks:
         balance[blank.root] += 1 if blank.is_source else -1
-    return {
-        root
-        for root, path in enumerate(paths)
-        if not _is_a_project(request, path)
-        and (balance[root] < 0 or file_kinds.kind_of(os.path.basename(path.rstrip("/")) + "/") == file_kinds.DOC)
-    }
+    parts = [root for root, path in enumerate(paths) if not _is_a_project(request, path)]
+    return {root for root in parts if balance[root] < 0 or _is_called_docs(paths[root])}
+
+
+def _is_called_docs(path: str) -> bool:
+    return os.path.basename(path.rstrip("/")).lower() in file_kinds.DOC_FOLDERS
 
 
 def _is_a_project(request: Request, path: str) -> bool:

@@ -19,7 +19,6 @@ from rf.files.walk.own_output import is_saved_answer
 from rf.files.walk.third_party import lies_in_tool_folder
 from rf.files.walk.walker import Folder, Visit, root_folder, starts
 from rf.search import file_kinds, owners, texts
-from rf.search.discovery import kinds
 from rf.search.passes import LARGE
 from rf.search.pipeline import Search, special_files
 from rf.search.walking import Scan
@@ -79,7 +78,7 @@ class TextScan(Scan):
     def is_serving(self, hit: Hit, text: bytes) -> bool:
         """A file that is ignored, where the source isn't, was likely made from the source."""
         is_made = hit.hidden_by.rule and not self.tracked and hit.root not in self.covered
-        return bool(is_made or hit.hidden_by.dot) or kinds.is_serving(self.below(hit), text)
+        return bool(is_made or hit.hidden_by.dot) or file_kinds.is_serving(self.below(hit), text)
 
     def enters(self, folder: Folder) -> bool:
         return self._reach_of(folder) <= self.reach[folder.root] or folder.path in self.tracked

@@ -6,15 +6,10 @@ from functools import cached_property
 
 from rf.symbols import c_text
 from rf.symbols.bases import after_colon
-from rf.symbols.grammar import (
-    Prepared,
-)
+from rf.symbols.grammar import Prepared
 from rf.symbols.languages import c
 from rf.symbols.parser import parsed_by
-from rf.symbols.regexes import (
-    SLASH_COMMENT,
-    STRING,
-)
+from rf.symbols.regexes import SLASH_COMMENT, STRING
 from rf.symbols.slices import Frame, Layout, Slice, Slicer
 
 

@@ -5,25 +5,10 @@ from collections.abc import Iterator
 
 from rf.core.limits import KIB
 from rf.symbols.bases import header_of, names_in
-from rf.symbols.grammar import (
-    Grammar,
-    Named,
-    Node,
-    by_name_field,
-    children,
-    first_child,
-)
+from rf.symbols.grammar import Grammar, Named, Node, by_name_field, children, first_child
 from rf.symbols.language import BODY, LIKELY, LOOSE, MACRO, METHOD, MINOR, SIGNATURE, VARIABLE, Language
 from rf.symbols.parser import parsed_by
-from rf.symbols.regexes import (
-    ARGUMENTS,
-    MODIFIERS,
-    SLASH_COMMENT,
-    STRING,
-    TITLE,
-    braced_header,
-    titled,
-)
+from rf.symbols.regexes import ARGUMENTS, IN_PARENTHESES, MODIFIERS, SLASH_COMMENT, STRING, TITLE, braced_header, titled
 from rf.symbols.slices import Layout
 
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
@@ -35,7 +20,7 @@ _NO_WRAPPERS = frozenset(
     " superRefine transform preprocess default lazy setTimeout setInterval".split()
 )
 _TEST_WORDS = r"[fx]?(?:describe|it|test)|context|suite|specify|bench|t\.test|(?:Deno|QUnit)\.test"
-_TABLE = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)|`[^`]*`"  # as in `it.each([...])`
+_TABLE = rf"{IN_PARENTHESES}|`[^`]*`"  # as in `it.each([...])`
 _FROM = r"""\s*from\s*["'](?P<module>[^"'\n]+)"""
 _REQUIRE = r"""\s*=\s*require\(["'](?P<module>[^"'\n]+)["']\)"""
 _EXPORT_FROM = rb"export (?:type )?(?:\{[^{}]*\}|\*(?: as \w+)?)\s*from\b"

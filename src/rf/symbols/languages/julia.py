@@ -4,18 +4,10 @@ import re
 
 from rf.symbols.bare_text import BareText, before, by_layout, compiled
 from rf.symbols.language import Language
-from rf.symbols.line_patterns import (
-    DOUBLE_QUOTED,
-    HASH_COMMENT,
-    TOP,
-    LinePatterns,
-    Pattern,
-    between,
-)
-from rf.symbols.regexes import TRAILING_HASH
+from rf.symbols.line_patterns import DOUBLE_QUOTED, HASH_COMMENT, TOP, LinePatterns, Pattern, between
+from rf.symbols.regexes import IN_PARENTHESES, TRAILING_HASH
 
 _MACROS = r"(?:(?:\w+\.)?@(?!test|assert)\w+[ \t]+)*+"
-_ARGUMENTS = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
 
 
 def _block(bare: BareText, start: int) -> int:
@@ -57,7 +49,9 @@ class Julia(LinePatterns):
         ),
         Pattern("constant", r"(?:global\s+)?const\s+§", inside=f"{TOP} module"),
         Pattern("test", r"@testset\s+§", _block, name='"_*+"'),
-        Pattern("function", rf"{_MACROS}§(?:\{{[^=\n]*\}})?{_ARGUMENTS}(?:::\S+)?(?:\s+where\s[^=\n]*)?\s*=(?![=>])"),
+        Pattern(
+            "function", rf"{_MACROS}§(?:\{{[^=\n]*\}})?{IN_PARENTHESES}(?:::\S+)?(?:\s+where\s[^=\n]*)?\s*=(?![=>])"
+        ),
         Pattern(
             "field",
             r"(?:const\s+)?(?!end\b)§[ \t\r]*(?:::|=|\n|#)",

@@ -4,19 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from rf.symbols.grammar import (
-    Grammar,
-    Named,
-    Node,
-    child,
-)
+from rf.symbols.grammar import Grammar, Named, Node, child
 from rf.symbols.language import BODY, LOOSE, METHOD, VARIABLE, Language
 from rf.symbols.parser import parsed_by
-from rf.symbols.regexes import (
-    STRING,
-    TITLE,
-    titled,
-)
+from rf.symbols.regexes import STRING, TITLE, titled
 from rf.symbols.slices import Layout
 
 _TEST_WORDS = "describe|context|it|test"

@@ -4,11 +4,7 @@ from collections.abc import Iterator
 
 from rf.symbols.bare_text import BareText, before, compiled, through
 from rf.symbols.language import LIKELY, Language
-from rf.symbols.line_patterns import (
-    TOP,
-    LinePatterns,
-    Pattern,
-)
+from rf.symbols.line_patterns import TOP, LinePatterns, Pattern
 from rf.symbols.regexes import TRAILING_HASH
 from rf.symbols.structure import Definition
 from rf.symbols.symbol import Symbol

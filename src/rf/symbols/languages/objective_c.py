@@ -6,21 +6,14 @@ from dataclasses import replace
 from rf.symbols import bases
 from rf.symbols.bare_text import BareText, at_separator, before, through
 from rf.symbols.language import BODY, SIGNATURE, Language, ends_with_name
-from rf.symbols.line_patterns import (
-    DOUBLE_QUOTED,
-    SINGLE_QUOTED,
-    TOP,
-    LinePatterns,
-    Pattern,
-)
-from rf.symbols.regexes import SLASH_COMMENT
+from rf.symbols.line_patterns import DOUBLE_QUOTED, SINGLE_QUOTED, TOP, LinePatterns, Pattern
+from rf.symbols.regexes import IN_PARENTHESES, SLASH_COMMENT
 from rf.symbols.structure import Definition, Entry, Structure
 from rf.symbols.symbol import Symbol
 
 _SELECTOR_BYTES = 1500
 _END = through(r"^[ \t]*+@end\b")
-_IN_PARENTHESES = r"\((?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))*+\)"
-_ATTRIBUTES = rf"(?:\s+(?:[A-Z]+_[A-Z_]+|__\w+)(?:{_IN_PARENTHESES})?)*"
+_ATTRIBUTES = rf"(?:\s+(?:[A-Z]+_[A-Z_]+|__\w+)(?:{IN_PARENTHESES})?)*"
 _TYPE = r"(?!return\b|else\b|typedef\b)(?:\w++(?:\s*<[^;(){}\n]*>)?[ \t*]++)+"
 
 
@@ -41,7 +34,7 @@ class ObjectiveC(LinePatterns):
     patterns = (
         Pattern("class", r"@(?:interface|implementation)\s+§", _END),
         Pattern("type", r"@protocol\s+§(?!\s*[;,])", _END),
-        Pattern("function", rf"[-+]\s*{_IN_PARENTHESES}\s*§", _declaration, inside="class type"),
+        Pattern("function", rf"[-+]\s*{IN_PARENTHESES}\s*§", _declaration, inside="class type"),
         Pattern("field", r"@property\b[^;^]*\(\s*\^(?:\s*_+\w+\s)?\s*§\s*\)", _statement),
         Pattern("field", rf"@property\b[^;^]*?[\s*]§{_ATTRIBUTES}\s*;", _statement),
         Pattern("macro", r"#\s*define\s+§", before("$")),
@@ -49,9 +42,7 @@ class ObjectiveC(LinePatterns):
         Pattern("type", r"typedef\s[^;({]*\(\s*[*^]\s*§\s*\)", _statement),
         Pattern("type", r"(?:typedef\s+)?(?:struct|enum|union)\s+§\s*[{:]", _statement),
         Pattern("type", rf"typedef\s(?:[^;{{]*+\{{[^{{}}]*+\}}\s*|[^;{{]*?[\s*])§{_ATTRIBUTES}\s*;", _statement),
-        Pattern(
-            "function", rf"^{_TYPE}§\s*{_IN_PARENTHESES}{_ATTRIBUTES}\s*[{{;]", _declaration, inside=f"{TOP} class"
-        ),
+        Pattern("function", rf"^{_TYPE}§\s*{IN_PARENTHESES}{_ATTRIBUTES}\s*[{{;]", _declaration, inside=f"{TOP} class"),
         Pattern("variable", rf"^{_TYPE}§\s*(?:\[\w*\]\s*)?(?:=|{_ATTRIBUTES};)", _statement, inside=f"{TOP} class"),
         Pattern("field", rf"(?!extern|\w+_EXPORT){_TYPE}§\s*(?:\[\w*\]|: *\d+)?;", _statement, inside="class type"),
         Pattern("constant", rf"§{_ATTRIBUTES}\s*[=,}}]", at_separator(","), inside="type"),
@@ -76,7 +67,7 @@ def _with_selector(data: bytes, entry: Entry) -> Entry:
     if not symbol.signature.startswith(("-", "+")):
         return entry
     head = data[start : start + _SELECTOR_BYTES].decode(errors="replace")
-    head = re.split("[{;]", re.sub(f"{SLASH_COMMENT}|{_IN_PARENTHESES}", " ", head))[0]
+    head = re.split("[{;]", re.sub(f"{SLASH_COMMENT}|{IN_PARENTHESES}", " ", head))[0]
     keywords = re.findall(r"(?<!\w)(\w*+) *:", head)
     return entry._replace(symbol=symbol._replace(name=symbol.name + "".join(f"{each}:" for each in keywords)))
 

@@ -4,14 +4,7 @@ from collections.abc import Iterator
 
 from rf.symbols.bare_text import BareText, at_separator, before
 from rf.symbols.language import Language
-from rf.symbols.line_patterns import (
-    DOUBLE_QUOTED,
-    SINGLE_QUOTED,
-    TOP,
-    LinePatterns,
-    Pattern,
-    between,
-)
+from rf.symbols.line_patterns import DOUBLE_QUOTED, SINGLE_QUOTED, TOP, LinePatterns, Pattern, between
 from rf.symbols.regexes import TRAILING_HASH
 from rf.symbols.structure import Definition
 

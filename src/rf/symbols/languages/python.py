@@ -4,20 +4,10 @@ import re
 from collections.abc import Iterator
 
 from rf.symbols.bases import HEADER_CHARS, flattened, names_in
-from rf.symbols.grammar import (
-    Grammar,
-    Named,
-    Node,
-    Prepared,
-    by_name_field,
-)
+from rf.symbols.grammar import Grammar, Named, Node, Prepared, by_name_field
 from rf.symbols.language import BODY, LOOSE, METHOD, MINOR, VARIABLE, Language
 from rf.symbols.parser import parsed_by
-from rf.symbols.regexes import (
-    STRING,
-    TRAILING_HASH,
-    TRIPLE_QUOTED,
-)
+from rf.symbols.regexes import STRING, TRAILING_HASH, TRIPLE_QUOTED
 from rf.symbols.slices import Layout
 from rf.symbols.structure import VALUES, Definition, trimmed
 

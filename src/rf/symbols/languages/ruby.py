@@ -4,22 +4,10 @@ import re
 from collections.abc import Iterator
 
 from rf.symbols.bases import names_in
-from rf.symbols.grammar import (
-    Grammar,
-    Named,
-    Node,
-    children,
-)
+from rf.symbols.grammar import Grammar, Named, Node, children
 from rf.symbols.language import BODY, LIKELY, LOOSE, METHOD, MINOR, VARIABLE, Language, ends_with_name
 from rf.symbols.parser import parsed_by
-from rf.symbols.regexes import (
-    HEREDOC,
-    MODIFIERS,
-    STRING,
-    TITLE,
-    TRAILING_HASH,
-    titled,
-)
+from rf.symbols.regexes import HEREDOC, MODIFIERS, STRING, TITLE, TRAILING_HASH, titled
 from rf.symbols.slices import Layout
 from rf.symbols.symbol import Symbol
 

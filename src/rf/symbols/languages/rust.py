@@ -4,21 +4,10 @@ import re
 from collections.abc import Iterator
 
 from rf.symbols.bases import after_colon
-from rf.symbols.grammar import (
-    Grammar,
-    Named,
-    Node,
-    Prepared,
-    blank,
-    by_name_field,
-)
+from rf.symbols.grammar import Grammar, Named, Node, Prepared, blank, by_name_field
 from rf.symbols.language import BODY, LIKELY, LOOSE, MACRO, METHOD, MINOR, SIGNATURE, VARIABLE, Language, ends_with_name
 from rf.symbols.parser import parsed_by
-from rf.symbols.regexes import (
-    MODIFIERS,
-    SLASH_COMMENT,
-    braced_header,
-)
+from rf.symbols.regexes import MODIFIERS, SLASH_COMMENT, braced_header
 from rf.symbols.slices import Layout
 from rf.symbols.symbol import Symbol
 

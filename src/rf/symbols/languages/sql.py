@@ -4,12 +4,7 @@ import re
 
 from rf.symbols.bare_text import BareText, at_separator, before, compiled
 from rf.symbols.language import Language
-from rf.symbols.line_patterns import (
-    LinePatterns,
-    Pattern,
-    between,
-    in_any_case,
-)
+from rf.symbols.line_patterns import LinePatterns, Pattern, between, in_any_case
 from rf.symbols.structure import Definition, trimmed
 from rf.symbols.symbol import Symbol
 

@@ -4,13 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rf.symbols.grammar import (
-    Named,
-    Node,
-    Prepared,
-    children,
-    keywords,
-)
+from rf.symbols.grammar import Named, Node, Prepared, children, keywords
 from rf.symbols.languages import javascript
 from rf.symbols.parser import parsed_by
 
