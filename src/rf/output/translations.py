@@ -2,6 +2,7 @@
 
 import locale
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from rf.core.findings import Hit
@@ -17,7 +18,7 @@ def translated(hits: list[Hit]) -> dict[str, list[Hit]]:
     """By the name of each file in the default locale, its siblings that differ from it only by their locale."""
     by_name = {hit.name: hit for hit in hits}
     groups: dict[tuple[str, str, tuple[str, ...]], dict[str, Hit]] = {}
-    for hit in hits:
+    for hit in _with_siblings(hits):
         for before, code, after in _locales_in(hit.name):
             groups.setdefault((before, after, hit.filters), {})[code] = hit
     result: dict[str, list[Hit]] = {}
@@ -36,6 +37,15 @@ def translated(hits: list[Hit]) -> dict[str, list[Hit]]:
         result.setdefault(default.name, []).extend(hit for hit in siblings.values() if hit is not default)
         taken.update(hit.name for hit in (default, *siblings.values()))
     return result
+
+
+def _with_siblings(hits: list[Hit]) -> list[Hit]:
+    """A quick test that few files pass: the locale is in the file's own name, or other folders have that name too."""
+    names = [hit.name.rpartition("/")[2] for hit in hits]
+    counts = Counter(names)
+    return [
+        hit for hit, name in zip(hits, names, strict=True) if counts[name] >= FEWEST_SIBLINGS or LOCALE.search(name)
+    ]
 
 
 def _locales_in(path: str) -> Iterator[tuple[str, str, str]]:

@@ -27,6 +27,7 @@ GUESS_EFFORT = 4
 # Without --all, a name's fields and tests are looked for in this many files, and its keys in that many.
 FIELD_FILES, KEY_FILES = 200, 10
 KEYS_A_FILE = 5
+NO_GUESS = (0, 0)
 
 T = TypeVar("T")
 
@@ -56,25 +57,6 @@ class Confirmed(NamedTuple):
         )
 
 
-def with_guess(request: Request, hit: Hit, head: bytes | None = None) -> Hit:
-    """`head` is the file's first READ_BYTES, or all of it."""
-    is_lookup = request.rows.shape == "definitions"
-    language = language_of(hit.name, head or b"")
-    if hit.read_as.variant.case or not (is_lookup or (language and not language.is_data)):
-        return hit  # a search puts only code first
-    if hit.name.lower().endswith(NOTEBOOK):
-        return hit._replace(guess=LIKELY)  # its cells are read only once, to be parsed
-    if language is None and not OPAQUE.isdisjoint(hit.read_as.filters):
-        return hit
-    word = spelling.word_of(request.query.defined_name)
-    data = _text(request, hit, head, SYNTAX_BYTES if is_lookup else texts.LABELLED_BYTES)
-    language = language or language_of(hit.name, data) or UNKNOWN
-    # The engine finds a word ten times as fast as bytes.find does.
-    places = (each.span()[0] for each in _finder(word, engine_for(request.environment)).finditer(data, 0, len(data)))
-    strengths = (strength for strength, _ in guesses.guess_all(data, language, word, places))
-    return hit._replace(guess=next(strengths, 0) if language.is_data else max(strengths, default=0))
-
-
 def with_late_guesses(search: Runner, hits: list[Hit]) -> list[Hit]:
     """The scan makes none in third-party folders, since most answers need none there."""
     tasks = [Task(hit) for hit in hits if hit.hidden_by.third_party and not hit.guess and may_have_symbols(hit.name)]
@@ -83,21 +65,48 @@ def with_late_guesses(search: Runner, hits: list[Hit]) -> list[Hit]:
 
 
 class Guesser:
+    """Tells how much a file looks as if it defines the request's name."""
+
     def __init__(self, request: Request) -> None:
         self.request = request
+        self.is_lookup = request.rows.shape == "definitions"
+        self.word = spelling.word_of(request.query.defined_name)
+        # The engine finds a word ten times as fast as bytes.find does.
+        self.finder = _finder(self.word, engine_for(request.environment))
 
     def step(self, task: Task, context: TaskContext[Hit]) -> None:
         context.effort += GUESS_EFFORT
-        context.found.append(with_guess(self.request, task.work))
+        context.found.append(self.with_guess(task.work))
 
+    def with_guess(self, hit: Hit, head: bytes | None = None) -> Hit:
+        """`head` is the file's first READ_BYTES, or all of it."""
+        guess = self._guess(hit, head)
+        return hit._replace(guess=guess) if guess else hit
 
-def _text(request: Request, hit: Hit, head: bytes | None, most: int) -> bytes:
-    if head is None or hit.read_as.encoding or head.startswith(FIRST_BYTES):
-        return texts.whole(request, hit, most=most) or b""
-    if len(head) != READ_BYTES:
-        return head
-    with hit.source.open(request.environment) as file:
-        return file.read(min(most, os.fstat(file.fileno()).st_size))
+    def _guess(self, hit: Hit, head: bytes | None) -> int:
+        name = hit.name
+        language = language_of(name, head or b"")
+        if hit.read_as.variant.case or not (self.is_lookup or (language and not language.is_data)):
+            return 0  # a search puts only code first
+        if name.lower().endswith(NOTEBOOK):
+            return LIKELY  # its cells are read only once, to be parsed
+        if language is None and not OPAQUE.isdisjoint(hit.read_as.filters):
+            return 0
+        data = self._text(hit, head)
+        language = language or language_of(name, data) or UNKNOWN
+        places = (each.span()[0] for each in self.finder.finditer(data, 0, len(data)))
+        found = guesses.guess_all(data, language, self.word, places)
+        strength, _ = next(found, NO_GUESS) if language.is_data else max(found, default=NO_GUESS)
+        return strength
+
+    def _text(self, hit: Hit, head: bytes | None) -> bytes:
+        most = SYNTAX_BYTES if self.is_lookup else texts.LABELLED_BYTES
+        if head is None or hit.read_as.encoding or head.startswith(FIRST_BYTES):
+            return texts.whole(self.request, hit, most=most) or b""
+        if len(head) != READ_BYTES:
+            return head
+        with hit.source.open(self.request.environment) as file:
+            return file.read(min(most, os.fstat(file.fileno()).st_size))
 
 
 @lru_cache(maxsize=16)
@@ -117,7 +126,7 @@ def with_best_confirmed(search: Runner, hits: list[Hit]) -> list[Hit]:
 
 
 def by_promise(hits: list[Hit], occurrences: list[Hit]) -> list[Hit]:
-    usage = ranking.usage_in(occurrences) if len(hits) > 1 else {}
+    usage = ranking.usage_in(occurrences, among=hits)
     return sorted(hits, key=lambda hit: ranking.promise(hit, usage))
 
 

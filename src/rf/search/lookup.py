@@ -73,7 +73,7 @@ class Lookup:
 
     def symbols(self, meaning: Meaning) -> list[Located]:
         """Best first."""
-        wanted, usage = meaning.wanted, ranking.usage_in(meaning.occurrences.hits)
+        wanted, usage = meaning.wanted, ranking.usage_in(meaning.occurrences.hits, among=meaning.hits)
         return [
             located
             for hit in sorted(

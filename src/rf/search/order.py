@@ -57,8 +57,7 @@ def sorted_by(key: str, hits: list[Hit], environment: Environment) -> list[Hit]:
 
 def arrange(hits: list[Hit], occurrences: list[Hit] | None = None) -> Rows:
     """`occurrences` are all the files that have a name, where the hits are only those that define it."""
-    is_ranked = any(hit.definition_rank is not None for hit in hits)
-    usage = ranking.usage_in(occurrences or hits) if is_ranked else {}
+    usage = ranking.usage_in(occurrences or hits, among=[hit for hit in hits if hit.definition_rank is not None])
     hits = sorted(hits, key=by_path)
     exact = [hit for hit in hits if not hit.read_as.variant.case]
     other_case = [hit for hit in hits if hit.read_as.variant.case] if exact else []

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cache
 
 from rf.core.environment import prefix_of, slashed
-from rf.core.findings import Hit, Owner, Rule
+from rf.core.findings import NOT_HIDDEN, Hit, Owner, Rule
 from rf.core.progress import Progress, TimeUp
 from rf.core.request import Request, Scope
 from rf.files.git import checkout
@@ -32,10 +32,12 @@ def with_owners(request: Request, hits: list[Hit], progress: Progress) -> list[H
             return "copy"
         return "ignored" if hidden_by.ignored_folder and not folders.only_covering_rule_ignores(hit) else "project"
 
-    return [
-        hit._replace(owner=owner(hit), kind=file_kinds.kind_of(file_kinds.below(hit.name, prefixes[hit.root])))
-        for hit in hits
-    ]
+    def judged(hit: Hit) -> Hit:
+        whose = "project" if hit.hidden_by == NOT_HIDDEN else owner(hit)
+        kind = file_kinds.kind_of(file_kinds.below(hit.name, prefixes[hit.root]))
+        return hit if whose == hit.owner and kind == hit.kind else hit._replace(owner=whose, kind=kind)
+
+    return list(map(judged, hits))
 
 
 def tracked_names(request: Request, hits: list[Hit], progress: Progress) -> set[str]:

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Mapping
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
 from rf.core.findings import Hit
@@ -44,7 +45,10 @@ def family_of_file(hit: Hit) -> str | None:
     return family_of(language) if language else None
 
 
-def usage_in(hits: list[Hit]) -> Usage:
+def usage_in(hits: list[Hit], among: list[Hit]) -> Usage:
+    """`among` are the files that it is to order. If those are all in one language, nothing needs counting."""
+    if len(set(map(family_of_file, among))) < 2:
+        return {}
     languages = (language_of(hit.name) for hit in hits if hit.owner == "project" and not hit.read_as.variant.case)
     return Counter(family_of(each) for each in languages if each and not each.is_prose and not each.is_data)
 
@@ -55,9 +59,16 @@ def standing(hit: Hit, usage: Usage) -> Standing:
     Of the former, source comes before tests, then the language that uses the name most, then the best definition.
     """
     rank = hit.definition_rank
-    if rank is None or rank > Rank.FIELD:
-        return Standing(Claim.NONE, kind=hit.kind, depth=hit.name.count("/") if rank else NO_LIMIT)
+    if rank is None:
+        return _without_definition(hit.kind)
+    if rank > Rank.FIELD:
+        return Standing(Claim.NONE, kind=hit.kind, depth=hit.name.count("/"))
     return _as_a_definition(hit, Claim.WEAK if rank == Rank.FIELD else Claim.STRONG, rank, usage)
+
+
+@cache
+def _without_definition(kind: int) -> Standing:
+    return Standing(Claim.NONE, kind=kind, depth=NO_LIMIT)
 
 
 def promise(hit: Hit, usage: Usage) -> tuple[bool, Standing, str]:

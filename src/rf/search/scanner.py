@@ -13,7 +13,7 @@ from rf.files.formats.shapes import Format
 from rf.files.sources.file import File
 from rf.files.walk.own_output import is_saved_answer
 from rf.files.walk.walker import Folder, Visit
-from rf.search.definitions import with_guess
+from rf.search.definitions import Guesser
 from rf.search.passes import DEFERRED, NOT_DECODED, THIRD_PARTY, UNREADABLE, Content, Outcome
 from rf.search.reader import Reader
 from rf.search.walking import Context, Deferred, Near, Scan
@@ -32,7 +32,10 @@ class Scanner(Scan):
         self.query = query = request.query
         self.reader = Reader(request, hint_literals)
         self.matcher = self.reader.matcher
+        self.guesser = Guesser(request) if query.defined_name else None
         self.keeps_near = bool(hint_literals)
+        self.reads_raw = not query.encoding and not self.reader.held_back(READ_BYTES, False)
+        self.told_by_name = table.TOLD_BY_NAME + (compressed.RG_SUFFIXES if query.unzip else ())
         self.takes_any_name = self.matcher.refusal("") is None
         if self.matcher.cost(READ_BYTES) > QUICK_COST:
             self.batch = 16
@@ -49,8 +52,7 @@ class Scanner(Scan):
         prefix = self.request.environment.path(folder.path or "./") if handle is None else ""
         # A short read is the whole file, except on the likes of /proc, whose folders have no size.
         sized = folder.depth > 0 and (handle is None or os.fstat(handle).st_size > 0)
-        raw = sized and not self.query.encoding and not self.reader.held_back(READ_BYTES, False)
-        by_name = table.TOLD_BY_NAME + (compressed.RG_SUFFIXES if self.query.unzip else ())
+        raw, by_name = sized and self.reads_raw, self.told_by_name
         passes, marks, open_, read, close = self.reader.passes, table.FIRST_TWO_BYTES, os.open, os.read, os.close
         # This loop is most of a search's time: for nearly every file, it is all that happens.
         for name in names:
@@ -178,8 +180,9 @@ class Scanner(Scan):
             return
         if read_as:
             hit = Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes)
-            guesses = self.query.defined_name and not hidden_by.third_party
-            context.found.append(with_guess(self.request, hit, head) if guesses else hit)
+            if self.guesser and not hidden_by.third_party:
+                hit = self.guesser.with_guess(hit, head)
+            context.found.append(hit)
         if outcome.unread in (DEFERRED, THIRD_PARTY):
             context.found.append(Deferred(folder, name, large=outcome.unread == DEFERRED))
         elif outcome.unread in (NOT_DECODED, NOT_CHECKED_OUT):

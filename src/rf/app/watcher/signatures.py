@@ -13,8 +13,7 @@ Bits = NDArray[np.bool_]
 # A signature has 2**order bits. A gram's bit is the top `order` bits of its hash.
 LEAST_ORDER, MOST_ORDER = 8, 22
 WIDE_ORDER = 15  # up to here, 64 files share each word; beyond, the unused rest of a word would cost too much
-DENSITY = 0.45  # the share of its bits that a signature may have set
-LONG_TEXT, LONG_DENSITY = 100_000, 0.25  # a long file costs more to read in vain
+DENSITY = 0.27  # the share of its bits that a signature may have set
 # Each factor's low zero bits push the bytes beyond the gram out of the product.
 FACTORS = {6: np.uint64(0xC2B2AE3D27D5 << 16), 4: np.uint64(0x9E3779B1 << 32)}
 ZERO = np.uint16(0)
@@ -36,8 +35,7 @@ class Signer:
 
     def signature(self, text: bytes) -> Bits:
         """Of a folded text, in as few bits as keep it sparse. It is valid until the next call."""
-        density = LONG_DENSITY if len(text) > LONG_TEXT else DENSITY
-        order = min(max((2 * len(text)).bit_length(), LEAST_ORDER), MOST_ORDER)
+        order = min(max((3 * len(text)).bit_length(), LEAST_ORDER), MOST_ORDER)
         table, spare = self.tables
         bits, padded, shift = table[: 1 << order], text + bytes(8), np.uint64(64 - order)
         bits.fill(False)
@@ -50,7 +48,7 @@ class Signer:
                 bits[hashes.view(np.int64)] = True
         while len(bits) > 1 << LEAST_ORDER:
             halved = np.not_equal(bits.view(np.uint16), ZERO, spare[: len(bits) // 2])
-            if np.count_nonzero(halved) > density * len(halved):
+            if np.count_nonzero(halved) > DENSITY * len(halved):
                 break
             bits, table, spare = halved, spare, table
         return bits

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Container
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from rf.core.environment import Environment, slashed
@@ -137,6 +137,7 @@ class Rules:
         self.named = [self._read(path, self._shown(path), fold=False) for path in named]
         self.apply = bool(self.kinds or self.named)
         self.files: dict[str, IgnoreFile] = {}
+        self._asked_under = cache(self._files_under)
         self.cwd = slashed(environment.folder).rstrip("/") + "/"
 
     @cached_property
@@ -154,17 +155,25 @@ class Rules:
         return _compiled(read_small(self.environment.path(path)), shown, fold, self.engine)
 
     def rule_for(self, in_force: InForce, path: str, name: str, is_folder: bool) -> Rule | None:
-        for kind, file, cut, lead in in_force.files:
-            # Only a file above PATH has a lead.
-            applies = kind in self.kinds and not (lead and self.scope.no_ignore_parent)
-            if applies and (rule := self.file(file).rule_for(lead + path[cut:], name, is_folder)):
+        placed, unplaced = self._asked_under(in_force)
+        for rules, cut, lead in placed:
+            if rule := rules.rule_for(lead + path[cut:], name, is_folder):
                 return rule
-        has_git = in_force.repository is not None or in_force.without_git
-        unplaced = [self.global_rules] if has_git and GLOBAL in self.kinds and self.global_rules.lines else []
-        for rules in unplaced + self.named:
+        for rules in unplaced:
             if rule := rules.rule_for(path.removeprefix(self.cwd), name, is_folder):
                 return rule
         return None
+
+    def _files_under(self, in_force: InForce) -> tuple[list[tuple[IgnoreFile, int, str]], list[IgnoreFile]]:
+        """The files to ask, in order: those that have a place in the tree, and the others. Empty ones are left out."""
+        placed = [
+            (self.file(path), cut, lead)
+            for kind, path, cut, lead in in_force.files
+            if kind in self.kinds and not (lead and self.scope.no_ignore_parent)  # only a file above PATH has a lead
+        ]
+        has_git = in_force.repository is not None or in_force.without_git
+        unplaced = [self.global_rules, *self.named] if has_git and GLOBAL in self.kinds else self.named
+        return [each for each in placed if each[0].lines], [each for each in unplaced if each.lines]
 
     def _shown(self, path: str) -> str:
         try:
