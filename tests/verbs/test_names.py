@@ -190,7 +190,7 @@ def test_the_language_that_uses_a_name_most_comes_first(tree):
 def test_fields_keys_and_tests_come_after_all_other_definitions(tree):
     tree.write({".ci.yml": "build: 1\n", "a.go": "package a\n\ntype Job struct {\n\tbuild int\n}\n"})
     tree.write({"a.test.js": 'it("build", () => {});\n', "tests/z.py": "def build(): pass\n"})
-    assert found("build")[:1] == [("tests/z.py", "build")] and len(found("build")) == 4
+    assert [file for file, _ in found("build")] == ["tests/z.py", "a.go", ".ci.yml", "a.test.js"]
 
 
 def test_a_key_or_a_test_hides_no_definition_of_a_dependency(tree):

@@ -199,6 +199,11 @@ def test_an_outline_nests_signatures(project):
     assert warnings(call("outline", "notes.txt"))["UNREADABLE"]["files"] == ["notes.txt"]
 
 
+def test_a_line_that_defines_two_names_is_in_an_outline_once(tree):
+    tree.write({"a.py": "low, high = 1, 2\n"})
+    assert view("outline", "a.py") == "a.py\n1 low, high = 1, 2\n"
+
+
 def test_a_long_outline_is_paged_and_a_minified_file_says_so(tree):
     tree.write({"a.py": "".join(f"def f{n}(): ...\n" for n in range(500)), "b.js": "var a=1;" * 2000})
     rows = [row for page in pages("outline", ".") for row in page["data"]]

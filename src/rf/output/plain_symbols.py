@@ -41,7 +41,8 @@ def symbol_lines(row: Json, style: Style) -> Iterator[str]:
     for member, symbols in groupby(row.get("symbols", ()), lambda each: each.get("member")):
         if member is not None:
             yield style.paint("path", f"!{member}")
-        yield from _lines_of_text(list(symbols), style)
+        # The names in `a, b = 1, 2` have one line between them.
+        yield from (line for line, _ in groupby(_lines_of_text(list(symbols), style)))
 
 
 def _lines_of_text(symbols: list[Json], style: Style) -> Iterator[str]:

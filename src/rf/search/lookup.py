@@ -76,7 +76,7 @@ class Lookup:
 
     def symbols(self, meaning: Meaning) -> list[Located]:
         """Best first."""
-        wanted, usage = meaning.wanted, ranking.usage_in(meaning.occurrences.hits)
+        wanted, usage = meaning.wanted, ranking.usage_in(meaning.occurrences.hits, among=meaning.hits)
         hits = sorted(meaning.hits, key=lambda hit: (hit.is_third_party, ranking.standing(hit, usage), hit.name))
         return [
             located

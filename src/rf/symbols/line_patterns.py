@@ -13,6 +13,7 @@ from rf.symbols.symbol import Symbol
 HEAD_BYTES = 600  # a pattern sees no more than this, so a long line costs no more than a short one
 DEEPEST = 16  # definitions inside one another
 TOP = "top"
+BLOCK = "block"  # the kind of a pattern that defines nothing, and only tells how to read what is inside it
 # A quote that is never closed takes the rest of its line, or of the file, so that the rest is read only once.
 DOUBLE_QUOTED = r'"(?:[^"\\\n]++|\\(?s:.))*+"?'
 SINGLE_QUOTED = r"'(?:[^'\\\n]++|\\(?s:.))*+'?"
@@ -86,7 +87,8 @@ class LinePatterns(Conventions):
             found = Definition((start, max(end, name[1])), pattern.kind, name)
             if self.counts(bare, found, outer):
                 around.append(found)
-                yield found._replace(body=self.body_of(bare, found))
+                if found.kind != BLOCK:
+                    yield found._replace(body=self.body_of(bare, found))
 
     def extractor(self) -> Extractor:
         return in_one_pass(self.structure, times_faster=2)

@@ -8,6 +8,8 @@ cdef inline double* twice(double* size) nogil:
 
 cdef class Cart:
     cdef public int count
+    cdef:
+        list items
 
     # a NOTE
     @cython.boundscheck(False)

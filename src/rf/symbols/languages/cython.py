@@ -1,7 +1,7 @@
 """Cython, whose C declarations Python's grammar can't read."""
 
 from rf.symbols.language import Language
-from rf.symbols.line_patterns import DOUBLE_QUOTED, SINGLE_QUOTED, TOP, LinePatterns, Pattern, between
+from rf.symbols.line_patterns import BLOCK, DOUBLE_QUOTED, SINGLE_QUOTED, TOP, LinePatterns, Pattern, between
 from rf.symbols.regexes import TRAILING_HASH
 
 _TYPE = r"(?:[\w.]++(?:\[[^\]\n]*\])?[ \t*&]++|\([^()\n]*\) +)*"
@@ -17,6 +17,8 @@ class Cython(LinePatterns):
         Pattern("function", rf"(?:(?:async +)?def +|cp?def +{_TYPE})§ *\("),
         Pattern("type", rf"ctypedef +{_TYPE}§[ \t\r]*$"),
         Pattern("field", rf"cdef +{_TYPE}§[ \t\r]*(?:[=,\[\n]|$)", inside="class"),
+        Pattern(BLOCK, r"§ *:", inside="class", name="cdef"),
+        Pattern("field", rf"{_TYPE}§[ \t\r]*(?:[=,\[\n]|$)", inside=BLOCK),
         Pattern("variable", rf"(?:cdef +{_TYPE}|DEF +)?§ *=(?!=)", inside=f"{TOP} class"),
     )
     comments_are_docs = False

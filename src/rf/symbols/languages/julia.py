@@ -6,6 +6,7 @@ from rf.symbols.bare_text import BareText, before, by_layout, compiled
 from rf.symbols.language import Language
 from rf.symbols.line_patterns import DOUBLE_QUOTED, HASH_COMMENT, TOP, LinePatterns, Pattern, between
 from rf.symbols.regexes import IN_PARENTHESES, TRAILING_HASH
+from rf.symbols.structure import Definition
 
 _MACROS = r"(?:(?:\w+\.)?@(?!test|assert)\w+[ \t]+)*+"
 
@@ -60,6 +61,12 @@ class Julia(LinePatterns):
             name=r"[\w\x80-\xff]++",
         ),
     )
+
+    def body_of(self, bare: BareText, found: Definition) -> int | None:
+        """Braces hold the parameters of a type here, and no body."""
+        if found.kind != "function":
+            return None
+        return min(bare.outside_brackets(r"[;\n]", found.name[1]), found.span[1])
 
     def name_from(self, text: str) -> str:
         return re.sub(r":?\((\W+)\)|:(?=\W+$)", r"\1", text.strip('"'))

@@ -1,12 +1,10 @@
 """Perl."""
 
-from collections.abc import Iterator
 
-from rf.symbols.bare_text import BareText, at_separator, before
+from rf.symbols.bare_text import at_separator, before
 from rf.symbols.language import Language
-from rf.symbols.line_patterns import DOUBLE_QUOTED, SINGLE_QUOTED, TOP, LinePatterns, Pattern, between
+from rf.symbols.line_patterns import BLOCK, DOUBLE_QUOTED, SINGLE_QUOTED, TOP, LinePatterns, Pattern, between
 from rf.symbols.regexes import TRAILING_HASH
-from rf.symbols.structure import Definition
 
 _NEXT_PACKAGE = r"^[ \t{]*+package\s"
 
@@ -31,16 +29,12 @@ class Perl(LinePatterns):
         Pattern("function", r"(?:(?:my|our|async)\s+)?(?:sub|method)\s+§(?!\s*(?:\([^()]*\)\s*)?;)"),
         Pattern("function", r"\*§\s*=\s*sub\b"),
         Pattern("constant", r"use\s+constant\s+§(?=\s*(?:=>|,))", name=r'\w++|"_++"'),
-        Pattern("anonymous", r"use\s+§\s*\{", name="constant"),
-        Pattern("constant", r"§\s*=>", at_separator(","), inside="anonymous"),
+        Pattern(BLOCK, r"use\s+§\s*\{", name="constant"),
+        Pattern("constant", r"§\s*=>", at_separator(","), inside=BLOCK),
         Pattern("field", r"has\s+§\s*(?:=>|;)", name=r'\w++|"_++"'),
         Pattern("variable", r"(?:our|^my)\s+[$@%]§", inside=f"{TOP} module"),
     )
     modules_are_types = True
-
-    def definitions(self, bare: BareText) -> Iterator[Definition]:
-        """A list of constants is only the place where they stand."""
-        return (found for found in super().definitions(bare) if found.kind != "anonymous")
 
 
 _PATTERNS = Perl()

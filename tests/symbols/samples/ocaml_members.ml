@@ -1,0 +1,6 @@
+type mode = [ `Skip | `Run of int ]
+
+let make size =
+  object
+    method size = size
+  end
