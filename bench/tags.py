@@ -61,7 +61,7 @@ def tags_of(project: Path, files: list[str]) -> Iterator[Tag]:
 
 def _as_typed(name: str) -> str:
     """Without the quotes of R and the type parameters of Julia."""
-    return re.sub(r"(?<=\w)\{.*", "", name).strip('"`')
+    return re.sub(r"(?<=\w)\{.*", "", name).strip('"` ')
 
 
 def _is_definition(tag: Tag) -> bool:
@@ -73,6 +73,8 @@ def _is_definition(tag: Tag) -> bool:
         return LUA_FUNCTION.match(tag.text) is not None
     if tag.language == "OCaml" and tag.kind == "module":
         return tag.name in tag.text  # or else it is the file itself
+    if tag.language == "Kotlin" and tag.kind in ("method", "object"):  # it lists a loop's variable as a method
+        return re.search(rf"\b(?:fun|object)\b.*{re.escape(tag.name)}", tag.text) is not None
     if tag.language in WITH_CLOSURES:  # of `const a: module.Type`, it lists the module
         return "require(" not in tag.text and f": {tag.name}." not in tag.text
     return True

@@ -219,3 +219,8 @@ def test_one_reading_labels_the_members_of_a_large_block_in_any_order(path):
     code = read(path, head + "".join(member.format(number) for number in range(100, 300)) + tail)
     for number in (250, 100, 299, 101, 250):
         assert label(code, f"hit{number}").symbol.name.endswith(f"m{number}")
+
+
+def test_a_julia_signature_keeps_its_type_parameters():
+    (symbol,) = read("a.jl", b"function Cart{T}(items) where {T <: Real}\nend\n").outline()
+    assert symbol.signature == "function Cart{T}(items) where {T <: Real}"

@@ -70,6 +70,11 @@ def test_a_part_of_a_project_is_mapped_by_itself(shop):
         ({"a/b.rs": "pub struct Cart;", "c.rs": "use crate::a::{b::Cart};"}, ["Cart"]),
         ({"a/Cart.java": "public class Cart {}", "a/C.java": "class C { Cart cart; }"}, ["Cart"]),
         ({"a/b.h": "struct cart {\n int n;\n};", "c.c": "#include <a/b.h>"}, ["cart"]),
+        ({"a/b.ex": "defmodule Shop.Cart do\nend", "c.ex": "alias Shop.Cart"}, ["Cart"]),
+        ({"a/b.erl": "-module(b).", "c.erl": "f() -> b:new()."}, ["b"]),
+        ({"a/B.hs": "module A.B where", "C.hs": "import qualified A.B as D"}, ["B"]),
+        ({"a/B.pm": "package A::B;", "c.pl": "use A::B;"}, ["A::B"]),
+        ({"a/b.clj": "(ns a.b)", "c.clj": "(ns c (:require [a.b :as d]))"}, ["b"]),
     ],
 )
 def test_importers_and_their_names_are_counted_in_each_language(tree, files, names):
@@ -128,6 +133,34 @@ def test_the_description_may_come_from_the_readme_and_is_masked(tree):
     readme = "# X\n[![ci](a)](b)\n\n**[X](http://x)** is a client of postgres://me:hunter2Xk9Qz@db/x today. More.\n"
     tree.write({"README.md": readme})
     assert call("map")["meta"]["description"] == "X is a client of postgres://me:[masked]@db/x today."
+
+
+def test_a_sentence_that_leads_to_an_example_is_no_description(tree):
+    tree.write({"README.md": "# X\n\nThis is a small example:\n\n    x()\n"})
+    assert "description" not in call("map")["meta"]
+
+
+def test_importers_are_not_told_where_they_are_not_counted(tree):
+    tree.write({"a.jl": "function total(cart)\nend\n"})
+    assert rows("core") == {"a.jl": {"file": "a.jl", "role": "core", "lines": 2, "names": ["total"]}}
+    assert b"a.jl  2  total\n" in printed()
+
+
+def test_a_core_file_is_not_known_by_its_tests(tree):
+    tree.write({"a.rs": "fn run() {}\nmod tests {\n    fn works() {\n\n    }\n}\n"})
+    assert rows("core")["a.rs"]["names"] == ["run"]
+
+
+def test_a_package_starts_at_its_source_and_a_library_at_its_header(tree):
+    tree.write({"vue/package.json": '{"name": "vue"}', "vue/index.js": "1\n", "vue/src/index.ts": "1\n2\n"})
+    tree.write({"libuv/include/uv.h": "1\n", "libuv/src/loop.c": "1\n"})
+    assert list(rows("entry", "vue")) == ["vue/src/index.ts"]
+    assert list(rows("entry", "libuv")) == ["libuv/include/uv.h"]
+
+
+def test_the_tests_of_each_package_take_no_row(tree):
+    tree.write({f"packages/{name}/{folder}/x.ts": "1\n" for name in "ab" for folder in ("src", "__tests__")})
+    assert list(rows("folder")) == ["packages/a/src", "packages/b/src"]
 
 
 def test_generated_files_and_unignored_dependencies_are_no_core(tree):

@@ -193,6 +193,16 @@ def test_fields_keys_and_tests_come_after_all_other_definitions(tree):
     assert [file for file, _ in found("build")] == ["tests/z.py", "a.go", ".ci.yml", "a.test.js"]
 
 
+def test_a_class_that_is_defined_outside_its_owner_is_found_beside_a_namesake(tree):
+    tree.write({"a.cc": "class Node {};\n", "b.cc": "template <class K>\nstruct List<K>::Node {\n};\n"})
+    assert found("Node") == [("a.cc", "Node"), ("b.cc", "List.Node")]
+
+
+def test_a_companion_object_is_found_and_qualifies_no_member(tree):
+    tree.write({"a.kt": "class Cart {\n  companion object Factory {\n    fun create() = 1\n  }\n}\n"})
+    assert found("Factory") + found("create") == [("a.kt", "Cart.Factory"), ("a.kt", "Cart.create")]
+
+
 def test_a_key_or_a_test_hides_no_definition_of_a_dependency(tree):
     tree.write({".ignore": "node_modules\n", "node_modules/a.js": "function dayjs() {}\n"})
     tree.write({"package.json": '{"dependencies": {"dayjs": "1"}}', "a.test.js": 'it("dayjs", () => {});\n'})

@@ -45,7 +45,8 @@ def _line(row: Json, style: Style) -> str:
             details = [f"{row['files']}, {_rounded(row['lines'])}", " ".join(row["chief"])]
         case _:
             is_namesake = row["names"] == [PurePosixPath(path).stem]  # as a Java class is
-            details = [f"{_rounded(row['lines'])}, {row['importers']}", "" if is_namesake else " ".join(row["names"])]
+            size = _rounded(row["lines"]) + (f", {row['importers']}" if "importers" in row else "")
+            details = [size, "" if is_namesake else " ".join(row["names"])]
     return "  ".join([style.paint("path", path), *map(safe, filter(None, details))])
 
 

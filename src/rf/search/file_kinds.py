@@ -6,8 +6,8 @@ from functools import lru_cache
 SOURCE, TEST, DOC, GENERATED = range(4)
 
 TEST_FOLDERS = frozenset(
-    "t __tests__ __mocks__ mock mocks spec specs testing testdata testfiles testutil testutils fixtures e2e selftests"
-    " testsuite fuzz samples demo demos bench benches".split()
+    "t __tests__ __benchmarks__ __mocks__ mock mocks spec specs testing testdata testfiles testutil testutils"
+    " fixtures e2e selftests testsuite fuzz samples demo demos bench benches".split()
 )
 # Such as `tests`, `test-data`, `api_examples` and `Shop.UnitTests`.
 TEST_FOLDER = re.compile(r"(?i:(?:.*[._ -])?(?:tests?|examples?|benchmarks?)|tests?[._-].*)|.*Tests?")

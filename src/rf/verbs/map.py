@@ -20,7 +20,7 @@ from rf.output import plain_map
 from rf.output.listing import Listing, page
 from rf.output.rows import named
 from rf.output.size import printed_size
-from rf.search.discovery import folders
+from rf.search.discovery import folders, imports
 from rf.search.discovery.entries import Entry
 from rf.search.discovery.project_map import ProjectMap
 from rf.search.discovery.survey import ManifestFile, SourceFile, survey
@@ -94,7 +94,9 @@ def _folder(project: ProjectMap, folder: folders.Subtree) -> Json:
 
 
 def _core(project: ProjectMap, file: SourceFile) -> Json:
-    size = {"lines": file.lines, "importers": project.importers(file)}
+    size = {"lines": file.lines}
+    if file.language in imports.READERS:
+        size["importers"] = project.importers(file)
     return named(file.hit.name) | {"role": "core", **size, "names": _few(project.names(file))}
 
 

@@ -51,14 +51,17 @@ def _declared(manifests: list[ManifestFile], by_path: dict[str, SourceFile]) -> 
         for path, what in manifest.says.entries.items():
             module = MODULE_SUFFIX.sub("", "/" + posixpath.normpath(path))[1:]
             # What is published is often built from a file of the same name in src/.
-            for place in (module, "src/" + BUILT_FOLDER.sub("", module + "/")):
+            for place in ("src/" + BUILT_FOLDER.sub("", module + "/"), module):
                 if found := modules.find("./" + place, folder + "/."):
                     yield Entry(by_path[found], what, manifest.hit)
                     break
 
 
 def _namesakes(files: list[SourceFile], project: str) -> list[Entry]:
-    named = [file for file in files if file_kinds.module_name(file.path).lower() == project.lower()]
+    """Such as `uv.h` in libuv, or `Plots.jl` in Plots.jl."""
+    name = project.lower()
+    names = name, name.removeprefix("lib"), name.partition(".")[0], name.replace("-", "_")
+    named = [file for file in files if file_kinds.module_name(file.path).lower() in names]
     return [Entry(file, "named after the project") for file in _shallowest(named, 0)[:1]]
 
 
@@ -91,5 +94,10 @@ def _stem(file: SourceFile) -> str:
 
 def _shallowest(files: list[SourceFile], further: int) -> list[SourceFile]:
     """Those at the least depth, and at so many further levels."""
-    ordered = sorted(files, key=lambda file: (file.path.count("/"), -file.lines))
-    return [file for file in ordered if file.path.count("/") <= ordered[0].path.count("/") + further]
+    ordered = sorted(files, key=lambda file: (_depth(file), -file.lines))
+    return [file for file in ordered if _depth(file) <= _depth(ordered[0]) + further]
+
+
+def _depth(file: SourceFile) -> int:
+    """A package's `src/index.ts` is as near as the `index.js` that only loads it."""
+    return sum(folder != "src" for folder in file.path.split("/")[:-1])

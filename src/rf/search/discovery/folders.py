@@ -71,7 +71,8 @@ def _with_worth(whole: Subtree, least: float) -> Iterator[tuple[float, Subtree]]
     while waiting:
         folder, depth = waiting.pop()
         weight = folder.weight
-        if weight < least or (depth and folder.is_serving):
+        is_near_top = depth == 0 and folder.path.count("/") <= 1
+        if weight < least or (folder.is_serving and not is_near_top):
             continue
         inner = [] if folder.is_serving else folder.subfolders()
         if _is_passage(folder, inner):

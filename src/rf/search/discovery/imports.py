@@ -119,11 +119,26 @@ def _rust(text: str) -> Links:
     return Links((), types.defines & public, types.uses - types.defines)
 
 
+def _by_module_name(declaration: str, mention: str) -> Callable[[str], Links]:
+    """For a language in which a file declares the name of its module, and others mention that in full."""
+
+    def read(text: str) -> Links:
+        declared = re.findall(declaration, text, re.MULTILINE)
+        return Links((), frozenset(declared[:1]), frozenset(re.findall(mention, text, re.MULTILINE)))
+
+    return read
+
+
 READERS: dict[str, Callable[[str], Links]] = {
     "Python": _python,
     "Lua": _lua,
     "Go": _go,
     "Rust": _rust,
+    "Clojure": _by_module_name(r"^\(ns ([\w.-]+)", r"\[([\w-]+\.[\w.-]+)"),
+    "Elixir": _by_module_name(r"^defmodule ([\w.]+)", r"\b[A-Z]\w*(?:\.[A-Z]\w*)*"),
+    "Erlang": _by_module_name(r"^-module\((\w+)", r"\b([a-z]\w*):[a-z]"),
+    "Haskell": _by_module_name(r"^module +([\w.]+)", r"^import +(?:qualified +)?([\w.]+)"),
+    "Perl": _by_module_name(r"^package +([\w:]+)", r"\b[A-Z]\w*(?:::[A-Z]\w*)*"),
     **dict.fromkeys(("JavaScript", "TypeScript", "Vue", "Svelte", "Astro"), _script),
     **dict.fromkeys(("C", "C++", "Objective-C"), _c),
     **dict.fromkeys(("Java", "Kotlin", "Scala", "Groovy", "C#", "Swift", "PHP", "Ruby", "Dart"), _types),

@@ -27,6 +27,7 @@ LONGEST_FILE = 5000  # lines; beyond this, length is a sign of tables and not of
 DEFINITION = re.compile(r"^[ \t]*((?:\w\S* ){1,3}(?:is|provides) (?:an?|the) .*(?:\n\w.*)*)", re.MULTILINE)
 EMPHASIS = re.compile(r"<[^<>]*>|[*`]")  # and tags
 LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+TEST_NAME = re.compile(r"(?i)(?:^|\.)test|_test_?$")  # or a name in a module of tests
 
 
 class ProjectMap:
@@ -104,9 +105,10 @@ class ProjectMap:
         if parsed is None:
             return []
         symbols = [each for each in parsed.code.outline() if each.rank == Rank.TOP_LEVEL]
+        symbols = [each for each in symbols if not TEST_NAME.search(each.name)]
         shown = map(parsed.shown, sorted(symbols, key=lambda each: each.name_line - each.end_line))
         names = (each.name.rpartition(".")[2] for each in shown if not each.masked)
-        return [name for name in dict.fromkeys(names) if not name.lower().startswith(("_", "test"))]
+        return [name for name in dict.fromkeys(names) if not name.startswith("_")]
 
     def description(self) -> str:
         """From the manifest of the whole project, or else from its README."""
@@ -117,7 +119,8 @@ class ProjectMap:
         for guide in self.survey.guides:
             is_readme = posixpath.basename(guide.hit.name).lower().startswith("readme")
             prose = EMPHASIS.sub("", LINK.sub(r"\1", guide.start))
-            if is_readme and (found := DEFINITION.search(prose)):
+            found = DEFINITION.search(prose) if is_readme else None
+            if found and not _first_sentence(found[1]).endswith(":"):  # that would lead to an example or a list
                 return self.shown(guide.hit, _first_sentence(found[1]), DESCRIPTION_CHARS)
         return ""
 

@@ -18,7 +18,8 @@ from rf.search.discovery.manifests import Manifest
 from rf.search.discovery.text_scan import Context, Reach, TextScan, scan
 from rf.search.pipeline import Search
 
-GUIDE = re.compile(r"(?i)(README|AGENTS|CLAUDE|ARCHITECTURE|CONTRIBUTING|HACKING)(\.(md|markdown|rst|txt|adoc))?")
+GUIDE_NAMES = "README|AGENTS|CLAUDE|ARCHITECTURE|CONTRIBUTING|HACKING"
+GUIDE = re.compile(rf"(?i)({GUIDE_NAMES})(\\.(md|markdown|rst|txt|adoc|asciidoc))?")
 GUIDE_BYTES = 8 * KIB
 MANIFEST_BYTES = 256 * KIB
 MAIN_FUNCTIONS = {

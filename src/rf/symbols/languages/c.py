@@ -11,6 +11,7 @@ from rf.symbols.regexes import ARGUMENTS, titled
 from rf.symbols.structure import Definition
 
 _QUALIFIERS = r"(?:\s*+(?:[\w&]++(?:\([^()]*\))?|->[^;{]*))*+"
+_BEFORE_TYPE_NAME = r"\b(?:struct|union|enum|class)\s+(?:\w+ +)?(?:\w++(?:<[^<>§]*>)?::)*"
 _EARLIER_MEMBERS = r"(?:\w++(?:\[\w*\]|[ \t]*: *\d+)?,[ \t*]*)*"
 _MEMBER = rf"(?:[^\n§]*[{{;])?[ \t]*+(?!delete |goto )(?:\w++[ \t*]++)++{_EARLIER_MEMBERS}§[ \t]*[;,:\[_A-Z]"
 
@@ -91,7 +92,7 @@ LANGUAGE = Language(
         # Most occurrences are in statements and comments, and are ruled out here at once.
         (0, r"[ \t]*+(?:[/*#]|if\b|return\b|else\b|while\b|for\b|case\b|[\w>.\[\]-]++ [-+|]?= )|§\([^\n]*;\r?\n"),
         (BODY, r"(?:[^\n§=;]*[ \t*&:~])?§\s*" + ARGUMENTS + _QUALIFIERS + r"\s*(?:[{:]|#\s*el)"),
-        (BODY, r"[^\n§]*\b(?:struct|union|enum|class)\s+(?:\w+ +)?§\s*(?:final\s*)?(?:<[^;{]*>\s*)?[{:](?!:)"),
+        (BODY, rf"[^\n§]*{_BEFORE_TYPE_NAME}§\s*(?:final\s*)?(?:<[^;{{]*>\s*)?[{{:](?!:)"),
         (BODY, r"[ \t]*(?:typedef\b[^\n§]*§\s*(?:[;,\[(]|\)\s*\(|__)|(?:using|concept) +§ *=)|\}[\w \t*,]*§ *[;,]"),
         (LIKELY, r"[ \t]*namespace [\w:]*§"),
         (0, r"extern\b"),

@@ -20,7 +20,7 @@ class Kotlin(Grammar):
         "type": "type_alias",
         "constant": "enum_entry",
         "variable": "property_declaration",
-        "field": "class_parameter",
+        "field": "class_parameter companion_object",
     }
     anonymous = "lambda_literal anonymous_function anonymous_initializer getter setter"
     comments = "line_comment multiline_comment"
@@ -38,7 +38,7 @@ class Kotlin(Grammar):
         if node.kind() == "secondary_constructor":
             yield from (Named(word, kind, body=child(node, "statements")) for word in keywords(node, "constructor"))
             return
-        if kind == "field" and not child(node, "binding_pattern_kind"):
+        if node.kind() == "class_parameter" and not child(node, "binding_pattern_kind"):
             return  # without `val` or `var` it is only a parameter
         if kind == "class" and keywords(node, "interface", "enum"):
             kind = "type"

@@ -1,6 +1,5 @@
 """Perl."""
 
-
 from rf.symbols.bare_text import at_separator, before
 from rf.symbols.language import Language
 from rf.symbols.line_patterns import BLOCK, DOUBLE_QUOTED, SINGLE_QUOTED, TOP, LinePatterns, Pattern, between
