@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import resource
 import statistics
 import tempfile
 from collections import Counter
@@ -12,7 +13,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.timing import RF, medians, output, row, table
+from bench.timing import RF, output, row, table
 from rf.app.cli.process import environment
 from rf.app.totality import respond
 from rf.core.session import Host
@@ -146,12 +147,27 @@ def ranking(clones: Path, groups: dict[str, tuple[str, ...]] | None = None) -> N
         report(f"**{group}**", together)
 
 
+def cpu_seconds(args: list[str], tree: Path, rounds: int) -> float:
+    """Of rf and its workers together, start-up included."""
+
+    def spent() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    times = []
+    for _ in range(rounds):
+        before = spent()
+        output([RF, *args], tree)
+        times.append(spent() - before)
+    return statistics.median(times)
+
+
 def cost(trees: list[Path], rounds: int) -> None:
-    columns = [f"`content {COMMON_WORD}`, s", *(f"`about '{each}'` / content" for each in TIMED_QUESTIONS)]
+    columns = [f"`content {COMMON_WORD}`, CPU s", *(f"`about '{each}'` / content" for each in TIMED_QUESTIONS)]
     table("The cost of about and map", "Tree", *columns, "`map` / content", "Bytes of the map", "As JSON")
     for tree in trees:
         calls = [["content", COMMON_WORD], *(["about", each] for each in TIMED_QUESTIONS), ["map"]]
-        content, *others = medians({str(call): [[RF, *call]] for call in calls}, tree, rounds).values()
+        content, *others = (cpu_seconds(call, tree, rounds) for call in calls)
         sizes = [len(output([RF, "map", *view], tree)) for view in ([], ["--json"])]
         row(tree.name, content, *(each / content for each in others), *sizes)
 

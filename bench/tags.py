@@ -71,6 +71,8 @@ def _is_definition(tag: Tag) -> bool:
         return False
     if tag.language == "Lua":
         return LUA_FUNCTION.match(tag.text) is not None
+    if tag.language == "Sh":
+        return not tag.name.endswith("=")  # it takes `list=()` for a function
     if tag.language == "OCaml" and tag.kind == "module":
         return tag.name in tag.text  # or else it is the file itself
     if tag.language == "Kotlin" and tag.kind in ("method", "object"):  # it lists a loop's variable as a method

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from rf.symbols.file_names import FILES
-from rf.symbols.guesses import CANDIDATES, candidates, line_role, name_in
+from rf.symbols.guesses import guess_all, likeliest_place, line_role, name_in
 from rf.symbols.languages import language_in, language_of
 
 
@@ -29,14 +29,13 @@ def test_a_fixed_string_is_not_read_as_a_regex():
 
 def test_a_function_is_a_stronger_candidate_than_a_macro_and_a_use_is_none():
     data = b"int f(int);\n#define f(x) x\nint off(void) {\n\tif (f(1)) {\n\t\tf(2);\n}}\nint __a(1) f(int x)\n{\n}\n"
-    assert [data.count(b"\n", 0, at) + 1 for _, at in candidates(data, language_of("a.c"), "f")] == [7, 2]
+    best_first = sorted(guess_all(data, language_of("a.c"), "f"), reverse=True)
+    assert [data.count(b"\n", 0, at) + 1 for _, at in best_first] == [7, 2]
 
 
 def test_calls_do_not_crowd_out_the_definition():
     data = b"  make<T>(x);\n" * 30 + b"export function make<T>(x: T) {}\n"
-    found = candidates(data, language_of("a.ts"), "make")
-    assert len(found) <= CANDIDATES
-    assert found[0][1] == data.rindex(b"make")
+    assert likeliest_place(data, language_of("a.ts"), "make") == data.rindex(b"make")
 
 
 @pytest.mark.parametrize(

@@ -20,10 +20,9 @@ class Mention(NamedTuple):
 
 def mention_in(request: Request, hit: Hit, word: str) -> Mention | None:
     data = texts.whole(request, hit) or b""
-    found = guesses.candidates(data, language_of(hit.name, data) or UNKNOWN, word)
-    if not found:
+    offset = guesses.likeliest_place(data, language_of(hit.name, data) or UNKNOWN, word)
+    if offset is None:
         return None
-    offset = found[0][1]
     start, number = data.rfind(b"\n", 0, offset) + 1, data.count(b"\n", 0, offset) + 1
     line = data[start:].partition(b"\n")[0].removesuffix(b"\r")
     if mask := Masks(request).of(hit):

@@ -139,6 +139,8 @@ class Code:
 
     def _entries_called(self, word: str) -> list[Entry]:
         """Those at the places that look like its definition, or else wherever the word stands."""
+        if self.language.is_data and self._structure_at(0) is None:
+            return []  # it is parsed whole or not at all
         guessed = list(guess_all(self.data, self.language, word))
         entries = self._entries_at([offset for _, offset in guessed])
         is_settled = self._meter.budget is not None or any(strength > MINOR for strength, _ in guessed)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import islice
+from operator import itemgetter
 
 from rf.symbols.language import LIKELY, NEVER, Language
 
-CANDIDATES = 5
 BYTES_BEFORE = 200  # a name further along its line is not being defined
 BYTES_AFTER = 400  # enough to see whether a body follows the parameters
 _NAME = b"\0"
@@ -73,11 +74,13 @@ def places_of(data: bytes, needle: bytes) -> Iterator[int]:
         at = data.find(needle, at + len(needle))
 
 
-def candidates(
-    data: bytes, language: Language, name: str, places: Iterable[int] | None = None
-) -> list[tuple[int, int]]:
-    """(strength, offset of the name) for the few places likeliest to define it, best first."""
-    return sorted(guess_all(data, language, name, places), key=lambda guess: -guess[0])[:CANDIDATES]
+def likeliest_place(data: bytes, language: Language, name: str) -> int | None:
+    """The offset of the name where it looks most like a definition."""
+    found = guess_all(data, language, name)
+    if language.is_data:  # one key is as likely as the next, and there may be millions
+        found = islice(found, 1)
+    best = max(found, key=itemgetter(0), default=None)
+    return best[1] if best else None
 
 
 @cache

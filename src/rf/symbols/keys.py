@@ -43,6 +43,7 @@ class _Document(Reading):
         self._pairs = grammar.pairs.split()
         self._lines = Lines(data)
         self._children: dict[tuple[Span, str], list[Node]] = {}
+        self._entries: dict[Span, Entry | None] = {}  # finding an outer key's last line takes a scan of all it holds
 
     def around(self, offset: int) -> Structure | None:
         if self._root is None:
@@ -103,6 +104,12 @@ class _Document(Reading):
             node = children[index]
 
     def _entry(self, pair: Node, path: list[Entry]) -> Entry | None:
+        span = _span(pair)
+        if span not in self._entries:
+            self._entries[span] = self._new_entry(pair, path)
+        return self._entries[span]
+
+    def _new_entry(self, pair: Node, path: list[Entry]) -> Entry | None:
         key = pair.field("key")
         if key is None:
             return None

@@ -8,8 +8,7 @@ from rf.search.discovery.tally import Tallies, Tally
 
 HALF_WAY = 2.5  # the count at which a term earns half of what its count can
 NAME_COUNT, FOLDER_COUNT, SYMBOL_NAME_COUNT = 8, 5, 5  # a term there counts as so many in the text
-IN_NAME = 0.3
-IN_FOLDER = 0.5  # for a term in any folder of the path, and again if that is the file's own
+IN_PATH = 0.5  # for a term in the name, and again for one in any folder
 PAIR = 0.3  # for each of two terms that stand side by side
 SHARE_OF_NAME = 0.2
 SIZE = 0.04  # a large file does more, though each of its matches says less
@@ -41,7 +40,7 @@ class Relevance:
             in_name, in_folders = term in file.in_name, term in file.in_folders
             count = file.counts[term] / length + NAME_COUNT * in_name + FOLDER_COUNT * in_folders
             if count:
-                in_path = IN_NAME * in_name + IN_FOLDER * (in_folders + (term in file.in_own_folder))
+                in_path = IN_PATH * (in_name + in_folders)
                 score += weight * (saturated(count) + in_path + DEFINED * (term in defined))
         score += PAIR * sum(self.weights[one] + self.weights[other] for one, other in sorted(file.pairs))
         is_asked_for = not self._asking.isdisjoint(file.in_name | file.in_folders)

@@ -30,7 +30,6 @@ class Tally(NamedTuple):
     pairs: frozenset[Pair]
     in_name: frozenset[int]
     in_folders: frozenset[int]
-    in_own_folder: frozenset[int]
     share_of_name: float
 
     @property
@@ -94,7 +93,6 @@ class Tallier(TextScan):
             pairs=pairs,
             in_name=in_name,
             in_folders=self.terms_in_folder(folder),
-            in_own_folder=self.terms_in_folder(folder.rpartition("/")[2]),
             share_of_name=finder.share_of(name) if in_name else 0,
         )
         context.found.append(tally)
