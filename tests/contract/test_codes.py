@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import shlex
 
 import pytest
 from support import run
@@ -10,6 +11,7 @@ from support import run
 from rf.conformance.selfcheck.fixtures import zipped
 from rf.core import codes
 from rf.core.filters import FILTERS
+from rf.search.relations.limits import MOST_TARGETS
 
 # For each code: the call, and the variables, that bring it about.
 CAUSES = {
@@ -42,6 +44,9 @@ CAUSES = {
     "STDIN_IGNORED": "content waiting",
     "PATTERN_HINT": "content max_retry",
     "SCOPE_HINT": "content maxRetry -t c",
+    "VERB_HINT": "content 'several plain words'",
+    "UNPARSED_MENTION": "def twice",
+    "LIMIT_REACHED": "refs often",
     "GLOB_UNUSED": "content twin -g !./one",
     **{row.warning: "content clé$ --history" for row in FILTERS.values()},
     "TRUNCATED": "content twin --limit 1",
@@ -70,6 +75,8 @@ def project(tree):
     tree.write({"broken/ast_grep_py.py": "raise ImportError", "damaged/.git/HEAD": "", "linked": None})
     tree.write({"a.zip": zipped("a", "clé\n" * 50), "a.docx": zipped("word/document.xml", "<p><t>clé</t></p>")})
     tree.write({"../packed/a.pdf": "%PDF-1.7", "../packed/cut.gz": gzip.compress(b"text")[:12]})
+    tree.write({"a.py": "def twice(): 'words, plain and several'", "a.unknown": "function twice() {\n}\n"})
+    tree.write({f"many/m{number}.py": "def often(): ..." for number in range(MOST_TARGETS + 1)})
     os.symlink("../../outside", "linked/out")
     os.mkfifo("fifo")
     return tree
@@ -82,7 +89,7 @@ def test_each_code_has_a_cause_here():
 
 @pytest.mark.parametrize("cause", sorted(set(CAUSES.values())))
 def test_the_call_gives_the_code(project, cause):
-    words = cause.split()
+    words = shlex.split(cause)
     env = dict([words.pop(0).split("=")] if "=" in words[0] else [])
     if "STALE" in words:
         words[-1] = json.loads(run("content", "twin", "--limit", "1", "--json").stdout)["meta"]["pagination"]["cursor"]

@@ -12,6 +12,7 @@ import reference
 from support import PROJECT, call, run
 
 REWRITE = bool(os.environ.get("RF_REWRITE_GOLDEN"))
+BYTES_A_VERB = 3200
 CALLS = {
     "content": ["content", "DB_DSN", "-A", "1"],
     "content-history": ["content", "--history", "legacy_flag"],
@@ -80,7 +81,8 @@ def test_answers_are_the_same_bytes_in_any_folder_with_any_number_of_workers(pro
 
 def test_the_checked_in_contract_is_current_and_small():
     output = run("capabilities", "--json").stdout
-    assert len(output) < 52_000 and len(run("capabilities", "content", "--json").stdout) < 20_000
+    assert len(output) < BYTES_A_VERB * len(json.loads(output)["data"][0]["verbs"])
+    assert len(run("capabilities", "content", "--json").stdout) < 20_000
     check(PROJECT / "contracts/capabilities.json", json.dumps(json.loads(output)["data"][0], indent=1).encode() + b"\n")
 
 

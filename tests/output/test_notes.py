@@ -16,7 +16,7 @@ def project(tree):
 
 
 def test_dependencies_and_other_case_are_one_line(project):
-    notes = "1 file matches; 1 more with -i; 31 more in .venv/ and node_modules/ (--missed).\n"
+    notes = "1 more with -i; 31 more in .venv/ and node_modules/ (--missed).\n"
     assert view("RETRY") == "app.txt\n1:RETRY\n\n" + notes
     envelope = call("content", "RETRY")
     assert len(envelope["data"]) == 11

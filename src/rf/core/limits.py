@@ -6,6 +6,7 @@ MIB = 1024 * KIB
 TIMEOUT_SECONDS = 30
 PAGE_BYTES = 16_000
 PAGE_ROWS = 100
+BROAD_FILES, BROAD_PAGE_BYTES = 1000, 4000
 OWN_ROWS_FIRST = 10
 DEPENDENCY_ROWS = 10
 TEXT_CHARS = 200
@@ -50,6 +51,7 @@ VCS_FOLDERS = (".git", ".hg", ".svn", ".jj")
 
 PUBLISHED: dict[str, tuple[int | list[str], str]] = {
     "timeout": (TIMEOUT_SECONDS, "Seconds for a search (--timeout); the page's lines may take 1 more."),
+    "broad_files": (BROAD_FILES, "Matching files past which the plain view's first page is short."),
     "max_bytes": (PAGE_BYTES, "Bytes printed for a page (--max-bytes)."),
     "page_rows": (PAGE_ROWS, "Rows in a page of JSON (--limit)."),
     "dependency_rows": (DEPENDENCY_ROWS, "Rows from ignored folders on the first page."),

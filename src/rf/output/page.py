@@ -8,6 +8,8 @@ from rf.core.failure import Failure
 from rf.core.findings import Hit
 from rf.core.limits import (
     ALL_LINES,
+    BROAD_FILES,
+    BROAD_PAGE_BYTES,
     DEFINITIONS_BYTES,
     DEPENDENCY_ROWS,
     MOST_PARSED_PAGES,
@@ -57,6 +59,8 @@ class Page:
             if not self.progress.timed_out:
                 raise cursor.conflict()
             self.candidates = []  # part of the rows can't tell where the cursor points
+        if self._opens_a_broad_search():
+            self.budget = min(self.budget, BROAD_PAGE_BYTES)
         self.hits = [hit for _, hit in self.candidates[: self._most_rows()]]
         # Whole bodies, and the lines of a file, are of no use in pieces taken here and there.
         self.in_order = self.pages_everything or bool(
@@ -67,6 +71,13 @@ class Page:
         self.labeller = Labeller(self.request, Masks(self.request), self.parse_budget)
         self.bodies = NO_LIMIT if self.paging.everything else 1  # of the definitions that come first
         self.vetted = {hit.name for hit in islice((h for h in self.hits if h.source.version), HISTORY_COMMANDS)}
+
+    def _opens_a_broad_search(self) -> bool:
+        """Nobody reads on through a thousand files, so the first page need only show how to narrow the search."""
+        paging = self.paging
+        is_asked = paging.cursor or paging.every_line or paging.limit or paging.everything
+        is_usual_page = not is_asked and paging.max_bytes == PAGE_BYTES and not self.answer.session.json
+        return is_usual_page and self.kind is MATCHES and len(self.candidates) > BROAD_FILES
 
     def _most_rows(self) -> int | None:
         if self.paging.limit:
@@ -308,9 +319,13 @@ def _least_bytes(row: Row, entries: list[Entry]) -> int:
 
 
 def _least_row_bytes(row: Row, as_json: bool) -> int:
-    """With its most telling entry alone."""
+    """With its most telling entry alone. The plain view then says so, unless it shows the others."""
     slot = next(layout.in_rounds([row], range(1), most=1))
-    return _weights([row], [slot], as_json)[0]
+    size = _weights([row], [slot], as_json)[0]
+    if as_json:
+        return size
+    others = sum(layout.least_bytes(entry) for at, entry in enumerate(row.excerpt.entries) if at != slot.entry)
+    return size + len("\n") + min(others, len("  (1 of 2 lines shown)"))
 
 
 def _weights(rows: list[Row], slots: list[Slot], as_json: bool) -> list[int]:

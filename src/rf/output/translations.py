@@ -2,7 +2,6 @@
 
 import locale
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from rf.core.findings import Hit
@@ -10,7 +9,11 @@ from rf.core.findings import Hit
 FEWEST_SIBLINGS = 4  # is.js, to.js and id.js are no translations
 # As in de, pt_BR, zh-Hans, es-419 and Android's pt-rBR, between separators.
 LOCALE = re.compile(r"(?<![^/._-])[a-z]{2,3}(?:[_-](?:r?[A-Z]{2}|[A-Z][a-z]{3}|\d{3}|[a-z]{2}))*(?=[/.])")
-SIGNS = re.compile(r"(?i)locale|i18n|l10n|lang|translat|messages|\.lproj/|(?:^|/)values-|\.(?:po|arb|xlf|resx)$")
+ENGLISH = re.compile(r"en(?<![^/._-]en)(?![a-z])")  # with the letters first, it is found far sooner
+SIGNS = (
+    *("locale", "i18n", "l10n", "lang", "translat", "messages", ".lproj/", "/values-"),
+    *(".po\n", ".arb\n", ".xlf\n", ".resx\n"),  # at the end of a path
+)
 LANGUAGES = frozenset(re.split("[_.@]", name)[0] for name in locale.locale_alias)
 
 
@@ -18,15 +21,15 @@ def translated(hits: list[Hit]) -> dict[str, list[Hit]]:
     """By the name of each file in the default locale, its siblings that differ from it only by their locale."""
     by_name = {hit.name: hit for hit in hits}
     groups: dict[tuple[str, str, tuple[str, ...]], dict[str, Hit]] = {}
-    for hit in _with_siblings(hits):
+    for hit in _candidates(hits):
         for before, code, after in _locales_in(hit.name):
             groups.setdefault((before, after, hit.filters), {})[code] = hit
     result: dict[str, list[Hit]] = {}
     taken: set[str] = set()
     for (before, after, _), group in sorted(groups.items(), key=lambda item: -len(item[1])):
         siblings = {code: hit for code, hit in group.items() if hit.name not in taken}
-        english = min((code for code in siblings if re.match("en(?![a-z])", code)), key=_english_first, default=None)
-        is_marked = SIGNS.search(before + after)
+        english = min((code for code in siblings if ENGLISH.match(code)), key=_english_first, default=None)
+        is_marked = _has_sign(before + after)
         known = {code: hit for code, hit in siblings.items() if re.split("[_-]", code)[0] in LANGUAGES}
         if not is_marked:  # then any other short word is more likely a module's name than a rare language
             siblings = known
@@ -39,13 +42,17 @@ def translated(hits: list[Hit]) -> dict[str, list[Hit]]:
     return result
 
 
-def _with_siblings(hits: list[Hit]) -> list[Hit]:
-    """A quick test that few files pass: the locale is in the file's own name, or other folders have that name too."""
-    names = [hit.name.rpartition("/")[2] for hit in hits]
-    counts = Counter(names)
-    return [
-        hit for hit, name in zip(hits, names, strict=True) if counts[name] >= FEWEST_SIBLINGS or LOCALE.search(name)
-    ]
+def _candidates(hits: list[Hit]) -> list[Hit]:
+    """A quick test that few files pass: a translation has a sign in its path, or else an English sibling."""
+    places = [place for hit in hits if ENGLISH.search(hit.name) for place in _locales_in(hit.name)]
+    starts = tuple({before for before, code, _ in places if ENGLISH.match(code)})
+    any_has_sign = _has_sign("\n/".join(hit.name for hit in hits))
+    return [hit for hit in hits if hit.name.startswith(starts) or (any_has_sign and _has_sign(hit.name))]
+
+
+def _has_sign(path: str) -> bool:
+    path = f"/{path.lower()}\n"
+    return any(sign in path for sign in SIGNS)
 
 
 def _locales_in(path: str) -> Iterator[tuple[str, str, str]]:

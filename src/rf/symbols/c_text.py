@@ -47,6 +47,7 @@ MACRO_STATEMENT = (
 TEST_WORDS = (
     r"(?:TEMPLATE_)?TEST_CASE(?:_METHOD|_FIXTURE)?|TEST_SUITE|SCENARIO|SECTION|SUBCASE|(?:AND_)?(?:GIVEN|WHEN|THEN)"
 )
+_TEST_SIGNS = ("TEST_", "SCENARIO", "SECTION", "SUBCASE", "GIVEN", "WHEN", "THEN")
 _TEST = rf'(?P<call>(?:{TEST_WORDS})\s*\((?:[\w:<> ]+,\s*)?"(?P<title> +)"[^{{}};]*\)\s*)\{{'
 # `#if A`, a function's head, `#else`, another head, `#endif`, and one body for both.
 _BRANCH = r"(?:\n(?![ \t]*#)[^\n{}]*+){1,12}?"
@@ -93,13 +94,13 @@ def simplify(text: str, cpp: bool) -> Prepared:
     if "__" in text:
         text = _regex(KNOWN_ATTRIBUTE).sub(lambda found: " " * len(found[0]), text)
     text, tests = _without_tests(text)
-    text = _without_bodies(text)
+    text, bodies = _without_bodies(text)
     text = _regex(MACRO_STATEMENT).sub(lambda found: expand(found, cpp), text)
     for attribute in ATTRIBUTES:
         text = _regex(attribute).sub(blank_group, text)
     # The parser takes one word for a type, and trips over any macro beside it.
     text = _regex(_RETURN_TYPE).sub(lambda found: blank_group(found, "T"), text)
-    return Prepared(text[1:], Places(macros + tests, comments, [], includes))
+    return Prepared(_with_blanks(text, bodies)[1:], Places(macros + tests, comments, [], includes))
 
 
 def blank_group(found: re.Match[str], keep: str = "") -> str:
@@ -123,7 +124,8 @@ def _one_head(found: re.Match[str]) -> str:
 def _without_tests(text: str) -> tuple[str, list[Definition]]:
     """Catch2's and doctest's blocks, which have titles where the parser wants parameters."""
     tests = []
-    for found in _regex(_TEST).finditer(text) if '"' in text else ():
+    may_have_tests = any(sign in text for sign in _TEST_SIGNS)
+    for found in _regex(_TEST).finditer(text) if may_have_tests else ():
         end = closing_brace(text, found.end())
         if end >= 0:
             title = found.start("title") - 1, found.end("title") - 1
@@ -133,12 +135,26 @@ def _without_tests(text: str) -> tuple[str, list[Definition]]:
     return text, tests
 
 
-def _without_bodies(text: str) -> str:
-    """A body defines nothing, and holds most of what doesn't parse, such as `for_each_cpu(c) {`."""
-    parts, done = [], 0
+def _without_bodies(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """A body defines nothing, and holds most of what doesn't parse, such as `for_each_cpu(c) {`.
+
+    Also gives where each was in the shorter text, and its length.
+    """
+    parts, bodies, done, kept = [], [], 0, 0
     while (opener := _regex(_BODY).search(text, done)) and (end := closing_brace(text, opener.end())) >= 0:
-        parts += [text[done : opener.end()], " " * (end - opener.end())]
+        parts.append(text[done : opener.end()])
+        kept += opener.end() - done
+        bodies.append((kept, end - opener.end()))
         done = end
+    return "".join(parts) + text[done:], bodies
+
+
+def _with_blanks(text: str, bodies: list[tuple[int, int]]) -> str:
+    """In place of the bodies, so that all else has its old offset again."""
+    parts, done = [], 0
+    for at, length in bodies:
+        parts += [text[done:at], " " * length]
+        done = at
     return "".join(parts) + text[done:]
 
 

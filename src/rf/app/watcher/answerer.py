@@ -20,6 +20,7 @@ from rf.core.failure import Failure
 from rf.core.limits import MAX_WORKERS, MIB
 from rf.core.request import Request
 from rf.core.session import Host
+from rf.files.formats import code_pages, encodings
 from rf.search.workers.pool import WorkerPool, cores
 
 HEARTBEAT_SECONDS = 0.1
@@ -131,11 +132,18 @@ def _is_repeatable(words: list[str], host: Host) -> bool:
     return call.verb.warm and all(path != "-" and is_shared(host.environment.path(path)) for path in call.paths)
 
 
+def _preload() -> None:
+    """Each worker would else load these for itself, in the middle of a call."""
+    for name in PRELOADED:
+        import_module(name)
+    for name in code_pages.NAMES + code_pages.RARE:
+        encodings.decoder(name)
+
+
 def main(root: str) -> None:
     watcher = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    for name in PRELOADED:
-        import_module(name)
+    _preload()
     gc.freeze()
     gc.set_threshold(200_000)
     answerer = Answerer(root, watcher)

@@ -15,7 +15,7 @@ from rf.search.workers.jobs import TaskContext as TaskContext
 from rf.search.workers.processes import Workers, start_workers
 
 SMALL_WORK = 300  # files; up to here, starting workers costs more than it saves
-SMALL_SHARE = 200  # the same for workers that are already running, since each must compile the pattern
+SMALL_SECONDS = 0.002  # the same for workers that are already running, since each must compile the pattern
 SHORT_TURN, LONG_TURN = 0.002, 0.04  # seconds that a worker goes on before it hands back what is left
 GRACE = 0.25  # seconds past the deadline, before a worker that is stuck inside the engine is killed
 TICK = 0.2
@@ -28,6 +28,11 @@ def _reports_from_here(job: Job[T], tasks: list[Task], progress: Progress) -> It
         report = take_turn(job, tasks, TaskContext(progress.deadline), 0)
         yield report
         tasks = report.tasks
+
+
+def _turn(elapsed: float) -> float:
+    """Others may wait for as long as a turn lasts, so a short job has short ones."""
+    return min(LONG_TURN, 4 * SHORT_TURN + elapsed / 10)
 
 
 def cores() -> int:
@@ -77,9 +82,10 @@ class WorkerPool:
         if plan.heavy:
             self._share(plan, run)
             return run.found
-        job, work = plan.build(*plan.arguments), 0
+        job, work, start = plan.build(*plan.arguments), 0, time.monotonic()
         while queue := run.queue:
-            if queue[-1].heavy or work + len(queue) > (SMALL_SHARE if self._workers else SMALL_WORK):
+            are_ready = self._workers and len(queue) > 1 and time.monotonic() - start > SMALL_SECONDS
+            if queue[-1].heavy or are_ready or work + len(queue) > SMALL_WORK:
                 self._share(plan, run)
                 break
             context: TaskContext[T] = TaskContext(progress.deadline)
@@ -139,7 +145,7 @@ class WorkerPool:
         workers, progress = self._started(plan, run.progress), run.progress
         idle = list(range(self.size))
         outdated: set[int] = set()
-        seen = 0
+        seen, start = 0, time.monotonic()
         while True:
             if plan.successor and any(map(plan.ends_at, run.found[seen:])):
                 plan, outdated = plan.successor, set(range(self.size))
@@ -151,7 +157,7 @@ class WorkerPool:
                 share = 1 if queue[-1].heavy else max(1, min(32, len(queue) // (2 * self.size)))
                 batch = queue[-share:]
                 del queue[-share:]
-                turn = LONG_TURN if len(queue) >= self.size else SHORT_TURN
+                turn = _turn(time.monotonic() - start) if len(queue) >= self.size else SHORT_TURN
                 workers.send(idle.pop(), (batch, progress.deadline, turn))
             if len(idle) == self.size:
                 return

@@ -14,6 +14,8 @@ from typing import IO, Any
 from rf.core.failure import Failure, quoted
 from rf.search.workers.jobs import Plan, Report, TaskContext, take_turn
 
+REPORT_BYTES = 256 * 1024
+
 
 class WorkerError(Exception):
     """A worker met a defect."""
@@ -88,6 +90,15 @@ def _unwrapped(reply: Report[Any] | BaseException) -> Report[Any]:
     return reply
 
 
+def _widen(pipe: int) -> None:
+    """A worker would else wait, with half its report written, until this process has time for it."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with contextlib.suppress(OSError):  # the user's quota is used up
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, REPORT_BYTES)
+
+
 class Forked(Workers):
     def __init__(self) -> None:
         super().__init__()
@@ -97,6 +108,7 @@ class Forked(Workers):
 
     def add(self) -> None:
         (orders_in, orders_out), (reports_in, reports_out), parent = os.pipe(), os.pipe(), os.getpid()
+        _widen(reports_out)
         self.orders.append(open(orders_out, "wb"))
         self.reports.append(open(reports_in, "rb"))
         with open(orders_in, "rb") as orders, open(reports_out, "wb") as reports:
