@@ -1,7 +1,6 @@
 """Draws a follow-up: as a command for a shell, or as a call of an MCP tool."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from rf.app import tool_calls
@@ -70,8 +69,7 @@ def _flag_named(verb: Verb, name: str) -> Flag:
     return own or next(flag for flag in verb_named("content").flags if flag.name == name)
 
 
-@dataclass(frozen=True)
-class ForShell:
+class ForShell(NamedTuple):
     made: CommandLine
     json: bool
 
@@ -86,8 +84,7 @@ class ForShell:
         return prose
 
 
-@dataclass(frozen=True)
-class ForTool:
+class ForTool(NamedTuple):
     made: CommandLine
     environment: Environment
 

@@ -1,7 +1,7 @@
 """What surrounds a call: its host, its settings, and who reads its answer."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from rf.core import limits
@@ -27,8 +27,7 @@ class Host(NamedTuple):
     read_stdin: Callable[[float], bytes | None] | None = None  # waits that long for more; None if none came
 
 
-@dataclass(frozen=True)
-class Config:
+class Config(NamedTuple):
     timeout: float = limits.TIMEOUT_SECONDS
     max_bytes: int = limits.PAGE_BYTES
     max_filesize: int = limits.MAX_FILESIZE
@@ -51,4 +50,4 @@ class Session:
     stats: bool
     typed_chars: int  # of the caller's arguments and values, which a follow-up repeats
     started: float
-    config: Config = Config()
+    config: Config = field(default_factory=Config)

@@ -7,7 +7,6 @@ read here.
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
@@ -27,8 +26,7 @@ class GlobError(Exception):
     """The glob is malformed. The message says how."""
 
 
-@dataclass(frozen=True)
-class Glob:
+class Glob(NamedTuple):
     """One line in the syntax of an ignore file."""
 
     regex: str

@@ -1,7 +1,6 @@
 """The kinds of row that a search's hits make. Each knows its JSON, its plain view, and how it is paged."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from rf.core.findings import Hit
@@ -22,8 +21,7 @@ class Verdicts(NamedTuple):
     many: str
 
 
-@dataclass(frozen=True)
-class RowKind:
+class RowKind(NamedTuple):
     fields: Callable[[Excerpt, list[Entry], Request], Json]
     lines: plain_rows.DrawLines = plain_rows.no_lines  # below the row's heading
     is_read: bool = True  # its file is read again for the page

@@ -2,7 +2,7 @@
 
 import os
 from base64 import b64decode
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from rf.core.request import NO_LIMIT
 from rf.core.result import Json, View
@@ -10,8 +10,7 @@ from rf.output.plain import lead, notes
 from rf.output.style import Style, safe
 
 
-@dataclass(frozen=True)
-class Form:
+class Form(NamedTuple):
     null: bool
     terminal: bool
     paths: bool  # beside counts

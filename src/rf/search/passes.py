@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import IO, NamedTuple
 
@@ -35,8 +34,7 @@ class Content(NamedTuple):
     third_party: bool = False
 
 
-@dataclass(frozen=True)
-class Quest:
+class Quest(NamedTuple):
     """What every pass of one search looks for."""
 
     matcher: Matcher

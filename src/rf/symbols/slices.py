@@ -31,8 +31,7 @@ class Slice(NamedTuple):
         return Slice((start, end), ((start, end),))
 
 
-@dataclass(frozen=True)
-class Layout:
+class Layout(NamedTuple):
     """Regexes for as much of a language as cutting it needs."""
 
     texts: str = ""  # comments and strings, so that no slice starts inside one; empty if only /* */ spans lines

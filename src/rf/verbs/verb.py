@@ -13,8 +13,7 @@ from rf.core.shapes import Flag
 from rf.output.style import Style
 
 
-@dataclass(frozen=True)
-class Arg:
+class Arg(NamedTuple):
     name: str
     help: str
     required: bool = True
@@ -36,8 +35,7 @@ SEARCH_FLAGS = flags.SCOPE + flags.ROWS + habits.GREP_GLOBS + habits.WITHOUT_EFF
 LINE_SEARCH_FLAGS = flags.LINES + SEARCH_FLAGS + flags.LAYOUT + habits.WITHOUT_EFFECT_ON_LINES
 
 
-@dataclass(frozen=True)
-class AsTool:
+class AsTool(NamedTuple):
     """How a verb is offered over MCP."""
 
     # Every conversation pays for the list of tools. With names here, only those flags are listed; all are taken.

@@ -4,7 +4,6 @@ import struct
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, cast
@@ -43,8 +42,7 @@ class Header(NamedTuple):
         return HEADER.size + self.name_size + self.extra_size
 
 
-@dataclass(frozen=True)
-class Archive:
+class Archive(NamedTuple):
     names: list[str]  # of folders and empty files too
     members: list[Part]
     is_whole: bool = True

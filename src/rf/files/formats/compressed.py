@@ -1,7 +1,6 @@
 """Compressed files."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import IO
 
@@ -77,7 +76,7 @@ FORMATS = (
     _format("gzip", decompress.GZIP, (b"\x1f\x8b",), (".gz", ".tgz"), _is_gzip),
     _format("bz2", decompress.BZIP2, (b"BZh",), (".bz2", ".tbz2"), _is_bzip2),
     _format("xz", decompress.XZ, (b"\xfd7zXZ\0",), (".xz", ".txz")),
-    replace(_format("lzma", decompress.LZMA, (b"]\0",), (".lzma",), _is_lzma), is_unmarked=_is_tuned_lzma),
+    _format("lzma", decompress.LZMA, (b"]\0",), (".lzma",), _is_lzma)._replace(is_unmarked=_is_tuned_lzma),
     _format("long zstd", decompress.ZSTANDARD, (ZSTD_FRAME,), (), _has_long_window),
     _format("zstd", decompress.ZSTANDARD, (ZSTD_FRAME, *ZSTD_SKIPPABLE), (".zst", ".zstd")),
 )

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
 from io import BytesIO
 from typing import IO, NamedTuple
 
@@ -78,8 +77,7 @@ def named_apart(parts: Iterable[Part]) -> Iterator[Part]:
         yield part
 
 
-@dataclass(frozen=True)
-class Format:
+class Format(NamedTuple):
     """A kind of file that must be unpacked before it is searched."""
 
     name: str

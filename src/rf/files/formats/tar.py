@@ -6,7 +6,6 @@ long name of any size.
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cache, partial
 from io import BytesIO
 from typing import IO, TYPE_CHECKING, NamedTuple
@@ -77,8 +76,7 @@ FORMAT = Format(
 
 
 def inside(codec: Format) -> Format:
-    return replace(
-        FORMAT,
+    return FORMAT._replace(
         name=f"tar in {codec.name}",
         parts=partial(parts, codec),
         names=partial(names, codec),

@@ -2,8 +2,8 @@
 
 import os
 import re
-from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from rf.core.environment import Environment, slashed
 from rf.core.progress import TimeUp
@@ -47,8 +47,7 @@ class _Rules:
         return None if index < 0 else not self.globs.globs[index].negated
 
 
-@dataclass(frozen=True)
-class _Folder:
+class _Folder(NamedTuple):
     rules: tuple[_Rules, ...]  # in the order in which git asks them
     differs: bool  # from what rg makes of it. Mostly it doesn't, and then no rule need be compiled.
 

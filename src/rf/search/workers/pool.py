@@ -4,7 +4,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from rf.core.progress import Progress
 from rf.core.task import Task
@@ -12,7 +12,9 @@ from rf.search.workers.jobs import Job as Job
 from rf.search.workers.jobs import Plan as Plan
 from rf.search.workers.jobs import Report, take_turn
 from rf.search.workers.jobs import TaskContext as TaskContext
-from rf.search.workers.processes import Workers, start_workers
+
+if TYPE_CHECKING:
+    from rf.search.workers.processes import Workers
 
 SMALL_WORK = 300  # files; up to here, starting workers costs more than it saves
 SMALL_SECONDS = 0.002  # the same for workers that are already running, since each must compile the pattern
@@ -133,8 +135,10 @@ class WorkerPool:
             else:
                 idle.append(turns.popleft())
 
-    def _started(self, plan: Plan[T], progress: Progress) -> Workers:
+    def _started(self, plan: Plan[T], progress: Progress) -> "Workers":
         if self._workers is None:
+            from rf.search.workers.processes import start_workers  # a small search needs none
+
             self._workers = start_workers(self.size, self.start_method)
         progress.workers = self.size
         for worker in range(self.size):
