@@ -36,6 +36,8 @@ WITH_CLOSURES = ("JavaScript", "TypeScript", "PHP", "Kotlin")
 OPENS_LOCALS = re.compile(r"=>|\bfun(?:ction)?\b|^(?!.*\b(?:class|object)\b).*\)[^=]*\{\s*$|^(?:await )?[\w.]+\(")
 # It takes any line of Lua with the word `function` in it for one.
 LUA_FUNCTION = re.compile(r"\s*(?:(?:local +)?function +[\w.:]+|(?:local +)?[\w.]+ *= *function) *\(")
+# It calls the function of `TEST_IMPL(name) {` after the macro.
+MADE_BY_MACRO = re.compile(r"[A-Z]+_[A-Z_\d]+\((\w+)[,)]")
 MINIFIED_LINE_CHARS = 1000
 
 
@@ -54,14 +56,16 @@ def tags_of(project: Path, files: list[str]) -> Iterator[Tag]:
     for listed in ctags(project, files, "--guess-language-eagerly", "--extras=-{anonymous}-{subparser}"):
         file, line = listed["path"], listed["line"]
         *above, text = lines_of(file)[: max(line, 1)]
-        tag = Tag(project, listed["language"], listed["kind"], _as_typed(listed["name"]), file, line, text)
+        tag = Tag(project, listed["language"], listed["kind"], _name_of(listed, text), file, line, text)
         if _is_definition(tag) and not _is_in_function(listed) and not _looks_local(tag, above):
             yield tag
 
 
-def _as_typed(name: str) -> str:
-    """Without the quotes of R and the type parameters of Julia."""
-    return re.sub(r"(?<=\w)\{.*", "", name).strip('"` ')
+def _name_of(listed: dict[str, Any], text: str) -> str:
+    """As one would ask for it: without the quotes of R and the type parameters of Julia."""
+    if listed["language"] == "C" and listed["kind"] == "function" and (made := MADE_BY_MACRO.match(text)):
+        return made[1]
+    return re.sub(r"(?<=\w)\{.*", "", listed["name"]).strip('"` ')
 
 
 def _is_definition(tag: Tag) -> bool:
