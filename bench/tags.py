@@ -26,7 +26,7 @@ NO_DEFINITIONS = {
     "Sh": "heredoc",
 }
 # By language, the keywords that it takes for names.
-KEYWORDS = {"Haskell": ("pattern",), "OCaml": ("open", "end"), "SQL": ("KEY",)}
+KEYWORDS = {"Haskell": ("pattern",), "OCaml": ("open", "end"), "SQL": ("KEY",), "TypeScript": ("symbol", "Symbol")}
 NO_NAME = re.compile(r"\d+|\W+")  # such as its numbers for the items of an array
 # It tells no local variable from others in these, so an indented one counts as local.
 UNSCOPED = ("CMake", "OCaml", "PowerShell", "R", "SCSS", "SQL")
@@ -81,6 +81,8 @@ def _is_definition(tag: Tag) -> bool:
         return tag.name in tag.text  # or else it is the file itself
     if tag.language == "Kotlin" and tag.kind in ("method", "object"):  # it lists a loop's variable as a method
         return re.search(rf"\b(?:fun|object)\b.*{re.escape(tag.name)}", tag.text) is not None
+    if tag.language == "TypeScript" and tag.kind == "alias":  # it lists `import { type Name }` too
+        return re.search(rf"\btype {re.escape(tag.name)} *[=<]", tag.text) is not None
     if tag.language in WITH_CLOSURES:  # of `const a: module.Type`, it lists the module
         return "require(" not in tag.text and f": {tag.name}." not in tag.text
     return True

@@ -203,6 +203,12 @@ def test_a_companion_object_is_found_and_qualifies_no_member(tree):
     assert found("Factory") + found("create") == [("a.kt", "Cart.Factory"), ("a.kt", "Cart.create")]
 
 
+def test_a_selector_does_not_come_before_a_field_of_the_language_that_uses_the_name(tree):
+    tree.write({"a.css": "code { color: red }\n", "b.ts": "interface Issue {\n  code: string;\n}\n"})
+    tree.write({"c.ts": "log(issue.code);\n"})
+    assert found("code") == [("b.ts", "Issue.code"), ("a.css", "code")]
+
+
 def test_a_key_or_a_test_hides_no_definition_of_a_dependency(tree):
     tree.write({".ignore": "node_modules\n", "node_modules/a.js": "function dayjs() {}\n"})
     tree.write({"package.json": '{"dependencies": {"dayjs": "1"}}', "a.test.js": 'it("dayjs", () => {});\n'})

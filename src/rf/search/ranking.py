@@ -19,7 +19,7 @@ class Claim(IntEnum):
     """How well a file answers "where is this name defined?"."""
 
     STRONG = 0
-    WEAK = 1  # a field, or a guess that is seldom right
+    WEAK = 1  # a field or a selector, or a guess that is seldom right
     NONE = 2  # a key or a test's title only leads among the files of its kind
 
 
@@ -70,7 +70,7 @@ def claim_of(hit: Hit) -> Claim:
     rank = hit.definition_rank
     if rank is None or rank > Rank.FIELD:
         return Claim.NONE
-    return Claim.WEAK if rank == Rank.FIELD else Claim.STRONG
+    return Claim.WEAK if rank in (Rank.RULE, Rank.FIELD) else Claim.STRONG
 
 
 @cache
