@@ -139,6 +139,8 @@ REQUIRED_KEYS = {
     "syntax": "hidden_by",
     "files": "hidden_by",
     "why": "tracked",
+    "install": "action",
+    "hook": "additionalContext",
     "doctor": "versions",
     "watch": "folder",
     "capabilities": "contract_version",

@@ -45,6 +45,8 @@ CAUSES = {
     "GLOB_UNUSED": "content twin -g !./one",
     **{row.warning: "content clé$ --history" for row in FILTERS.values()},
     "TRUNCATED": "content twin --limit 1",
+    "ENTRY_KEPT": "install cursor --dry-run",
+    "STEP_NEEDED": "install claude --dry-run",
     "CONFIG_MISSING": "RF_CONFIG=absent doctor",
     "IGNORE_MODE": "doctor ../outside",
 }
@@ -70,6 +72,7 @@ def project(tree):
     tree.write({"broken/ast_grep_py.py": "raise ImportError", "damaged/.git/HEAD": "", "linked": None})
     tree.write({"a.zip": zipped("a", "clé\n" * 50), "a.docx": zipped("word/document.xml", "<p><t>clé</t></p>")})
     tree.write({"../packed/a.pdf": "%PDF-1.7", "../packed/cut.gz": gzip.compress(b"text")[:12]})
+    tree.write({".cursor/mcp.json": '{"mcpServers": {"rf": {}}}'})
     os.symlink("../../outside", "linked/out")
     os.mkfifo("fifo")
     return tree

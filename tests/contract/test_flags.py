@@ -113,6 +113,7 @@ EFFECTS = {
 }
 # For each other verb, calls that between them come to every one of its flags.
 OTHER_CALLS = {
+    "install": ["install claude"],
     "watch": ["watch --stop"],
     "robot-docs": ["robot-docs guide"],
     "conformance": ["conformance --only exit.1.usage"],

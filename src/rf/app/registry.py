@@ -22,6 +22,8 @@ SEARCHES = {
     "why": "rf.verbs.why",
 }
 SET_UP = {
+    "install": "rf.app.verbs.install",
+    "hook": "rf.app.verbs.hook",
     "doctor": "rf.app.verbs.doctor",
     "watch": "rf.app.verbs.watch",
     "capabilities": "rf.app.verbs.capabilities",

@@ -39,6 +39,8 @@ def respond(argv: Sequence[str], host: Host) -> Output:
         raise
     except BaseException as error:  # a panic in a Rust library is no Exception
         failure = dashed.corrected(as_failure(error), verb, rest, host)
+    if call and call.verb.fails_silently and not call.session.json:
+        return Output(b"", "", 0)
     result = envelope.failed(_with_checked_correction(failure, call, host))
     if call:
         return _output(envelope.build(call.session, _request_id(call), result), call.session.json)

@@ -69,6 +69,8 @@ WARNINGS = {
     **{row.warning: WarningCode(f"Matching files are {row.state}.") for row in FILTERS.values()},
     "LIMIT_REACHED": WarningCode("A limit of refs or calls was reached.", "a limit was reached"),
     "TRUNCATED": WarningCode("This page leaves out rows or lines."),
+    "ENTRY_KEPT": WarningCode("install left what it didn't write."),
+    "STEP_NEEDED": WarningCode("What the user must do after install."),
     "CONFIG_MISSING": WarningCode("The config file doesn't exist."),
     "IGNORE_MODE": WarningCode("A .gitignore has no effect outside a work tree."),
 }

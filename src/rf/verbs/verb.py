@@ -59,6 +59,7 @@ class Verb:
     related: tuple[str, ...] = ()
     limits: Mapping[str, tuple[int, str]] = field(default_factory=dict)  # its own, each with its meaning
     mutates: bool = False
+    fails_silently: bool = False  # without --json, since an error would disturb the program that runs it
     tool: AsTool | None = None
     warm: bool = False  # a watcher may answer it
     scans: bool = False  # it reads every file, so the MCP server starts a watcher for it

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import stat
+from functools import partial
 from typing import Literal
 
 from rf.core.failure import Failure, quoted
@@ -10,6 +11,7 @@ from rf.files.disk import is_within
 
 Action = Literal["create", "overwrite", "keep"]
 ELSEWHERE = "Move it away, or name another folder."
+USUAL_MODE = 0o666  # less the umask
 
 
 def plan(folder: str, files: dict[str, bytes]) -> dict[str, Action]:
@@ -46,7 +48,7 @@ def _holds(path: str, content: bytes) -> bool:
         return file.read(len(content) + 1) == content
 
 
-def write(folder: str, files: dict[str, bytes]) -> None:
+def write(folder: str, files: dict[str, bytes], new_mode: int = USUAL_MODE) -> None:
     """No file is replaced until all are on disk, so a full disk leaves the old plugin whole. A link is replaced too."""
     drafts: dict[str, str] = {}
     path = folder
@@ -55,7 +57,8 @@ def write(folder: str, files: dict[str, bytes]) -> None:
             path = os.path.join(folder, name)
             os.makedirs(os.path.dirname(path), exist_ok=True)
             drafts[path] = f"{path}.{os.urandom(6).hex()}.tmp"
-            with open(drafts[path], "xb") as file:
+            with open(drafts[path], "xb", opener=partial(os.open, mode=new_mode)) as file:
+                _copy_rights(path, drafts[path])
                 file.write(content)
         for path, draft in drafts.items():
             os.replace(draft, path)
@@ -66,3 +69,13 @@ def write(folder: str, files: dict[str, bytes]) -> None:
         for draft in drafts.values():
             with contextlib.suppress(OSError):
                 os.unlink(draft)
+
+
+def _copy_rights(path: str, draft: str) -> None:
+    if not os.path.isfile(path) or os.path.islink(path):
+        return
+    status = os.stat(path)
+    if hasattr(os, "chown"):
+        with contextlib.suppress(OSError):  # only root may give a file away
+            os.chown(draft, status.st_uid, status.st_gid)
+    os.chmod(draft, stat.S_IMODE(status.st_mode))

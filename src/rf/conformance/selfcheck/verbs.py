@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from importlib import metadata
 
+import orjson
+
 from rf.conformance.selfcheck import discovery, oracles, relations
 from rf.conformance.selfcheck.fixtures import DSN, SYNTAX, Search, call
 from rf.conformance.selfcheck.lab import Checks, Lab, files, succeeded
@@ -140,6 +142,17 @@ def _watch(lab: Lab) -> Json:
     return started
 
 
+def _hook(lab: Lab) -> Json:
+    event = {
+        "hook_event_name": "PostToolUse",
+        "cwd": str(lab.tree("project")),
+        "tool_name": "Grep",
+        "tool_input": {"pattern": "DB_DSN", "glob": ".env*"},
+        "tool_response": {"numFiles": 0},
+    }
+    return lab.answer(call("project", "hook"), orjson.dumps(event))
+
+
 def _asking(search: Search) -> Callable[[Lab], Json]:
     return lambda lab: lab.answer(search)
 
@@ -156,6 +169,8 @@ ANSWERS: dict[str, Callable[[Lab], Json]] = {
     "syntax": _syntax,
     "files": _files,
     "why": _why,
+    "install": _asking(call("export", "install", "claude", "codex", "--hook")),
+    "hook": _hook,
     "doctor": _asking(call("project", "doctor")),
     "watch": _watch,
     "capabilities": _capabilities,

@@ -1,6 +1,5 @@
 """Reads tsconfig.json and package.json, as far as they say where imports lead."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -8,12 +7,10 @@ from typing import Any
 
 import orjson
 
+from rf.core import jsonc
 from rf.symbols.resolvers.project import Project, folder_of, folders_above, join
 
 MOST_EXTENDED = 10
-_STRING = rb'("(?:[^"\\]|\\.)*")'
-_COMMENT = re.compile(_STRING + rb"|//[^\n]*|/\*.*?\*/", re.DOTALL)
-_LAST_COMMA = re.compile(_STRING + rb"|,(?=\s*[\]}])")
 _CONFIGS = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")
 
 
@@ -64,9 +61,7 @@ class Manifests:
         """With comments and last commas allowed. One that is missing or broken says nothing."""
         data = (self.project.read(path) or b"") if self.project.is_file(path) else b""
         try:
-            return mapping(
-                orjson.loads(_LAST_COMMA.sub(rb"\1", _COMMENT.sub(rb"\1", data.removeprefix(b"\xef\xbb\xbf"))))
-            )
+            return mapping(orjson.loads(jsonc.strict(data.decode("utf-8-sig", "replace"))))
         except orjson.JSONDecodeError:
             return {}
 

@@ -1,0 +1,1 @@
+"""What `rf hook` does after a client's own search."""

@@ -1,0 +1,1 @@
+"""What `rf install` writes in the settings of an agent's client."""
