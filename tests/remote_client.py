@@ -56,7 +56,7 @@ def running_fixture():
 
 def broken_rules(server):
     """By the specification's schema and prose, and not by rf's table. Each rule has its check's name."""
-    schema = json.loads((PROJECT / "tests/plugin/schemas/mcp.schema.json").read_text())
+    schema = json.loads((PROJECT / "tests/app/plugin/schemas/mcp.schema.json").read_text())
     validator = jsonschema.Draft202012Validator({"$defs": schema["$defs"], "$ref": "#/$defs/server"})
     url, headers = urlsplit(server["url"]), server["headers"]
     rules = {

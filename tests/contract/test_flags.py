@@ -114,6 +114,7 @@ EFFECTS = {
 # For each other verb, calls that between them come to every one of its flags.
 OTHER_CALLS = {
     "install": ["install claude"],
+    "hook": ["hook"],
     "watch": ["watch --stop"],
     "robot-docs": ["robot-docs guide"],
     "conformance": ["conformance --only exit.1.usage"],

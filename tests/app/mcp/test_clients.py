@@ -56,6 +56,8 @@ def test_without_roots_it_is_the_named_project_and_then_the_servers_own(tree, mo
         ({"dir_path": "src", "include": "*.py", "-B": 1}, "src -g *.py -B1"),
         ({"-C": 1, "head_limit": 1, "-i": None}, "-C1 --limit 1"),
         ({"output_mode": "files_with_matches", "head_limit": 0}, "-l"),
+        ({"-i": "true", "-A": "1", "offset": 0, "type_not": '["txt"]'}, "-i -A1 -T txt"),
+        ({"include_pattern": "*.py", "names_only": True, "total_max_matches": 1}, "-g *.py -l --limit 1"),
         ({"output_mode": "count", "path": "docs", "paths": ["src"]}, "src -c"),
     ],
 )

@@ -17,6 +17,7 @@ from support import RF, VERBS, call, error, processes_in, run
 
 import rf
 from rf.app.mcp import tools
+from rf.app.registry import SEARCHES
 from rf.core.schemas import ENVELOPE
 
 PROJECT = {
@@ -55,13 +56,15 @@ def listed(*flags):
 
 @pytest.mark.parametrize("mode", STYLES)
 def test_each_tool_gives_the_envelope_and_the_plain_view_of_the_cli(tree, mode):
-    tree.init().write(PROJECT)
+    tree.init().write(PROJECT | {"src/app.py": "def start():\n    stop()\ndef stop(): ...\n"})
     cases = [
         ("content", {"pattern": "db_dsn", "ignore_case": True, "context": 1}, "db_dsn -i -C 1"),
         ("syntax", {"pattern": "connect($A)", "lang": "python", "paths": ["src"]}, "connect($A) src --lang python"),
         ("outline", {"paths": ["src"], "limit": 1}, "src --limit 1"),
         ("about", {"question": "connections", "function_context": True}, "connections -W"),
         ("map", {"path": "src"}, "src"),
+        ("refs", {"name": "url"}, "url"),
+        ("calls", {"name": "start", "depth": 2}, "start --depth 2"),
         ("files", {"name": "env", "hidden": False, "unrestricted": 1}, "env -u"),
         ("why", {"file": ".env", "regexp": ["DB_DSN"]}, ".env -e DB_DSN"),
     ]
@@ -69,7 +72,7 @@ def test_each_tool_gives_the_envelope_and_the_plain_view_of_the_cli(tree, mode):
     async def scenario(client):
         assert client.protocol_version == STYLES[mode]
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == "content about map def outline show syntax files why".split()
+        assert [tool.name for tool in tools] == list(SEARCHES)
         assert all(tool.annotations.read_only_hint for tool in tools)
         for tool, arguments, words in cases:
             result = await client.call_tool(tool, {"cwd": str(tree.root), **arguments})
@@ -89,8 +92,8 @@ def test_every_kind_of_fault_is_an_error_envelope_and_the_server_lives_on(tree, 
     faults = [
         ("content", good | {"ignorecase": True}, "UNKNOWN_FLAG", "Use ignore_case."),
         ("content", good | {"paths": ["-"]}, "INVALID_INPUT", "Name a file"),
-        ("content", good | {"path": "src"}, "UNKNOWN_FLAG", "Use paths."),
-        ("content", good | {"-C": 2}, "UNKNOWN_FLAG", "Use context."),
+        ("content", good | {"pathes": "src"}, "UNKNOWN_FLAG", "Use paths."),
+        ("content", good | {"-w": True}, "UNKNOWN_FLAG", "Use word_regexp."),
         ("why", good | {"file": ".env"}, "UNKNOWN_FLAG", "Use regexp."),
         ("content", good | {"reveal": True}, "UNKNOWN_FLAG", "--allow-reveal"),
         ("content", good | {"file": ["patterns"]}, "UNKNOWN_FLAG", "no argument 'file'"),
@@ -163,7 +166,9 @@ def test_an_agent_can_page_from_the_text_alone_and_reveal_where_that_is_allowed(
         arguments, texts = {"cwd": str(tree.root), "pattern": "needle", "limit": 2, "max_bytes": 1500}, []
         while arguments:
             texts.append((await client.call_tool("content", arguments)).content[0].text)
-            more = re.search(r"this call again, with (.+)\n\Z", texts[-1])
+            more = re.search(r"this call again, with (.+?)( and no cursor)?\n\Z", texts[-1])
+            if more and more[2]:
+                del arguments["cursor"]
             arguments = more and arguments | json.loads(f"{{{more[1]}}}")
         assert [re.findall(r"(?m)^\d\.txt", text) for text in texts[:2]] == [["0.txt", "1.txt"], ["2.txt"]]
         assert '"every_line": true' in texts[1]
@@ -277,10 +282,11 @@ def test_a_search_that_is_killed_is_an_error_envelope(tree, stuck):
     assert result["isError"] and "killed by signal 9" in result["structuredContent"]["errors"][0]["message"]
 
 
-def test_the_tool_list_is_under_10000_bytes_with_everything_on():
-    tools = listed("--probe", "--allow-reveal")
-    paid_for = [{key: tool[key] for key in ("name", "description", "inputSchema")} for tool in tools.values()]
-    assert "probe" in tools and len(json.dumps(paid_for)) < 10_000
+def test_the_released_tools_are_under_10000_bytes_with_everything_on():
+    """A program's list keeps every argument that was ever listed. For a model's, see test_clients.py."""
+    tools, released = listed("--probe", "--allow-reveal"), "content def outline show syntax files why probe".split()
+    paid_for = [{key: tools[name][key] for key in ("name", "description", "inputSchema")} for name in released]
+    assert len(json.dumps(paid_for)) < 10_000
     for tool in tools.values():
         jsonschema.Draft202012Validator.check_schema(tool["inputSchema"])
 

@@ -11,8 +11,9 @@ from support import VERBS
 
 from rf.app import tool_calls
 from rf.app.mcp import tools
+from rf.app.registry import SEARCHES
 
-FLAG = r"(?<![\w'-])--?[a-zA-Z]|\brf (content|def|outline|show|files|syntax|why)"
+FLAG = r"(?<![\w'-])--?[a-zA-Z]|\brf (" + "|".join(SEARCHES) + r")\b"
 
 
 def text_of(tool, **given):
@@ -125,7 +126,7 @@ def test_the_notes_name_arguments(tree):
     tree.init().write({".gitignore": "node_modules/\n", "node_modules/a.js": "needle\n", "upper": "NEEDLE\n"})
     tree.write({"a.txt": "needle\n", ".env": "needle=hunter2\n"})
     text = text_of("content", pattern="needle")
-    assert "1 more with ignore_case: true; 1 more in node_modules/ (missed: true)" in text
+    assert "1 more with ignore_case: true; also node_modules/a.js." in text
     assert "only a server started with --allow-reveal shows them" in text
     assert text_of("why", file=".env") == "rg doesn't list .env: hidden.\n"
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import PurePath
 
 from rf.app.hook import greps
 from rf.app.hook.greps import Doubt, Grep
@@ -44,9 +45,13 @@ def _command(script: str) -> Grep:
 
 
 def _claudes_command(script: str, cwd: str) -> Grep:
-    """Its shell keeps the folder, so the event's is the one after any `cd`."""
+    """After a command that exits 0 its shell stays where `cd` led, and that is the event's folder."""
     grep = _command(script)
-    return grep if os.path.isabs(grep.folder) else grep._replace(folder=cwd)
+    folder = PurePath(grep.folder)
+    if ".." in folder.parts:
+        raise Doubt
+    has_moved = PurePath(cwd).parts[-len(folder.parts) :] == folder.parts
+    return grep._replace(folder="") if has_moved else grep
 
 
 def _claudes_grep(given: Json) -> Grep:

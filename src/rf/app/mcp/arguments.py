@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+import orjson
 from jsonschema import Draft202012Validator
 
 from rf.app.mcp.grep_arguments import translated
@@ -34,6 +35,8 @@ def checked(tool: Tool, given: Json) -> Json:
             raise _unknown(tool, name)
         if value is None:
             continue
+        if name not in given or name not in tool.input_schema["properties"]:
+            value = _unquoted(value, properties[name])
         if properties[name]["type"] == "array" and isinstance(value, str):
             value = [value]
         arguments[name] = value
@@ -52,6 +55,17 @@ def checked(tool: Tool, given: Json) -> Json:
             remedy = f"Give {name}. {properties[name]['description']}"
             raise Failure("MISSING_ARGUMENT", f"{name} is missing.", remedy)
     return arguments
+
+
+def _unquoted(value: Any, schema: Schema) -> Any:
+    """No listed schema tells a client the type of this argument, so it may send `true` or `3` as a string."""
+    if not isinstance(value, str) or "string" in _each(schema["type"]):
+        return value
+    try:
+        parsed = orjson.loads(value)
+    except orjson.JSONDecodeError:
+        return value
+    return parsed if Draft202012Validator(schema).is_valid(parsed) else value
 
 
 def _unknown(tool: Tool, name: str) -> Failure:

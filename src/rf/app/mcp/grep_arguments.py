@@ -8,10 +8,15 @@ from rf.core.result import Json
 # The first of these that a tool has is what the name means.
 SYNONYMS = {
     "path": ("paths", "targets", "file"),
-    "dir_path": ("paths",),
+    "dir_path": ("paths", "path"),
     "include": ("glob",),
     "include_pattern": ("glob",),
     "head_limit": ("limit",),
+    "total_max_matches": ("limit",),
+    "max_matches_per_file": ("max_count",),
+    "names_only": ("files_with_matches",),
+    "after": ("after_context",),
+    "before": ("before_context",),
     "-i": ("ignore_case",),
     "-o": ("only_matching",),
     "-A": ("after_context",),
@@ -29,8 +34,8 @@ def translated(given: Json, accepted: Container[str]) -> Json:
         synonym = next((each for each in SYNONYMS.get(name, ()) if each in accepted), None)
         if name in accepted:
             own[name] = value
-        elif name == "-n" or (name == "head_limit" and value == 0):  # lines are always numbered, and 0 is no limit
-            continue
+        elif name == "-n" or (name in ("head_limit", "offset") and value in (0, "0")):
+            continue  # lines are always numbered, and 0 is no limit
         elif name == "output_mode" and "count" in accepted:
             meant |= _output_mode(value)
         elif synonym:

@@ -10,15 +10,17 @@ from rf.app.hook.greps import Doubt
 from rf.core.limits import MIB
 from rf.core.result import Json, Result
 from rf.core.schemas import STRING, record
+from rf.core.shapes import Flag
 from rf.output.style import Style
 from rf.verbs.verb import Call, Verb
 
 SECONDS = 2
+NO_LIMIT = 24 * 60 * 60
 EVENT_BYTES = MIB  # an event that tells of no output is far smaller
 
 
 def run(call: Call) -> Result:
-    deadline = call.session.started + SECONDS
+    deadline = call.session.started + (call.value("timeout", SECONDS) or NO_LIMIT)
     # The last three are for an event of another shape than the clients send today.
     with contextlib.suppress(Doubt, LookupError, TypeError, ValueError):
         event = orjson.loads(_stdin(call, deadline))
@@ -53,6 +55,9 @@ def plain(envelope: Json, style: Style) -> str:
 VERB = Verb(
     name="hook",
     summary="Read a client's event on stdin, and name the files that its empty grep missed.",
+    flags=(
+        Flag("timeout", "", f"Be silent after this long; default {SECONDS}, 0 for no limit.", "seconds", "SECONDS"),
+    ),
     examples=("rf hook --json",),
     related=("rf install",),
     row=record({"hookEventName": STRING, "additionalContext": STRING}),

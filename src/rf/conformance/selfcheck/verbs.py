@@ -150,7 +150,7 @@ def _hook(lab: Lab) -> Json:
         "tool_input": {"pattern": "DB_DSN", "glob": ".env*"},
         "tool_response": {"numFiles": 0},
     }
-    return lab.answer(call("project", "hook"), orjson.dumps(event))
+    return lab.answer(call("project", "hook", "--timeout", "0"), orjson.dumps(event))
 
 
 def _asking(search: Search) -> Callable[[Lab], Json]:
