@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from support import PROJECT, Tree, filters
@@ -33,12 +34,23 @@ def test_an_installed_rf_searches_without_rg_or_git(tree, tmp_path, source):
     pip("--python", programs / "python", "install", "--no-compile", package)
     shutil.rmtree(copy)
 
-    def rf(*args):
-        return subprocess.run([programs / "rf", *args], env={"PATH": str(programs)}, capture_output=True).stdout
+    def rf(*args, stdin=b""):
+        env = {"PATH": str(programs), "HOME": str(Path.home())}
+        return subprocess.run([programs / "rf", *args], env=env, input=stdin, capture_output=True).stdout
 
     tree.init().write({".gitignore": "b.py\n", "a.py": "needle()", "b.py": "needle()"})
     for args in (["content", "needle", "-t", "py"], ["syntax", "needle()", "--lang", "python"]):
         assert filters(json.loads(rf(*args, "--json"))) == {"a.py": [], "b.py": ["ignore"]}
     assert rf("robot-docs", "guide") == (PROJECT / "docs/agent-guide.md").read_bytes()
     assert json.loads(rf("plugin", "export", "out", "--json"))["ok"]
+    installed = json.loads(rf("install", "claude", "codex", "--hook", "--json"))
+    assert [row["action"] for row in installed["data"]] == ["create"] * 6
+    assert "needs the MCP SDK" in installed["warnings"][0]["msg"]
+    assert "rf content" in (tree.root / ".claude/skills/rf-search/SKILL.md").read_text()
+    assert json.loads((tree.root / ".mcp.json").read_text())["mcpServers"]["rf"]["command"] == "rf"
+    rf("install", "cursor", "--scope", "user")
+    assert json.loads((Path.home() / ".cursor/mcp.json").read_text())["mcpServers"]["rf"]["command"] == f"{programs}/rf"
+    event = {"hook_event_name": "PostToolUse", "cwd": str(tree.root), "tool_name": "Bash", "tool_response": ""}
+    event |= {"tool_input": {"command": "rg NEEDLE a.py"}}
+    assert b"a.py:1 (other case)" in rf("hook", "--timeout", "0", stdin=json.dumps(event).encode())
     assert json.loads(rf("mcp", "--json"))["errors"][0]["exit_code"] == 3

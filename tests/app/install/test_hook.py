@@ -21,6 +21,7 @@ def project(tree, monkeypatch):
     tree.init().write({".gitignore": ".env\n*.local\nnode_modules/\n", ".env": "# local\nDB_DSN=hunter2\n"})
     tree.write({"src/api.local": "get(API_URL) $5\n", "src/a.py": "visible = MaxRetry\n", "../outside/.a": "far\n"})
     tree.write({"node_modules/a.js": "theirs\n", "a.gz": gzip.compress(b"packed\n" * 50)})
+    tree.write({".agents/skills/rf-search/SKILL.md": "rf content DB_DSN\n"})
     os.symlink("../outside", "door")
     return tree
 

@@ -30,6 +30,7 @@ GEMINI_SETTINGS = {
 }
 CODEX_SETTINGS = """
 check_for_update_on_startup = false
+mcp_optional_startup_grace_ms = 30000
 model = "mock"
 model_provider = "mock"
 model_providers.mock = {{ name = "mock", base_url = "{url}" }}
@@ -47,8 +48,9 @@ CONVERSATIONS = {
             NEXT_PAGE,
             ("Grep", {"pattern": "DB_DSN"}),
             ("Bash", {"command": "cd src && rg -n API_URL"}),
+            ("Bash", {"command": "cd src && grep -r api_url . | head"}),
         ],
-        ["-p", "Search.", "--allowedTools", "mcp__rf,Grep,Bash(rg *)", "--permission-mode", "default"],
+        ["-p", "Search.", "--allowedTools", "mcp__rf,Grep,Bash(rg *),Bash(grep *)", "--permission-mode", "default"],
     ),
     "gemini": (
         mock_model.google,
@@ -88,7 +90,9 @@ def set_up(tree, name, url, *flags):
         ".gemini/trustedFolders.json": json.dumps({str(tree.root): "TRUST_FOLDER"}),
     }
     Tree(Path.home()).write(settings)
-    call("install", name, *flags)
+    for row in call("install", name, *flags)["data"]:
+        if row["part"] == "hook":  # on a busy machine its two seconds may not do
+            Path(row["file"]).write_text(Path(row["file"]).read_text().replace("rf hook", "rf hook --timeout 0"))
     env = {key: os.environ[key] for key in ("HOME", "PATH")} | VARIABLES
     env |= {"ANTHROPIC_BASE_URL": url, "GOOGLE_GEMINI_BASE_URL": url}
 
@@ -104,7 +108,7 @@ def set_up(tree, name, url, *flags):
 def test_the_client_lists_the_server(tree, name, scope):
     with mock_model.serving(mock_model.anthropic, []) as (url, _):
         listing = set_up(tree, name, url, "--scope", scope)("mcp", "list")
-    assert re.search(r"rf +mcp --text", listing) and re.search(r"(?i)\b(connected|enabled)", listing), listing
+    assert re.search(r"rf +mcp --text", listing) and re.search(r"(?i)(?<!dis)(connected|enabled)", listing), listing
 
 
 @pytest.mark.parametrize("name", CONVERSATIONS)
@@ -113,11 +117,17 @@ def test_a_model_calls_a_tool_follows_its_next_and_hears_from_the_hook(tree, nam
     with mock_model.serving(wire, calls) as (url, requests):
         printed = set_up(tree, name, url, "--hook")(*words)
     assert requests, printed
-    Path(f"/tmp/setup-{name}.json").write_text(json.dumps([printed, requests]))  # DEBUG
     heard = mock_model.texts_in(requests[-1])
     assert "rf-search" in heard and "hunter2" not in heard
     assert re.findall(r"needle in (\w)", heard) == ["a", "b", "c"], printed
-    assert re.findall(r"skipped (\S+) \(ignored\)", heard) == [
-        "db.local:2",
-        "api.local:1" if name == "claude" else "src/api.local:1",
-    ]
+    assert re.findall(r"skipped (\S+) \(ignored\)", heard) == ["db.local:2", "src/api.local:1"], printed
+    if name == "claude":  # whose shell has stayed in src
+        assert "grep skipped api.local:1 (ignored, other case)" in heard
+
+
+def test_claude_code_takes_the_server_from_the_lean_plugin(tree):
+    with mock_model.serving(mock_model.anthropic, []) as (url, _):
+        claude = set_up(tree, "claude", url, "--dry-run")
+        call("plugin", "export", "../plugin", "--lean")
+        listing = claude("--plugin-dir", "../plugin", "mcp", "list")
+    assert re.search(r"plugin:rf:rf.* Connected", listing), listing

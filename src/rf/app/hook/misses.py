@@ -6,6 +6,7 @@ import sys
 import orjson
 
 from rf.app.hook.greps import Doubt, Grep
+from rf.app.install.clients import SKILL_NAME
 from rf.conformance import process
 from rf.core.environment import Environment
 from rf.core.filters import FILTERS
@@ -40,6 +41,7 @@ def _search(grep: Grep, folder: str, environment: Environment, seconds: float) -
     """In a process of its own, which can be ended on time. -P keeps the project's modules out of it."""
     command = [sys.executable, "-P", "-m", "rf", "content", "--json", "--no-symbols", "--max-count=1", *grep.flags]
     command += [f"--skip={name}" for name in sorted(OPAQUE)] + [f"--limit={FILES_NAMED + 1}"]
+    command += [f"--glob=!**/skills/{SKILL_NAME}/"]  # its examples aren't the project's
     command += [f"--regexp={pattern}" for pattern in grep.patterns]
     done = process.run([*command, "--", *grep.paths], env=environment.variables, cwd=folder, timeout=seconds)
     if done.exit_code:

@@ -8,6 +8,7 @@ from rf.core import shell
 from rf.core.environment import Environment
 from rf.core.result import Json
 
+SKILL_NAME = "rf-search"  # among a user's skills, the plugin's `search` would say too little
 SERVER_ARGS = ["mcp", "--text"]
 HOOK_SECONDS = 10  # rf hook ends itself much sooner
 
@@ -44,6 +45,7 @@ class Client(NamedTuple):
     also_jsonc: bool = False  # its file may end in .jsonc
     project_approval: str = ""  # what the user must do before it starts a project's server
     hook_approval: str = ""
+    advice: str = ""  # on its server, in either scope
 
     def server(self, program: str) -> Json:
         if self.one_command_list:
@@ -76,6 +78,8 @@ CLIENTS = {
             hook=Hook(File(".codex/hooks.json", "CODEX/hooks.json"), "PostToolUse", "Bash", HOOK_SECONDS),
             project_approval="Trust this project when Codex asks.",
             hook_approval="Trust the hook in Codex, under /hooks.",
+            advice="Codex waits one second for a server. Set mcp_optional_startup_grace_ms = 5000 in its config.toml,"
+            " or a first request may lack rf.",
         ),
         Client(
             "gemini",
@@ -85,7 +89,7 @@ CLIENTS = {
             user_mark="GEMINI/",
             traits={},
             hook=Hook(_GEMINI_SETTINGS, "AfterTool", "grep_search|run_shell_command", HOOK_SECONDS * 1000),
-            project_approval="Trust this folder when Gemini CLI asks.",
+            advice="Gemini CLI starts servers only in a folder that you trust.",
         ),
         Client(
             "opencode",

@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from rf.app.install import skill
-from rf.app.install.clients import CLIENTS, Client
+from rf.app.install.clients import CLIENTS, SKILL_NAME, Client
 from rf.app.install.configs import HookEntry, ServerEntry
 from rf.app.install.drafts import Drafts
 from rf.app.install.scope import Place, Scope
@@ -78,7 +77,7 @@ class Plan:
         return place.extended("c") if has_jsonc else place
 
     def _skill_place(self, client: Client) -> Place:
-        return self.scope.place(client.skills).extended(f"/{skill.NAME}/SKILL.md")
+        return self.scope.place(client.skills).extended(f"/{SKILL_NAME}/SKILL.md")
 
     def _entry(self, client: Client, part: str, place: Place) -> Entry:
         draft = self.drafts.of(place)

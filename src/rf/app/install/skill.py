@@ -2,17 +2,16 @@
 
 import re
 
+from rf.app.install.clients import SKILL_NAME
 from rf.app.install.configs import State
 from rf.app.install.drafts import Draft
 from rf.core.digests import digest
-
-NAME = "rf-search"  # among a user's skills, the plugin's `search` would say too little
 
 
 class SkillEntry:
     def __init__(self, draft: Draft, text: str) -> None:
         self.draft = draft
-        self.text = _signed(re.sub(r"(?m)^name: .*", f"name: {NAME}", text, count=1))
+        self.text = _signed(re.sub(r"(?m)^name: .*", f"name: {SKILL_NAME}", text, count=1))
 
     def state(self) -> State:
         text = self.draft.text.replace("\r\n", "\n")  # as git may have checked it out

@@ -79,10 +79,10 @@ def _steps_left(call: Call, scope: Scope, rows: list[Json]) -> Iterator[str]:
         yield "rf isn't on PATH, where clients will look for it. Put it there, or use --scope user."
     for row in rows:
         client = CLIENTS[row["client"]]
-        server_approval = client.project_approval if isinstance(scope, ProjectScope) else ""
-        approval = {"server": server_approval, "hook": client.hook_approval}.get(row["part"])
-        if approval and row["action"] in ("create", "update"):
-            yield approval
+        approval = client.project_approval if isinstance(scope, ProjectScope) else ""
+        steps = {"server": [approval, client.advice], "hook": [client.hook_approval], "skill": []}
+        if row["action"] in ("create", "update"):
+            yield from filter(None, steps[row["part"]])
 
 
 def plain(envelope: Json, style: Style) -> str:
