@@ -18,6 +18,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("rf")
+SETTINGS = ("GIT_", "RF_", "XDG_", "RIPGREP_", "CLAUDE_", "CODEX_", "GEMINI_")
 RIPGREP = oracle.ripgrep()  # before HOME is replaced, since micromamba's settings are there
 
 
@@ -25,7 +26,7 @@ RIPGREP = oracle.ripgrep()  # before HOME is replaced, since micromamba's settin
 def isolated(tmp_path_factory, monkeypatch):
     """An empty home, no settings of the user's, and this environment's programs first on PATH."""
     for name in list(os.environ):
-        if name.startswith(("GIT_", "RF_", "XDG_", "RIPGREP_")) or name in ("NO_COLOR", "SOURCE_DATE_EPOCH"):
+        if name.startswith(SETTINGS) or name in ("NO_COLOR", "SOURCE_DATE_EPOCH"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.setenv("XDG_RUNTIME_DIR", os.environ["HOME"])  # where watchers are looked for

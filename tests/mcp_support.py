@@ -34,7 +34,7 @@ def session(scenario, *flags, mode="auto", cwd=None, env=None, **client_options)
 
 def child_output(tool, given, variables, json=False):
     """What the server's child prints for a call, without the seconds that a server takes to start."""
-    offered = tools.offered(tools.Settings(root="/"))[tool]
+    offered = tools.offered(tools.Settings(root="/", text=True))[tool]
     surroundings = host(json=json)
     surroundings.environment.variables.update(variables)
     return respond(arguments.words(offered.verb, arguments.checked(offered, given)), surroundings)

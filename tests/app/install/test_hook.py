@@ -15,9 +15,7 @@ LOCAL = "skipped src/api.local:1 (ignored), where the pattern matches."
 
 
 @pytest.fixture(autouse=True)
-def project(tree, monkeypatch):
-    monkeypatch.delenv("CLAUDE_PROJECT_DIR", raising=False)
-    monkeypatch.delenv("GEMINI_PROJECT_DIR", raising=False)
+def project(tree):
     tree.init().write({".gitignore": ".env\n*.local\nnode_modules/\n", ".env": "# local\nDB_DSN=hunter2\n"})
     tree.write({"src/api.local": "get(API_URL) $5\n", "src/a.py": "visible = MaxRetry\n", "../outside/.a": "far\n"})
     tree.write({"node_modules/a.js": "theirs\n", "a.gz": gzip.compress(b"packed\n" * 50)})

@@ -56,7 +56,7 @@ def listed(*flags):
 
 @pytest.mark.parametrize("mode", STYLES)
 def test_each_tool_gives_the_envelope_and_the_plain_view_of_the_cli(tree, mode):
-    tree.init().write(PROJECT | {"src/app.py": "def start():\n    stop()\ndef stop(): ...\n"})
+    tree.init().write(PROJECT | {"app.py": "def start():\n    stop()\ndef stop(): ...\n"})
     cases = [
         ("content", {"pattern": "db_dsn", "ignore_case": True, "context": 1}, "db_dsn -i -C 1"),
         ("syntax", {"pattern": "connect($A)", "lang": "python", "paths": ["src"]}, "connect($A) src --lang python"),

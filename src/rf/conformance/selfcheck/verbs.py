@@ -147,10 +147,12 @@ def _hook(lab: Lab) -> Json:
         "hook_event_name": "PostToolUse",
         "cwd": str(lab.tree("project")),
         "tool_name": "Grep",
-        "tool_input": {"pattern": "DB_DSN", "glob": ".env*"},
+        "tool_input": {"pattern": "DB_DSN="},
         "tool_response": {"numFiles": 0},
     }
-    return lab.answer(call("project", "hook", "--timeout", "0"), orjson.dumps(event))
+    answer = lab.answer(call("project", "hook", "--timeout", "0"), orjson.dumps(event))
+    demand(".env:2" in answer["meta"]["headline"], "the ignored file isn't named")
+    return answer
 
 
 def _asking(search: Search) -> Callable[[Lab], Json]:
