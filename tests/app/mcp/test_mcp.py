@@ -47,7 +47,11 @@ def names(envelope):
 
 
 def explained(tool, words):
-    return run(tool, *words.split(), *([] if tool == "why" else ["--explain"])).stdout.decode()
+    """With the headline, which a verb without --explain leaves out of its rows' view."""
+    explain = ["--explain" for flag in VERBS[tool].flags if flag.name == "explain"]
+    text, meta = run(tool, *words.split(), *explain).stdout.decode(), call(tool, *words.split())["meta"]
+    lacks_headline = "pagination" in meta and meta["headline"] not in text.splitlines()
+    return f"{text}\n{meta['headline']}\n" if lacks_headline else text
 
 
 def listed(*flags):
