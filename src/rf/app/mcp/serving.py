@@ -184,8 +184,10 @@ def _text(answer: Json) -> str:
     if answer["ok"] and answer["meta"]["verb"] == tools.PROBE:
         return envelope.dumps(answer["data"][0]).decode()
     verb = verb_named(name) if (name := answer["meta"]["verb"]) in MODULES else ROOT
-    text = render.plain(answer, verb.plain, Style()) + render.errors(answer)
     pagination = answer["meta"].get("pagination", {})
+    if pagination and not any(flag.name == "explain" for flag in verb.flags):
+        answer = answer | {"commands": []}  # the view would say that they show what rg misses
+    text = render.plain(answer, verb.plain, Style()) + render.errors(answer)
     if not pagination.get("next_command"):
         return text
     timed_out = any(entry["code"] == "TIMEOUT" for entry in answer["warnings"])
