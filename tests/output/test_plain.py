@@ -19,7 +19,7 @@ def on_a_terminal(*args, stream="stdout", **options):
 def test_matches_are_grouped_as_rg_groups_them(tree, ripgrep):
     tree.write({"a.txt": "1\nneedle\n3\n4\n5\n6\nneedle\nneedle\n9\n", "b/c.txt": "needle\n"})
     theirs = shell("rg --no-config --heading -n --sort path -C1 needle </dev/null")
-    assert run("content", "-C1", "needle").stdout == theirs + b"\n2 files match.\n"
+    assert run("content", "-C1", "needle").stdout == theirs
 
 
 def test_colour_is_for_a_terminal_unless_no_color(tree):
@@ -82,7 +82,7 @@ def test_a_long_search_shows_progress_on_a_terminal_only(tree):
             file.truncate(1 << 40)
     args = ("content", "needle", "--max-filesize", "0", "--timeout", "1.5")
     assert b"searching" in on_a_terminal(*args, stream="stderr")
-    assert run(*args).stderr == b""
+    assert run(*args).stderr == b"rf: incomplete, as time ran out; --timeout 0 searches on.\n"
 
 
 @pytest.mark.parametrize("verb", VERBS.values(), ids=VERBS)

@@ -242,6 +242,10 @@ def test_show_gives_a_file_a_range_or_a_symbol(project, target, first, count):
     assert (row["line"], row["lines"]) == (first, CART.splitlines()[first - 1 : first - 1 + count])
 
 
+def test_a_range_that_runs_past_the_end_gives_what_there_is(project):
+    assert call("show", "cart.py:12-99")["data"][0]["lines"] == CART.splitlines()[11:]
+
+
 def test_show_reads_what_a_search_reads_and_pages_it(tree):
     lines = [f"line {number}" for number in range(20_000)]
     tree.write({"a:1!.log.gz": gzip.compress("\n".join(lines).encode("utf-16")), "empty": ""})
@@ -265,7 +269,7 @@ def test_show_reads_a_commit_and_masks_it_as_history(tree):
     ("target", "code", "offered"),
     [
         ("cart.py:0", "INVALID_INPUT", "RATE 2-2"),
-        ("cart.py:12-99", "INVALID_INPUT", "Cart.clear 11-12"),
+        ("cart.py:98-99", "INVALID_INPUT", "Cart.clear 11-12"),
         ("cart.py:9-6", "INVALID_INPUT", "Cart.total 6-9"),
         ("cart.py:totl", "PATH_NOT_FOUND", "Nearest: Cart.total 6-9"),
         ("two.py:f", "AMBIGUOUS_NAME", "A.f 2-2, B.f 4-4"),

@@ -17,6 +17,8 @@ from rf.search.order import OPAQUE
 from rf.verbs.request.paths import is_inside_root
 
 FILES_NAMED = 5
+# Dependencies would use up the time, and the skill's examples would match.
+NEVER_THE_PROJECTS = ("node_modules", "site-packages", f"**/skills/{SKILL_NAME}")
 PROJECT_VARIABLES = ("GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR")
 
 
@@ -41,7 +43,7 @@ def _search(grep: Grep, folder: str, environment: Environment, seconds: float) -
     """In a process of its own, which can be ended on time. -P keeps the project's modules out of it."""
     command = [sys.executable, "-P", "-m", "rf", "content", "--json", "--no-symbols", "--max-count=1", *grep.flags]
     command += [f"--skip={name}" for name in sorted(OPAQUE)] + [f"--limit={FILES_NAMED + 1}"]
-    command += [f"--glob=!**/skills/{SKILL_NAME}/"]  # its examples aren't the project's
+    command += [f"--glob=!{name}/" for name in NEVER_THE_PROJECTS]
     command += [f"--regexp={pattern}" for pattern in grep.patterns]
     done = process.run([*command, "--", *grep.paths], env=environment.variables, cwd=folder, timeout=seconds)
     if done.exit_code:
