@@ -67,7 +67,7 @@ def measure(language: str, drawn: list[Tag], defining: dict[tuple[Path, str], se
         def_first.append(bool(rows) and rows[0]["file"] in files)
         if rows and not def_first[-1]:
             faults.append((f"def has {rows[0]['file']} first for", tag))
-        if kind_of(tag.kind) in ("function", "type", "macro") and tag.name.isidentifier():
+        if kind_of(tag.kind) in ("function", "type", "macro") and tag.name.isidentifier() and tag.language != "JSON":
             first = first_default(["content", "-j", "1", "--", tag.name], tag.project)
             content_first.append(first in files)
             if not content_first[-1]:

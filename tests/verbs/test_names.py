@@ -209,6 +209,11 @@ def test_a_selector_does_not_come_before_a_field_of_the_language_that_uses_the_n
     assert found("code") == [("b.ts", "Issue.code"), ("a.css", "code")]
 
 
+def test_a_title_in_one_kind_of_document_hides_none_in_another(tree):
+    tree.write({"a.md": "# Contributing\n", "b.rst": "Contributing\n============\n"})
+    assert sorted(found("Contributing")) == [("a.md", "Contributing"), ("b.rst", "Contributing")]
+
+
 def test_a_key_or_a_test_hides_no_definition_of_a_dependency(tree):
     tree.write({".ignore": "node_modules\n", "node_modules/a.js": "function dayjs() {}\n"})
     tree.write({"package.json": '{"dependencies": {"dayjs": "1"}}', "a.test.js": 'it("dayjs", () => {});\n'})

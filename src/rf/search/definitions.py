@@ -20,7 +20,7 @@ from rf.symbols import guesses, spelling
 from rf.symbols.catalog import NOTEBOOK
 from rf.symbols.language import LIKELY, MINOR
 from rf.symbols.languages import language_of, may_have_symbols
-from rf.symbols.symbol import Budget, Symbol
+from rf.symbols.symbol import Budget, Rank, Symbol
 from rf.symbols.unknown import UNKNOWN
 
 GUESS_EFFORT = 4
@@ -144,13 +144,17 @@ def confirmed(search: Runner, hits: list[Hit], beside: Sequence[Hit] = ()) -> Co
     hits = with_late_guesses(search, hits)
     hits = by_promise(hits, hits)
     found = _parsed(search, [hit for hit in hits if hit.guess > MINOR and not is_data(hit)])
-    if all(map(ranking.is_minor, found.hits)):  # a definition in a form that no guess knows
+    if all(map(_is_minor_or_heading, found.hits)):  # a definition in a form that no guess knows
         unguessed = [hit for hit in hits if not hit.guess and language_of(hit.name) and not is_data(hit)]
         found = found.joined(_parsed(search, unguessed[:CONFIRMED_FILES]))
     if beside:
         return found._replace(hits=[hit for hit in found.hits if not ranking.is_minor(hit)])
     found = found.joined(_fields_and_tests(search, hits, found))
     return found.joined(_keys(search, hits, found))
+
+
+def _is_minor_or_heading(hit: Hit) -> bool:
+    return ranking.is_minor(hit) or hit.definition_rank == Rank.HEADING
 
 
 def _fields_and_tests(search: Runner, hits: list[Hit], found: Confirmed) -> Confirmed:
