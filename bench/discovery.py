@@ -157,7 +157,7 @@ def cpu_seconds(args: list[str], tree: Path, rounds: int) -> float:
     times = []
     for _ in range(rounds):
         before = spent()
-        output([RF, *args], tree)
+        output([RF, *args, "--timeout", "0"], tree)
         times.append(spent() - before)
     return statistics.median(times)
 
@@ -168,7 +168,7 @@ def cost(trees: list[Path], rounds: int) -> None:
     for tree in trees:
         calls = [["content", COMMON_WORD], *(["about", each] for each in TIMED_QUESTIONS), ["map"]]
         content, *others = (cpu_seconds(call, tree, rounds) for call in calls)
-        sizes = [len(output([RF, "map", *view], tree)) for view in ([], ["--json"])]
+        sizes = [len(output([RF, "map", "--timeout", "0", *view], tree)) for view in ([], ["--json"])]
         row(tree.name, content, *(each / content for each in others), *sizes)
 
 

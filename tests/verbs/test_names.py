@@ -204,9 +204,9 @@ def test_a_companion_object_is_found_and_qualifies_no_member(tree):
 
 
 def test_a_selector_does_not_come_before_a_field_of_the_language_that_uses_the_name(tree):
-    tree.write({"a.css": "code { color: red }\n", "b.ts": "interface Issue {\n  code: string;\n}\n"})
-    tree.write({"c.ts": "log(issue.code);\n"})
-    assert found("code") == [("b.ts", "Issue.code"), ("a.css", "code")]
+    tree.write({"a.css": ".code { color: red }\n", "b.ts": "interface Issue {\n  code: string;\n}\n"})
+    tree.write({"c.ts": "log(issue.code);\n", "a.html": "<style>\ncode {}\n.note code {}\n</style>\n"})
+    assert found("code") == [("b.ts", "Issue.code"), ("a.css", ".code"), ("a.html", "code")]
 
 
 def test_a_title_in_one_kind_of_document_hides_none_in_another(tree):

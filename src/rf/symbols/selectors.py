@@ -92,7 +92,6 @@ class Sheet:
     ) -> Symbol:
         """Its signature never has a value, which may be long or secret."""
         line, name_line = self.lines.at(span[0]), self.lines.at(name_span[0])
-        is_plain = kind != "rule" or re.fullmatch(_ONE_NAME, name)
         symbol = Symbol(
             name=name,
             kind=kind,
@@ -102,10 +101,17 @@ class Sheet:
             signature=signature or self._text(name_span),
             outer_lines=outer_lines,
             signature_end_line=name_line + self.data.count(b"\n", *name_span),
-            rank=int(_RANKS[kind] if is_plain else Rank.FIELD),  # `.btn` comes before `.nav .btn:hover`
+            rank=int(_rank_of_selector(name) if kind == "rule" and not signature else _RANKS[kind]),
         )
         self.entries.append(Entry(symbol, span, name_span, is_label=not name.startswith("--")))
         return symbol
+
+
+def _rank_of_selector(selector: str) -> Rank:
+    """`.btn` comes before `.nav .btn:hover`. An element such as `code` is no name of the project's."""
+    if not re.fullmatch(_ONE_NAME, selector):
+        return Rank.FIELD
+    return Rank.RULE if selector[0] in SIGILS else Rank.KEY
 
 
 def _nested(outer: str, selector: str) -> str:
@@ -120,5 +126,5 @@ def is_selected(symbol: Symbol, name: str) -> bool:
         return True
     without_arguments = re.sub(r"\([^()]*\)|\[[^\[\]]*\]|(?<!\\)::?[\w-]+", "", symbol.name)
     subject = re.split(r"[\s>+~]+", without_arguments.strip())[-1]
-    parts = [part.replace("\\", "") for part in re.findall(rf"[{SIGILS}]?(?:[\w-]|\\.)+", subject)]
-    return name == subject or name in parts or any(part[0] in SIGILS and part[1:] == name for part in parts)
+    parts = [part.replace("\\", "") for part in re.findall(rf"[{SIGILS}](?:[\w-]|\\.)+", subject)]
+    return any(name in (subject, part, part[1:]) for part in parts)

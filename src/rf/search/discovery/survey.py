@@ -19,7 +19,7 @@ from rf.search.discovery.text_scan import Context, Reach, TextScan, scan
 from rf.search.pipeline import Search
 
 GUIDE_NAMES = "README|AGENTS|CLAUDE|ARCHITECTURE|CONTRIBUTING|HACKING"
-GUIDE = re.compile(rf"(?i)({GUIDE_NAMES})(\\.(md|markdown|rst|txt|adoc|asciidoc))?")
+GUIDE = re.compile(rf"(?i)({GUIDE_NAMES})(\.(md|markdown|rst|txt|adoc|asciidoc))?")
 GUIDE_BYTES = 8 * KIB
 MANIFEST_BYTES = 256 * KIB
 MAIN_FUNCTIONS = {
