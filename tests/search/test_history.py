@@ -317,7 +317,7 @@ def test_a_move_is_told_from_a_removal_and_comes_after_it(tree):
         ("edited.py", "src/other.py"),
         ("same.py", "src/same.py"),
     ]
-    assert b"moved to src/same.py" in run("content", "--history", "needle").stdout
+    assert b"moved to src/same.py" in run("content", "--history", "needle", "--all").stdout
 
 
 def test_of_files_that_are_alike_each_moves_to_its_own_name(tree):

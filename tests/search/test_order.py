@@ -76,7 +76,7 @@ def test_a_worktree_inside_its_repository_is_a_copy_that_comes_last_and_is_maske
     assert files() == ["z.txt", "listed/z.txt", ".agents/one/notes", ".agents/one/z.txt"]
     assert (third_party(), envelope["meta"]["default_files"]) == (set(files()[1:]), 2)
     assert envelope["data"][2]["masked"]
-    assert run("content", "needle").stdout == b"z.txt\n1:needle\n\n1 file matches; 3 more in worktrees (--all).\n"
+    assert run("content", "needle").stdout == b"z.txt\n1:needle\n\n3 more in worktrees (--all).\n"
 
 
 def test_a_token_is_masked_by_its_looks_in_the_projects_ignored_files_alone(tree):
