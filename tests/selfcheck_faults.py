@@ -191,6 +191,7 @@ FAULTS = {
     "envelope.hint.scope": loses_warning("SCOPE_HINT"),
     "envelope.incomplete.timeout": ignores("though TIMEOUT is due", "--timeout", 1),
     "envelope.incomplete.unreadable": claims_complete("UNREADABLE"),
+    "envelope.incomplete.limit": claims_complete("LIMIT_REACHED", "refs"),
     "envelope.incomplete.damaged": loses_warning("DAMAGED_SKIPPED"),
     "envelope.incomplete.not-decoded": claims_complete("NOT_DECODED"),
     "envelope.incomplete.lfs": loses_warning("NOT_CHECKED_OUT"),

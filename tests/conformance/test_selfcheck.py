@@ -80,7 +80,8 @@ def test_every_warning_that_makes_an_answer_incomplete_has_a_check(monkeypatch):
 
 
 def test_it_checks_the_executable_that_is_running(tmp_path):
-    script = "from rf import __main__, totality\ntotality.envelope.digest = lambda _: '0' * 16\n__main__.main()\n"
+    script = "from rf import __main__\nfrom rf.output import envelope\n"
+    script += "envelope.digest = lambda _: '0' * 16\n__main__.main()\n"
     patched = program(tmp_path, "patched", f"#!{sys.executable}\n{script}")
     done = subprocess.run(
         ["./patched", "conformance", "--only", "envelope.data-hash"], cwd=patched.parent, capture_output=True

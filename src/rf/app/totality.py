@@ -9,6 +9,7 @@ from rf.app.calls import call_of
 from rf.app.cli import dashed, help
 from rf.app.cli.commands import RF, ROOT
 from rf.app.cli.parse import parse
+from rf.app.registry import SEARCHES
 from rf.core import TOOL_VERSION
 from rf.core.digests import fingerprint
 from rf.core.failure import Failure, as_failure
@@ -86,7 +87,8 @@ def _run(call: Call) -> Result:
     if environment.base:
         paths.check_folder(environment)
     envelope.fixed_time(environment)
-    engine_for(environment)
+    if call.verb.name in SEARCHES:
+        engine_for(environment)
     call.session = replace(call.session, config=config.load(environment, call.value("config")))
     call.if_dashed = dashed.meant(call)
     if environment.get("RF_FAULT") in (call.verb.name, call.verb.name.split()[0]):

@@ -16,5 +16,5 @@ def about(lab: Lab) -> Json:
 def project_map(lab: Lab) -> Json:
     answer = lab.answer(call("code", "map"))
     expect("meta.languages", answer["meta"]["languages"], {"Python": 4})
-    expect("the core files", [row["file"] for row in answer["data"] if row["role"] == "core"], ["cart.py", "tax.py"])
+    expect("the files", [name for name in files(answer) if name.endswith(".py")], ["cart.py", "tax.py"])
     return answer

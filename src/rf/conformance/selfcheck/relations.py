@@ -1,9 +1,10 @@
 """`refs` and `calls`: that a namesake is told apart, that no use is lost, and that a chain is found."""
 
 from rf.conformance.selfcheck import fixtures, oracles
-from rf.conformance.selfcheck.lab import Checks, Lab
+from rf.conformance.selfcheck.lab import Checks, Lab, incomplete
 from rf.conformance.selfcheck.verdicts import expect
 from rf.core.result import Json
+from rf.search.relations.limits import MOST_TARGETS
 
 CHECKS = Checks()
 TREE = "relations"
@@ -59,3 +60,11 @@ def chain(lab: Lab) -> str:
     steps = [(each["depth"], each["callee"]["name"]) for row in calls(lab)["data"] for each in row["matches"]]
     expect("the chain", steps, [(1, "Door.close"), (2, "latch")])
     return "--to keeps the calls that lead to its goal, and no other"
+
+
+@CHECKS.add("envelope.incomplete.limit")
+def limit(lab: Lab) -> str:
+    oracles.need_ast_grep_library()
+    fixtures.write(lab.tree("namesakes"), {f"m{n}.py": "def often(): ...\n" for n in range(MOST_TARGETS + 1)})
+    incomplete(lab.answer(fixtures.call("namesakes", "refs", "often")), "LIMIT_REACHED")
+    return "a name with more definitions than rf follows is incomplete, with LIMIT_REACHED"
