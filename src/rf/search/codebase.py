@@ -25,6 +25,12 @@ def is_bulk_data(request: Request, hit: Hit) -> bool:
     return is_data(hit) and (hit.kind == GENERATED or texts.is_larger(request, hit, BULK_DATA_BYTES))
 
 
+def _is_outermost(symbol: Symbol, name: str) -> bool:
+    """Of a symbol that answers to the name: whether the name starts at the top of its file."""
+    owner, dot, _ = name.partition(".")
+    return symbol.kind != "test" and (symbol.name.startswith(owner + dot) if dot else symbol.name == name)
+
+
 class Codebase:
     """Reads a file when it is first asked about, and parses only as much as each question needs.
 
@@ -60,7 +66,7 @@ class Codebase:
         for cut in range(1, len(parts)):
             if not found and self._is_in_module(hit, code, parts[:cut]):
                 inner = ".".join(parts[cut:])
-                found = [each for each in code.definitions(inner) if each.name == inner and each.kind != "test"]
+                found = [each for each in code.definitions(inner) if _is_outermost(each, inner)]
         return found
 
     def all_definitions(self, hit: Hit, name: str) -> list[tuple[str | None, Symbol]]:
