@@ -214,6 +214,12 @@ def test_a_title_in_one_kind_of_document_hides_none_in_another(tree):
     assert sorted(found("Contributing")) == [("a.md", "Contributing"), ("b.rst", "Contributing")]
 
 
+def test_keys_are_no_namesakes_beside_one_in_code(tree):
+    tree.write({"a.py": "class App:\n    def push(self): pass\n", "ci.yml": "on:\n  push: {}\n"})
+    hint = warnings(call("def", "Request.push"))["PATTERN_HINT"]
+    assert [each["file"] for each in hint["matches"]] == ["a.py"]
+
+
 def test_a_key_or_a_test_hides_no_definition_of_a_dependency(tree):
     tree.write({".ignore": "node_modules\n", "node_modules/a.js": "function dayjs() {}\n"})
     tree.write({"package.json": '{"dependencies": {"dayjs": "1"}}', "a.test.js": 'it("dayjs", () => {});\n'})

@@ -12,6 +12,7 @@ from rf.symbols.languages import language_of
 from rf.symbols.symbol import Budget, Symbol
 
 BULK_DATA_BYTES = 128 * KIB
+KEYS_A_FILE = 5  # that `def` gives without --all
 FILES_KEPT = 300  # a page comes back to each of its files for further lines
 
 
@@ -62,7 +63,8 @@ class Codebase:
         code = self.code(hit, member)
         if code is None:
             return []
-        found, parts = code.definitions(name), name.replace("::", ".").split(".")
+        most_keys = None if self.request.paging.everything else KEYS_A_FILE + 1  # one more shows that there are more
+        found, parts = code.definitions(name, most_keys), name.replace("::", ".").split(".")
         for cut in range(1, len(parts)):
             if not found and self._is_in_module(hit, code, parts[:cut]):
                 inner = ".".join(parts[cut:])

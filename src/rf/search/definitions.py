@@ -13,7 +13,7 @@ from rf.files.formats.table import FIRST_BYTES
 from rf.match.regex import Engine, Regex, engine_for
 from rf.match.regex.tree import Text
 from rf.search import ranking, texts
-from rf.search.codebase import Codebase, is_bulk_data, is_data
+from rf.search.codebase import KEYS_A_FILE, Codebase, is_bulk_data, is_data
 from rf.search.order import OPAQUE
 from rf.search.workers.pool import Job, TaskContext
 from rf.symbols import guesses, spelling
@@ -26,7 +26,6 @@ from rf.symbols.unknown import UNKNOWN
 GUESS_EFFORT = 4
 # Without --all, a name's fields and tests are looked for in this many files, and its keys in that many.
 FIELD_FILES, KEY_FILES = 200, 10
-KEYS_A_FILE = 5
 NO_GUESS = (0, 0)
 
 T = TypeVar("T")

@@ -1,6 +1,7 @@
 """One file's symbols, extracted only as far as each question needs."""
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
 
@@ -78,12 +79,14 @@ class Code:
         start = len(self.data) - len(rest.lstrip(b" \t"))
         return _innermost_owner(self._overlapping(start, self._line_end(start)))
 
-    def definitions(self, name: str) -> list[Symbol]:
+    def definitions(self, name: str, most_keys: int | None = None) -> list[Symbol]:
         """The definitions of `name`, `Outer.name` or `Outer::name`, best first."""
         word = spelling.word_of(name)
         is_word = word.isidentifier() and not self.language.ignores_case
-        entries = self._entries_called(word) if is_word else self._all_entries
-        wanted = [each for each in entries if each.is_definition and self.language.answers_to(each.symbol, name)]
+        called = self._keys_called if self.language.is_data else self._entries_called
+        entries = called(word) if is_word else self._all_entries
+        answers = (each for each in entries if each.is_definition and self.language.answers_to(each.symbol, name))
+        wanted = list(islice(answers, most_keys if self.language.is_data else None))
         return sorted(set(self._list(wanted)), key=lambda symbol: (symbol.rank, symbol.name_line, symbol.name))
 
     def outline(self) -> list[Symbol]:
@@ -137,10 +140,14 @@ class Code:
                 symbols.append(entry.symbol)
         return symbols
 
+    def _keys_called(self, word: str) -> Iterator[Entry]:
+        """One at a time, since a lock file has thousands. Such a file is parsed whole or not at all."""
+        if self._structure_at(0) is not None:
+            for place in places_of(self.data, word.encode()):
+                yield from self._entries_at([place])
+
     def _entries_called(self, word: str) -> list[Entry]:
         """Those at the places that look like its definition, or else wherever the word stands."""
-        if self.language.is_data and self._structure_at(0) is None:
-            return []  # it is parsed whole or not at all
         guessed = list(guess_all(self.data, self.language, word))
         entries = self._entries_at([offset for _, offset in guessed])
         is_settled = self._meter.budget is not None or any(strength > MINOR for strength, _ in guessed)

@@ -36,6 +36,7 @@ def for_name(search: Search, meaning: Meaning) -> list[Hint]:
         own = spelling.split(near[0].symbol.name)[1]
         message = f"Nothing called {quoted(owner)} has {quoted(word)}. These are only its namesakes."
         namesakes = [each for each in near if spelling.split(each.symbol.name)[1] == own]
+        namesakes = [each for each in namesakes if each.symbol.kind != "key"] or namesakes
         return [_to_definition(search, message, own, namesakes)]
     if not rows.hits:
         return hints.for_scope(search, rows)
