@@ -29,7 +29,7 @@ def main() -> None:
     parser.add_argument("--refresh", action="store_true", help="ask the compiler again")
     parser.add_argument("--sample", type=int, default=200, help="definitions of each kind")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--kind", choices=("function", "method"), action="append")
+    parser.add_argument("--kind", choices=quality.KINDS, action="append")
     parser.add_argument("--misses", action="store_true", help="list where rf and the compiler disagree")
     parser.add_argument("--cost", type=int, default=0, help="definitions on which to compare bytes and time instead")
     options = parser.parse_args()

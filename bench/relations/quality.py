@@ -19,6 +19,7 @@ from rf.search.workspace import Workspace
 
 COLUMNS = ("Project", "Kind", "Definitions", "True uses", "`certain` is right", "True uses that are `certain`")
 COLUMNS += ("True uses shown", "`certain` where the compiler can't tell", "Other `possible` lines")
+KINDS = {"function": "Functions and classes", "method": "Methods", "field": "Fields"}
 SHOWN_MISSES = 3  # of one definition and kind
 
 
@@ -97,7 +98,7 @@ def run(project: Path, truth: Truth, kinds: list[str], size: int, seed: int) -> 
         counts = tally.counts
         row(
             project.name,
-            "Functions and classes" if kind == "function" else "Methods",
+            KINDS[kind],
             len(definitions),
             counts["shown"] + counts["lost"],
             tally.percent("right", "right", "wrong"),

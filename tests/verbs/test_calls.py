@@ -1,3 +1,4 @@
+import pytest
 from support import call, follow, run
 
 from rf.search.relations import limits
@@ -42,8 +43,7 @@ def test_the_calls_are_a_tree_in_their_order(tree):
 def test_the_plain_view_names_each_callee_once(tree):
     tree.write(SHOP)
     assert plain("main") == (
-        "main app.py:4\n 5 log :14\n  15 log :14\n 6 save :10\n  11 Sink.put sinks.py:2\n"
-        "  11 Disk.put? sinks.py:6  [via Sink.put]\n"
+        "main app.py:4\n 5 log :14\n  15 log :14\n 6 save :10\n  11 Sink.put sinks.py:2\n  11 Disk.put? sinks.py:6\n"
     )
 
 
@@ -84,6 +84,35 @@ def test_a_chain_may_go_through_a_callback_or_an_unknown_receiver(tree):
     ]
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": "def low(): ...\nclass A:\n    @property\n    def b(self): low()\n    def top(self): return self.b\n"},
+        {"a.ts": "function low() {}\nclass A {\n  get b() { return low() }\n  top() { return this.b }\n}\n"},
+    ],
+)
+def test_a_chain_may_go_through_a_property(tree, files):
+    tree.write(files)
+    assert edges(call("calls", "top", "--to", "low")) == [(1, "A.top", "A.b", "certain"), (2, "A.b", "low", "certain")]
+
+
+def test_a_method_that_strings_have_is_not_guessed_from_its_name(tree):
+    tree.write({"a.py": "class Page:\n    def replace(self): ...\ndef top(key): key.replace('a', 'b')\n"})
+    assert plain("top").endswith("left out 1 call of a common name on an unknown receiver.\n")
+
+
+def test_a_field_of_the_same_name_is_not_asked_about(tree):
+    tree.write(SHOP | {"job.py": "class Job:\n    def __init__(self):\n        self.save = True\n"})
+    assert [each["name"] for each in call("calls", "save")["meta"]["targets"]] == ["save"]
+    assert "the goal is no function" in call("calls", "main", "--to", "Job.save")["meta"]["headline"]
+
+
+def test_a_search_of_one_folder_does_not_say_that_there_is_no_chain(tree, monkeypatch):
+    tree.init().write({f"app/{name}": text for name, text in SHOP.items()})
+    monkeypatch.chdir("app")
+    assert call("calls", "log", "--to", "flush")["meta"]["headline"].startswith("Not reached within this folder")
+
+
 def test_a_class_is_reached_by_its_constructor(tree):
     tree.write({"a.py": "class Bell:\n    def __init__(self): ...\ndef top():\n    Bell()\n"})
     assert edges(call("calls", "top", "--to", "Bell")) == [(1, "top", "Bell.__init__", "certain")]
@@ -110,8 +139,8 @@ def test_a_call_with_many_implementations_is_folded_and_not_followed(tree):
     many = "".join(f"class S{number}(Sink):\n    def put(self): flush()\n" for number in range(12))
     tree.write(SHOP | {"more.py": "from sinks import Sink, flush\n" + many})
     view = plain("save")
-    assert "[via Sink.put, 10 others]" in view and "13 implementations not followed" in view
-    assert plain("save", "--all").count(".put") == 1 + 13 * 2
+    assert "[10 others]" in view and "13 implementations not followed" in view
+    assert plain("save", "--all").count(".put") == 1 + 13
 
 
 def test_a_language_without_a_resolver_has_possible_callees(tree):

@@ -217,24 +217,6 @@ def test_a_root_confines_imports_and_places(tree, monkeypatch):
     assert "certain" not in [each[1] for each in matches(call("refs", "purge"), "certainty")]
 
 
-@pytest.mark.parametrize(
-    ("text", "clause"),
-    [
-        ("@app.route(\n    '/'\n)\ndef page(): ...\n", "its decorator may hand it to a framework"),
-        ("import cmd\nclass A(cmd.Cmd):\n    def page(self): ...\n", "a library's base type may call it"),
-        ("class A:\n    @staticmethod\n    def page(): ...\n", ""),
-    ],
-)
-def test_no_uses_says_what_may_call_it_unseen(tree, text, clause):
-    tree.write({"a.py": text})
-    assert call("refs", "page")["meta"]["headline"] == "; ".join(filter(None, ["No uses", clause])) + "."
-
-
-def test_no_uses_says_that_it_was_narrowed(tree):
-    tree.write(PURGE | {"app/a.py": "", "use.py": CALLER})
-    assert call("refs", "purge", "app")["meta"]["headline"] == "No uses within the scope."
-
-
 def test_l_lists_each_file_with_a_use_once_for_a_pipe(tree):
     tree.write(
         PURGE | {"a.py": CALLER, "b.py": "from jobs import purge\n", "c.yml": "run: purge\n", "d.py": "# purge\n"}
@@ -245,3 +227,38 @@ def test_l_lists_each_file_with_a_use_once_for_a_pipe(tree):
 def test_a_script_without_an_extension_is_resolved(tree):
     tree.write(PURGE | {"bin/clean": "#!/usr/bin/env python3\n" + CALLER})
     assert matches(call("refs", "purge"), "certainty", "role")[1] == ("bin/clean", "certain", "call")
+
+
+FAMILY = {
+    "base.py": "class Base:\n    def __init__(self):\n        self.count = 0\n    def save(self): return self.count\n",
+    "child.py": "from base import Base\nclass Child(Base):\n    def go(self): self.save()\n",
+}
+
+
+@pytest.mark.parametrize("name", ["Child.save", "child.py:Child.save", "child.py:Child#save()", "base.Base::save"])
+def test_an_inherited_member_is_the_bases(tree, name):
+    tree.write(FAMILY)
+    answer = call("refs", name)
+    assert answer["meta"]["targets"] == [{"name": "Base.save", "file": "base.py", "line": 4}]
+    assert matches(answer, "symbol", "certainty") == [("child.py", "Child.go", "certain")]
+
+
+def test_depth_goes_on_from_whatever_reads_a_field_or_a_property(tree):
+    tree.write(FAMILY)
+    assert matches(call("refs", "Base.count", "--depth", "2"), "symbol", "depth") == [
+        ("base.py", "Base.save", 1),
+        ("child.py", "Child.go", 2),
+    ]
+    tree.write({"a.ts": "function low() {}\nclass A {\n  get b() { return low() }\n  c() { return this.b }\n}\n"})
+    assert matches(call("refs", "low", "--depth", "2"), "symbol", "depth") == [("a.ts", "A.b", 1), ("a.ts", "A.c", 2)]
+
+
+def test_a_call_through_a_base_is_the_first_of_the_possible_uses(tree):
+    child = "from things import Door\nclass Gate(Door):\n    def close(self): self.log.close()\n"
+    tree.write(THINGS | {"a.py": child, "run.sh": "close\n"})
+    assert [each[:2] for each in matches(call("refs", "Gate.close"), "line")] == [
+        ("use.py", 5),
+        ("use.py", 7),
+        ("a.py", 3),
+        ("run.sh", 1),
+    ]

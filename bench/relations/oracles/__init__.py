@@ -13,7 +13,7 @@ class Definition(TypedDict):
     file: str
     line: int  # of its name
     name: str  # one word
-    kind: Literal["function", "method"]  # a class or a type counts as a function
+    kind: Literal["function", "method", "field"]  # a class or a type counts as a function; not every oracle has fields
     # Where the compiler resolves a name to this very definition, under any alias and in imports too. Declarations,
     # overrides, and calls that resolve to an interface's or a base class's method are no uses of it.
     uses: list[Place]

@@ -102,6 +102,10 @@ func kindOf(object types.Object) string {
 		if isGlobal {
 			return "function"
 		}
+	case *types.Var:
+		if object.IsField() && !object.Embedded() {
+			return "field"
+		}
 	}
 	return ""
 }

@@ -15,7 +15,9 @@ class Server:
         self.process = subprocess.Popen(command, cwd=project, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.last_id = 0
         folders = [{"uri": project.as_uri(), "name": project.name}]
-        capabilities = {"workspace": {"configuration": True}}
+        # A server from which diagnostics are pulled doesn't check each file that is opened.
+        pulled = {"diagnostic": {"dynamicRegistration": True}}
+        capabilities = {"workspace": {"configuration": True}, "textDocument": pulled}
         self.request("initialize", rootUri=project.as_uri(), workspaceFolders=folders, capabilities=capabilities)
         self.notify("initialized")
 

@@ -28,7 +28,8 @@ const isFunction = (node) => node && (ts.isArrowFunction(node) || ts.isFunctionE
 
 function kindOf(node) {
   if (ts.isMethodDeclaration(node) || ts.isMethodSignature(node)) return "method";
-  if (ts.isPropertyDeclaration(node) && isFunction(node.initializer)) return "method";
+  if (ts.isPropertyDeclaration(node)) return isFunction(node.initializer) ? "method" : "field";
+  if (ts.isPropertySignature(node) && ts.isInterfaceDeclaration(node.parent)) return "field";
   if (ts.isPropertyAccessExpression(node) && node.expression.name?.text === "prototype") {
     return isFunction(node.parent.right) ? "method" : undefined;
   }

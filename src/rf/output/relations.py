@@ -49,12 +49,14 @@ def plain_uses(envelope: Json, style: Style) -> str:
     by_target = {index: list(each) for index, each in groupby(envelope["data"], lambda row: row["target"])}
     for index in _on_this_page(meta, by_target):
         target, counts = meta["targets"][index], meta["uses"][index]
-        heading = _where(target, style)
-        if len(meta["targets"]) > 1:
-            said = [f"{count} {name}" for name, count in counts.items() if count]
-            heading += f" ({', '.join(said) or 'no uses'})"
+        heading = _where(target, style) + (f" ({_counted_uses(counts)})" if len(meta["targets"]) > 1 else "")
         lines += [heading, *_use_lines(by_target.get(index, []), target, style)]
     return as_text(lines)
+
+
+def _counted_uses(counts: Json) -> str:
+    said = ", ".join(f"{counts[name]} {name}" for name in ("certain", "possible") if counts[name]) or "no uses"
+    return f"{said}; {safe(counts['unseen'])}" if "unseen" in counts else said
 
 
 def _on_this_page(meta: Json, by_target: dict[int, list[Json]]) -> range:
@@ -84,10 +86,22 @@ def _use_lines(target_rows: list[Json], target: Json, style: Style) -> Iterator[
             if around != symbol:
                 symbol = around
                 yield style.paint("symbol", f"@ {symbol}" if symbol else "@")
-            notes = [f"via {match['via']}"] if "via" in match else ["override"] * is_override
-            notes += ["clipped"] * ("clipped" in match)
-            said = style.paint("note", f"  [{', '.join(notes)}]") if notes else ""
-            yield f"{style.paint('number', str(match['line']))}:{safe(match['text'].strip())}{said}"
+            yield _use_line(match, style)
+
+
+def _use_line(match: Json, style: Style) -> str:
+    notes = []
+    if "via" in match:
+        notes.append(f"via {match['via']}")
+    elif match["role"] == "override":
+        notes.append("override")
+    if "clipped" in match:
+        notes.append("clipped")
+    return f"{style.paint('number', str(match['line']))}:{safe(match['text'].strip())}{_bracketed(notes, style)}"
+
+
+def _bracketed(notes: list[str], style: Style) -> str:
+    return style.paint("note", f"  [{', '.join(notes)}]") if notes else ""
 
 
 def _section(match: Json) -> str:
@@ -104,19 +118,31 @@ def plain_calls(envelope: Json, style: Style) -> str:
     by_target = {index: list(each) for index, each in groupby(envelope["data"], lambda row: row["target"])}
     for index in _on_this_page(meta, by_target):
         lines.append(_where(meta["targets"][index], style))
-        lines += [_call_line(each, match, style) for each in by_target.get(index, ()) for match in each["matches"]]
+        lines += _call_lines(by_target.get(index, []), style)
     if meta.get("reached") and not meta["pagination"]["has_more"]:
         lines += envelope["commands"]
     return as_text(lines)
 
 
-def _call_line(caller_row: Json, match: Json, style: Style) -> str:
+def _call_lines(target_rows: list[Json], style: Style) -> Iterator[str]:
+    """What a call goes through is named once, as a callee or in a note."""
+    named = set()
+    for each in target_rows:
+        for match in each["matches"]:
+            site = each["file"], match["line"]
+            via = match.get("via")
+            yield _call_line(each, match, via is not None and (site, via) not in named, style)
+            named.add((site, via or match["callee"]["name"]))
+
+
+def _call_line(caller_row: Json, match: Json, says_via: bool, style: Style) -> str:
     callee = match["callee"]
     file = "" if callee["file"] == caller_row["file"] else style.paint("path", callee["file"])
-    notes = [f"via {match['via']}"] if "via" in match else []
-    notes += ["passed"] if match["role"] == "read" else []
-    notes += [counted(match["others"], "other")] if "others" in match else []
+    notes = [f"via {match['via']}"] if says_via else []
+    if match["role"] == "read":
+        notes.append("passed")
+    if "others" in match:
+        notes.append(counted(match["others"], "other"))
     mark = "?" if match["certainty"] == "possible" else ""
-    said = style.paint("note", f"  [{', '.join(notes)}]") if notes else ""
     number, name = style.paint("number", str(match["line"])), style.paint("symbol", callee["name"])
-    return f"{' ' * match['depth']}{number} {name}{mark} {file}:{callee['line']}{said}"
+    return f"{' ' * match['depth']}{number} {name}{mark} {file}:{callee['line']}{_bracketed(notes, style)}"

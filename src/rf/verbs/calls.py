@@ -43,8 +43,8 @@ def run(call: Call) -> Result:
         with searching(request, call.host) as search:
             return without_ast_grep(call.session, search)
     with relating(request, call.host) as found:
-        roots = subjects.read(call, found, typed)
-        goals = subjects.Subjects() if goal is None else subjects.read(call, found, goal, "to")
+        roots = subjects.read(call, found, typed, functions_first=True)
+        goals = subjects.Subjects() if goal is None else subjects.read(call, found, goal, "to", functions_first=True)
         if goal is None:
             walked = Walker(found).tree(roots.targets, depth or DEPTH)
         else:
@@ -65,7 +65,7 @@ def run(call: Call) -> Result:
             row=partial(_row, lines),
             row_key=lambda entry: (entry.step.target, entry.step.call.caller.path),
             verdict=_verdict(call, found, walked, roots.targets, goals.targets),
-            clauses=_clauses(walked, roots.targets) + notes.skipped(request),
+            clauses=_clauses(walked, roots.targets, goals.targets) + notes.skipped(request),
             is_news=not walked.steps,
             unit="call",
             meta=meta,
@@ -136,13 +136,19 @@ def _verdict(call: Call, found: Relations, walked: Walked, roots: list[Target], 
         return f"not reached from the first {visited}"
     if found.is_narrowed:
         return "not reached within the scope"
+    if top := found.folder_above:
+        return f"not reached within this folder, whose repository starts at {top}"
     if walked.at_depth:
         return f"not reached within {counted(call.value('depth'), 'call')}"
     return f"no chain: all calls of {visited} were followed, but not what a library or a name in a string calls back"
 
 
-def _clauses(walked: Walked, roots: list[Target]) -> list[str]:
+def _clauses(walked: Walked, roots: list[Target], goals: list[Target]) -> list[str]:
     clauses = [f"{len(roots)} definitions; to pick one, give FILE:LINE"] if len(roots) > 1 else []
+    if not walked.steps and any(root.is_type for root in roots):
+        clauses.append("of a type, only its own constructor is read")
+    if not walked.steps and any(not goal.is_function and not goal.is_type for goal in goals):
+        clauses.append("the goal is no function, and rf refs finds who reads it")
     if walked.unknown:
         clauses.append(f"left out {counted(walked.unknown, 'call')} of a common name on an unknown receiver")
     if walked.not_followed:

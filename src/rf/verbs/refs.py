@@ -14,12 +14,14 @@ from rf.core.wording import counted, series
 from rf.output import envelope, listing, notes, relations, rows
 from rf.output.respond import without_ast_grep
 from rf.search.pipeline import searching
-from rf.search.relations import callers, limits
+from rf.search.relations import callers, limits, unseen
 from rf.search.relations.callers import Reference, References
+from rf.search.relations.judge import Use
 from rf.search.relations.lines import Lines
 from rf.search.relations.session import Relations, relating
 from rf.search.relations.targets import Target
 from rf.symbols import has_parser
+from rf.symbols.languages import language_of
 from rf.verbs.request import build, subjects
 from rf.verbs.verb import PATHS, AsTool, Call, Verb
 
@@ -64,18 +66,32 @@ class _Answer:
         self.call, self.found, self.references, self.targets = call, found, references, targets
         self.is_plain = not call.session.json
         self.folded: Counter[str] = Counter()
+        self.direct = Counter((each.target, each.is_certain) for each in references.found if each.depth == 1)
+        self.unseen = [self._unseen_user(index) for index in range(len(targets))]
         ranked = sorted(references.found, key=self._rank)
         if call.has("files-with-matches"):
             self.entries = list({each.use.path: each for each in ranked}.values())
         elif not self.is_plain:
-            first = {self.row_key(each): at for at, each in reversed(list(enumerate(ranked)))}
-            self.entries = sorted(ranked, key=lambda each: (first[self.row_key(each)], each.use.line, each.depth))
+            self.entries = self._by_file(ranked)
         elif call.has("all"):
             self.entries = ranked
         else:
-            self.entries = [
-                kept for _, each in groupby(ranked, lambda each: each.target) for kept in self._fold([*each])
-            ]
+            by_target = [list(each) for _, each in groupby(ranked, lambda each: each.target)]
+            self.entries = [kept for each in by_target for kept in self._fold(each)]
+
+    def _unseen_user(self, index: int) -> str:
+        if self.direct[index, True]:
+            return ""
+        target, is_unused = self.targets[index], not self.direct[index, False]
+        in_other_code = unseen.by_other_code(self.found, target) if is_unused else ""
+        return in_other_code or unseen.by_convention(self.found, target)
+
+    def _by_file(self, ranked: list[Reference]) -> list[Reference]:
+        """A file stands where its best use does."""
+        rows: dict[object, list[Reference]] = {}
+        for each in ranked:
+            rows.setdefault(self.row_key(each), []).append(each)
+        return [each for row in rows.values() for each in sorted(row, key=lambda each: (each.use.line, each.depth))]
 
     def row_key(self, reference: Reference) -> tuple[object, ...]:
         section = (reference.depth, reference.is_certain) if self.is_plain else ()
@@ -83,11 +99,9 @@ class _Answer:
 
     def _rank(self, reference: Reference) -> tuple[object, ...]:
         use, hit = reference.use, self.found.hit_of(reference.use.path)
-        # Nine in ten possible uses of a method are noise, and fewer in a file that names its owner.
-        is_far = not reference.is_certain and not (use.is_near or use.verdict.via)
-        is_text = use.verdict.in_string or not (reference.is_certain or use.around)
-        is_elsewhere = use.path != self.targets[reference.target].path
-        worth = hit.owner != "project", is_far, is_text, hit.kind, is_elsewhere
+        target = self.targets[reference.target]
+        doubt = () if reference.is_certain else _doubt(use, target)
+        worth = hit.owner != "project", doubt, hit.kind, use.path != target.path
         return reference.target, not reference.is_certain, reference.depth, worth, os.fsencode(hit.name), use.line
 
     def _fold(self, ranked: list[Reference]) -> list[Reference]:
@@ -106,11 +120,9 @@ class _Answer:
         return kept + possible[:few]
 
     def counts(self) -> Json:
-        found, references = self.references.found, self.references
-        direct = Counter((each.target, each.is_certain) for each in found if each.depth == 1)
-        listed = Counter(each.target for each in self.entries)
+        references, listed = self.references, Counter(each.target for each in self.entries)
         return {
-            "uses": [{"certain": direct[at, True], "possible": direct[at, False]} for at in range(len(self.targets))],
+            "uses": [self._uses_of(at) for at in range(len(self.targets))],
             "listed": [listed[at] for at in range(len(self.targets))],
             "left_out": {
                 "namesakes": references.namesakes,
@@ -119,22 +131,28 @@ class _Answer:
             },
         }
 
+    def _uses_of(self, index: int) -> Json:
+        counts: Json = {"certain": self.direct[index, True], "possible": self.direct[index, False]}
+        return counts | {"unseen": self.unseen[index]} if self.unseen[index] else counts
+
     def verdict(self) -> str:
         if len(self.targets) != 1:
             pick = "; to pick one, give FILE:LINE"
             return counted(len(self.targets), "definition") + pick if self.targets else "no definition was found"
-        direct = [each for each in self.references.found if each.depth == 1]
-        certain = sum(each.is_certain for each in direct)
-        if certain == len(direct):
-            return counted(certain, "use") if certain else "no uses" + " within the scope" * self.found.is_narrowed
-        return f"{counted(certain, 'certain use') if certain else 'no certain use'}, {len(direct) - certain} possible"
+        certain, possible = self.direct[0, True], self.direct[0, False]
+        if possible:
+            return f"{counted(certain, 'certain use') if certain else 'no certain use'}, {possible} possible"
+        if certain:
+            return counted(certain, "use")
+        return "no uses within the scope" if self.found.is_narrowed else "no uses"
 
     def clauses(self) -> list[str]:
         references, folded, spell = self.references, self.folded, self.call.session.wording.spell
         clauses = [f"{folded['possible']} more possible ({spell('possible')})"] if folded["possible"] else []
-        is_unused = len(self.targets) == 1 and not any(each.is_certain for each in references.found)
-        if is_unused and (unseen := callers.unseen_caller(self.found.project, self.targets[0])):
-            clauses.append(unseen)
+        if len(self.targets) == 1 and self.unseen[0]:
+            clauses.append(self.unseen[0])
+        if self.targets and (top := self.found.folder_above):
+            clauses.append(f"searched only this folder, and not its repository ({top})")
         clauses += notes.skipped(self.found.search.request)
         if references.further_possible:
             clauses.append(f"{counted(references.further_possible, 'possible caller')} further up not followed")
@@ -156,6 +174,13 @@ class _Answer:
             return result
         summary = notes.sentence(clauses[0], [], clauses[1:]) if clauses else view.summary
         return result._replace(view=view._replace(summary=summary, is_news=bool(clauses), silent=not clauses))
+
+
+def _doubt(use: Use, target: Target) -> tuple[bool, ...]:
+    """Nine in ten possible uses of a method are noise. These tests tell which, the most telling first."""
+    is_far = not use.is_near and not use.verdict.via
+    is_in_another_language = language_of(use.path) != language_of(target.path)
+    return is_far, not use.verdict.via, is_in_another_language, use.verdict.in_string or not use.around
 
 
 def _row(lines: Lines, references: Sequence[Reference]) -> Json:
@@ -182,11 +207,8 @@ def _limits_reached(found: Relations, references: References) -> list[Json]:
     messages = []
     if found.uses.left_aliases:
         messages.append(f"Aliases were followed {limits.ALIAS_ROUNDS} steps, and go on.")
-    if references.left_callers:
-        left = references.left_callers
-        messages.append(
-            f"The callers of {limits.MOST_CALLERS} functions were looked for, and not those of {left} more."
-        )
+    if left := references.left_callers:
+        messages.append(f"The callers of {limits.MOST_CALLERS} functions were looked for, but not of {left} more.")
     return [envelope.warning("LIMIT_REACHED", message, count=1) for message in messages]
 
 

@@ -34,7 +34,8 @@ def using_a_door(tree, code, name="use.ts"):
         "function f(a: Door | File) { if (a instanceof File) return a.close(); a.§() }",
         "declare function is(a): a is Door\nfunction f(a: unknown) { is(a) && a.§() }",
         "function f(a: { is: 'a', it: Door } | { is: 'b', it: File }) { a.is === 'a' ? a.it.§() : a.it.close() }",
-        "function f(a: Omit<File, 'close'> & Door, b: Pick<File, 'a'> & Pick<Door, 'close'>) { a.§(); b.§() }",
+        "function f(a: Omit<File, '«possible»close'> & Door) { a.§() }",
+        "function f(a: Pick<File, 'a'> & Pick<Door, '«possible»close'>) { a.§() }",
         "const { § } = new Door()",
     ],
 )

@@ -56,7 +56,7 @@ class Callees:
             try:
                 if found := self._body(function):
                     resolver, body = found
-                    wanted[resolver].update(*(_open_words(resolver, name) for name in resolver.calls_in(body)))
+                    wanted[resolver].update(*(_open_words(resolver, name) for name in _called_in(resolver, body)))
             except RecursionError:  # code that nests deeper than Python's stack
                 too_deep.append(function)
         for resolver, words in wanted.items():
@@ -93,7 +93,7 @@ class Callees:
             call = Call(function, name.line, name.start, name.end, *callee, identity)
             calls.setdefault((name.start, callee.target.path, callee.target.start), call)
 
-        for name in resolver.calls_in(body):
+        for name in _called_in(resolver, body):
             meaning = resolver.meaning(name)
             for option in options_of(meaning):
                 for callee in self._callees(resolver, name, option):
@@ -101,7 +101,7 @@ class Callees:
                     add(name, callee._replace(how="undecided") if is_one_of_several else callee, option)
         for name in resolver.passed_in(body):
             meant = resolver.meaning(name)
-            if isinstance(meant, Definition) and meant.kind in ("function", "method") and not _is_inside(meant, body):
+            if isinstance(meant, Definition) and _is_callback(meant, body):
                 add(name, _Callee(target_of(meant), "passed"), meant)
         return sorted(calls.values(), key=lambda call: call.start)
 
@@ -114,7 +114,7 @@ class Callees:
             yield from (
                 _Callee(target, "stored", name.text) for key, target in provided.stores if key == meant.identity
             )
-        elif isinstance(meant, Definition) and meant.kind not in CALLABLE:
+        elif isinstance(meant, Definition) and meant.kind not in CALLABLE and not meant.is_property:
             stores = (target for key, target in provided.stores if key in (meant.identity, None))
             yield from (_Callee(target, "stored", meant.name) for target in stores if meant.kind != "local")
             yield from self._overrides(resolver, name, meant, provided)
@@ -151,9 +151,14 @@ class Callees:
                 yield _Callee(target, "override", meant.name)
 
 
-def _is_inside(inner: Definition, outer: Definition) -> bool:
-    """A closure's calls count as those of the function around it."""
-    return inner.file.path == outer.file.path and outer.node.holds(inner.name_node)
+def _called_in(resolver: Resolver, function: Definition) -> list[Node]:
+    return [*resolver.calls_in(function), *resolver.properties_in(function)]
+
+
+def _is_callback(passed: Definition, caller: Definition) -> bool:
+    """A closure is none, since its calls count as those of the function around it."""
+    is_closure = passed.file.path == caller.file.path and caller.node.holds(passed.name_node)
+    return passed.kind in ("function", "method") and not passed.is_property and not is_closure
 
 
 def _open_words(resolver: Resolver, name: Node) -> set[str]:

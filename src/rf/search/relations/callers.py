@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from rf.search.relations import limits
 from rf.search.relations.judge import Use
-from rf.search.relations.project import Project
-from rf.search.relations.targets import Target, definition_of
+from rf.search.relations.targets import Target
 from rf.search.relations.uses import UseFinder, Uses
 
 
@@ -36,35 +35,43 @@ def references(finder: UseFinder, targets: list[Target], depth: int) -> Referenc
     for index, uses in enumerate(direct):
         result.found += [Reference(index, use) for use in by_line(uses.uses)]
     _count_left_out(result, direct)
-    # For each target: the functions that are listed, and those whose callers are.
-    listed = {(each.target, each.use.around) for each in result.found if _is_certain_call(each.use)}
-    followed = set(enumerate(targets))
-    level = result.found
+    level = [each for each in result.found if each.is_certain and _depends_on(each.use, targets[each.target])]
+    listed, followed = set(_functions_around(level)), set(enumerate(targets))
     for further in range(2, depth + 1):
-        callers = [(each.target, each.use.around) for each in level if _is_certain_call(each.use) and each.use.around]
-        wanted = [each for each in dict.fromkeys(callers) if each not in followed and each[1].is_function]
+        wanted = [each for each in _functions_around(level) if each not in followed]
         room = limits.MOST_CALLERS + len(targets) - len(followed)
         result.left_callers += len(wanted[room:])
-        if not wanted[:room] or finder.progress.timed_out:
+        del wanted[room:]
+        if not wanted or finder.progress.timed_out:
             break
-        followed.update(wanted := wanted[:room])
+        followed.update(wanted)
         functions = list(dict.fromkeys(function for _, function in wanted))
         lines = {uses.target: by_line(uses.uses) for uses in finder.find(functions)}
         level = []
         for index, function in wanted:
-            new = [use for use in lines[function] if use.around is None or (index, use.around) not in listed]
-            level += [Reference(index, use, further, function) for use in new if _is_certain_call(use)]
-            result.further_possible += sum(map(_may_call, new))
-        listed |= {(each.target, each.use.around) for each in level}
+            for use in lines[function]:
+                if (index, use.around) in listed:
+                    continue
+                if use.verdict.standing == "certain" and _depends_on(use, function):
+                    level.append(Reference(index, use, further, function))
+                elif use.verdict.role in ("call", "read"):
+                    result.further_possible += 1
+        listed.update(_functions_around(level))
         result.found += level
     return result
 
 
-def unseen_caller(project: Project, target: Target) -> str:
-    """What may call it without naming it, as a clause."""
-    project.start_afresh()
-    resolver, definition = project.resolver(target.path), definition_of(project, target)
-    return resolver.unseen_caller(definition) if resolver and definition else ""
+def _functions_around(references: list[Reference]) -> list[tuple[int, Target]]:
+    """Each once for a target, with that target's index."""
+    pairs = [(each.target, each.use.around) for each in references if each.use.around]
+    return [(index, around) for index, around in dict.fromkeys(pairs) if around.is_function]
+
+
+def _depends_on(use: Use, symbol: Target) -> bool:
+    """On a function by a call, and on a property, a field or a type by any use."""
+    if symbol.is_function and not symbol.is_property:
+        return use.verdict.role == "call"
+    return use.verdict.role not in ("import", "override")
 
 
 def by_line(uses: list[Use]) -> list[Use]:
@@ -80,11 +87,3 @@ def _count_left_out(result: References, direct: list[Uses]) -> None:
     if direct:
         result.namesakes = direct[0].left_out["other"] if len(direct) == 1 else 0
         result.comments, result.strings = direct[0].left_out["comment"], direct[0].left_out["string"]
-
-
-def _is_certain_call(use: Use) -> bool:
-    return use.verdict.standing == "certain" and use.verdict.role == "call"
-
-
-def _may_call(use: Use) -> bool:
-    return use.verdict.role in ("call", "read") and not _is_certain_call(use)

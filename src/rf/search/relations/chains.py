@@ -88,7 +88,7 @@ class Walker:
         for function in level:
             calls = listed[body_of(function)] = []
             for site in self._sites(function):
-                if site[0].how == "named" and len(site) > FEW_NAMED:
+                if self._says_too_little(site):
                     self.walked.unknown += 1
                     continue
                 calls += site
@@ -99,6 +99,14 @@ class Walker:
                         opened_by[body_of(call.callee)] = call
                         following.append(call.callee)
         return following
+
+    def _says_too_little(self, site: list[Call]) -> bool:
+        """Whether its callees are guessed from a name that many share, or that the language's own types have."""
+        call = site[0]
+        if call.how != "named":
+            return False
+        resolver = self.relations.project.resolver(call.caller.path)
+        return len(site) > FEW_NAMED or (resolver is not None and call.callee.word in resolver.library_methods)
 
     def _is_worth_following(self, call: Call) -> bool:
         return call.is_certain or (call.how != "named" and not self._leaves_source(call))

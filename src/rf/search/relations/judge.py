@@ -114,6 +114,8 @@ class Judge:
         for word in _words(resolver, file, lead, definition):
             for start, end in places_of(file.data, word):
                 context.check()
+                if not target.kind and (file.path, start) == (target.path, target.start):
+                    continue  # the title of a test, say
                 node = resolver.node_at(file, start)
                 verdict = resolver.judge(node, start, end, definition)
                 if target.is_third_party and verdict.standing == "other" and _is_a_librarys(resolver, node):
@@ -138,9 +140,8 @@ class Judge:
                 continue
             verdict = file.judge(start, end)
             symbol = file.symbol_at(start, end) if verdict.is_use else None
-            yield _Place(
-                start, end, verdict, unresolved_target(path, symbol.name, symbol.name_line) if symbol else None
-            )
+            around = unresolved_target(path, symbol.name, symbol.name_line) if symbol else None
+            yield _Place(start, end, verdict, around)
 
 
 def _is_a_librarys(resolver: Resolver, name: Node) -> bool:

@@ -52,6 +52,14 @@ class Relations:
     def is_narrowed(self) -> bool:
         return self.search.request.scope != self.whole
 
+    @property
+    def folder_above(self) -> str | None:
+        """The top of the repository, if only a folder within it is searched."""
+        top, root = top_of(self.environment.folder), self.whole.confined_to
+        if top is None or top == self.environment.folder or self.whole.paths != (".",):
+            return None
+        return self.environment.relative(top) if root is None or is_within(top, root) else None
+
     def is_in_scope(self, path: str) -> bool:
         return not self.is_narrowed or path in self._paths_in_scope
 

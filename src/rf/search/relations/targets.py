@@ -19,18 +19,26 @@ class Target:
     start: int = field(compare=False)  # the offset of its name
     word: str = field(compare=False)
     kind: str = field(compare=False, default="")  # a resolver's; empty where none reads the file
+    is_property: bool = field(compare=False, default=False)
     is_third_party: bool = field(compare=False, default=False)
+    listed_as: str = field(compare=False, default="")  # the outline's kind, for a symbol that was asked about
 
     @property
     def is_function(self) -> bool:
-        return self.kind in ("function", "method", "macro", "")
+        """Or may be, where no resolver reads it."""
+        if self.kind:
+            return self.kind in ("function", "method", "macro") or self.is_property
+        return self.listed_as in ("function", "method", "macro", "")
+
+    @property
+    def is_type(self) -> bool:
+        return (self.kind or self.listed_as) in ("type", "interface", "class")
 
 
 def target_of(definition: Definition) -> Target:
     name = definition.name_node
-    return Target(
-        definition.identity, definition.name, name.file.path, name.line, name.start, name.text, definition.kind
-    )
+    place = name.file.path, name.line, name.start
+    return Target(definition.identity, definition.name, *place, name.text, definition.kind, definition.is_property)
 
 
 def definition_of(project: Project, target: Target) -> Definition | None:

@@ -33,6 +33,8 @@ class Resolver(Hierarchy, ABC):
     string_kinds: ClassVar[frozenset[str]]  # the smallest nodes that hold a literal's text, or their parents
     function_kinds: ClassVar[frozenset[str]]  # with a body, named or not
     call_kinds: ClassVar[str]  # as for Node.find
+    access_kinds: ClassVar[str] = ""  # `a.b`, in a language where b may be a property
+    library_methods: ClassVar[frozenset[str]] = frozenset()  # what an unknown receiver most likely has from a library
 
     def __init__(self, project: Project) -> None:
         super().__init__()
@@ -208,17 +210,21 @@ class Resolver(Hierarchy, ABC):
         above = data[data.rfind(b"\n", 0, max(0, line_start - 1)) + 1 : start]
         if _DECORATOR.search(above) or _DECORATOR.match(data, target.node.start):
             return "its decorator may hand it to a framework"
-        owner = self.owner(target) if target.kind == "method" else None
-        if owner and any(each is None or isinstance(each.type, Foreign) for each in self.lineage(owner)):
-            return "a library's base type may call it"
+        if target.is_member and self.extends_a_library(target):
+            return f"a library's base type may {'call' if target.kind == 'method' else 'use'} it"
         return ""
+
+    def extends_a_library(self, member: Definition) -> bool:
+        """Whether its owner may."""
+        owner = self.owner(member)
+        return owner is not None and any(not each or isinstance(each.type, Foreign) for each in self.lineage(owner))
 
     def enclosing(self, node: Node) -> Definition | None:
         """The innermost function around a node, or else the innermost symbol. A name isn't inside what it names."""
         innermost = None
         for ancestor in node.ancestors():
             if (defined := self.defined_by(ancestor)) and defined.name_node != node:
-                if defined.kind in ("function", "method", "macro"):
+                if defined.kind in ("function", "method", "macro") or defined.is_property:
                     return defined
                 innermost = innermost or defined
         return innermost
@@ -227,6 +233,14 @@ class Resolver(Hierarchy, ABC):
         """The names that its body calls, in the order of the text. Those of its closures are among them."""
         names = filter(None, map(self.called_name, function.node.find(self.call_kinds)))
         yield from sorted(names, key=lambda name: name.start)
+
+    def properties_in(self, function: Definition) -> Iterator[Node]:
+        """The names of the properties that its body reads, which is to call them."""
+        for access in function.node.find(self.access_kinds) if self.access_kinds else ():
+            name = access.children[-1]
+            meant = self.meaning(name)
+            if isinstance(meant, Definition) and meant.is_property and self.role(name) == "read":
+                yield name
 
     def passed_in(self, function: Definition) -> Iterator[Node]:
         """The names that its body hands to calls, as `c` in `a(b.c)`. Those that are functions may be called back."""

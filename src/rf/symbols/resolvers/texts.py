@@ -12,6 +12,7 @@ _FILE_EXTENSION = re.compile(rb"\.(?:py|js|ts|go|rs|java|[ch]|md|rst|txt|html?|j
 _VALUE_OPENS = re.compile(rb"(?:\A|[=\[,>{(]|:\s|\A\s*-\s|!!?python/\w+:)\s*\Z")
 _VALUE_CLOSES = re.compile(rb"\s*(?:\Z|[,\]<});\[\\]|\s#)")
 _CONFIG_COMMENT = re.compile(rb"(?:\A|\s)(?:#|//)\s|\A\s*(?:[#;]|<!--)")
+_TEMPLATE_OPENS = re.compile(rb"(?:\{[{%][^}]*|\{\w*(?:\.\w+)*\.)\Z")  # {{ a.name }} and {a.name}
 _QUOTES = (b'"', b"'", b"`")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 _PATH_BYTES = bytes(_WORD_BYTES) + b"$.:#@&\\" + bytes(range(128, 256))
@@ -64,6 +65,8 @@ def _is_quoted(before: bytes, after: bytes) -> bool:
 
 def in_string(data: bytes, start: int, end: int) -> Verdict:
     """For a word inside a string literal."""
+    if _TEMPLATE_OPENS.search(line_around(data, start, end)[0]):
+        return NAMED_IN_STRING
     around = _around_path(data, start, end)
     # Backticks in a docstring mark prose, but a whole literal may be in them too.
     if around and _is_quoted(*around) and (around[0][-1:] != b"`" or re.search(rb"(?:[=(,]\s*|:\s+)`\Z", around[0])):
@@ -73,8 +76,11 @@ def in_string(data: bytes, start: int, end: int) -> Verdict:
 
 def in_config(data: bytes, start: int, end: int) -> Verdict:
     """For a word in YAML, JSON, TOML, XML and the like."""
-    if _CONFIG_COMMENT.search(line_around(data, start, end)[0]):
+    opening = line_around(data, start, end)[0]
+    if _CONFIG_COMMENT.search(opening):
         return COMMENT
+    if _TEMPLATE_OPENS.search(opening):
+        return NAMED_IN_STRING
     around = _around_path(data, start, end)
     if not around:
         return STRING

@@ -21,6 +21,7 @@ class Definition:
     name_node: Node = field(compare=False)
     node: Node = field(compare=False)  # all of it, with its body
     is_declaration: bool = field(default=False, compare=False)  # its body is elsewhere: a prototype, an abstract method
+    is_property: bool = field(default=False, compare=False)  # its body runs when it is read
 
     @property
     def word(self) -> str:

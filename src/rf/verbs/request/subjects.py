@@ -15,16 +15,17 @@ from rf.files.sources.file import File
 from rf.output import envelope
 from rf.output.respond import hint_warning
 from rf.search.codebase import Codebase
-from rf.search.definers import query_for
+from rf.search.definers import Located, query_for
 from rf.search.hints import definition_hints
-from rf.search.lookup import Lookup, Meaning
+from rf.search.inheritance import Inheritance
+from rf.search.lookup import TYPES, Lookup, Meaning
 from rf.search.pipeline import Search
 from rf.search.relations import limits
 from rf.search.relations.files import absolute
 from rf.search.relations.session import Relations
 from rf.search.relations.targets import Target, target_at
+from rf.symbols import spelling
 from rf.symbols.languages import language_of
-from rf.symbols.symbol import Symbol
 from rf.verbs.request import names
 from rf.verbs.request.paths import check_inside_root, check_path, nearest_path, root_of, with_home
 from rf.verbs.verb import Arg, Call
@@ -41,16 +42,16 @@ class Subjects:
     unread: list[Unread] = field(default_factory=list)
 
 
-def read(call: Call, relations: Relations, typed: str, flag: str | None = None) -> Subjects:
+def read(
+    call: Call, relations: Relations, typed: str, flag: str | None = None, functions_first: bool = False
+) -> Subjects:
     """`flag` is the one whose value `typed` is, if it isn't the first argument."""
-    subjects = _in_file(call, relations, typed, flag) or _by_name(call, relations, typed, flag)
+    subjects = _in_file(call, relations, typed, flag) or _by_name(call, relations, typed, flag, functions_first)
     if left := subjects.targets[limits.MOST_TARGETS :]:
         del subjects.targets[limits.MOST_TARGETS :]
-        message = (
-            f"{counted(len(left), 'more definition was', 'more definitions were')} not looked at; rf def lists all."
-        )
+        more = counted(len(left), "more definition was", "more definitions were")
         files = dict.fromkeys(relations.hit_of(target.path).name for target in left)
-        subjects.warnings.append(envelope.warning("LIMIT_REACHED", message, files))
+        subjects.warnings.append(envelope.warning("LIMIT_REACHED", f"{more} not looked at; rf def lists all.", files))
     return subjects
 
 
@@ -67,9 +68,8 @@ def _in_file(call: Call, relations: Relations, typed: str, flag: str | None) -> 
         path = with_home(call.environment, typed[:cut])
         if cut and os.path.isfile(call.environment.path(path)):
             check_path(call, path)
-            hit = Hit(File(printed(path)), 0)
-            symbols = _selected(Codebase(relations.search.request), hit, typed, cut, flag)
-            return Subjects(_targets(relations, [(hit, symbol) for symbol in symbols]))
+            selected = _selected(relations, Hit(File(printed(path)), 0), typed, cut, flag)
+            return Subjects(_targets(relations, selected))
     path = typed[: cuts[0]] if cuts else typed
     if os.path.isfile(call.environment.path(path)) and language_of(path):
         raise Failure("INVALID_INPUT", f"{quoted(typed)} is a file.", "Give FILE:Name or FILE:LINE.")
@@ -81,8 +81,8 @@ def _in_file(call: Call, relations: Relations, typed: str, flag: str | None) -> 
     return None
 
 
-def _selected(codebase: Codebase, hit: Hit, typed: str, cut: int, flag: str | None) -> list[Symbol]:
-    file, selector, code = typed[:cut], typed[cut + 1 :], codebase.code(hit)
+def _selected(relations: Relations, hit: Hit, typed: str, cut: int, flag: str | None) -> list[Located]:
+    file, selector, code = typed[:cut], typed[cut + 1 :], Codebase(relations.search.request).code(hit)
     if code is None:
         message = f"{quoted(file)} is in no language that has symbols, or is too large."
         raise Failure("INVALID_INPUT", message, "To find a word, use rf content -w.")
@@ -91,9 +91,14 @@ def _selected(codebase: Codebase, hit: Hit, typed: str, cut: int, flag: str | No
         symbol = next((each for each in code.outline() if each.name_line == line), None) or code.symbol_at(line)
         if symbol is None:
             raise Failure("INVALID_INPUT", f"Line {line} of {quoted(file)} is in no symbol.", "rf outline lists them.")
-        return [symbol]
-    if found := code.definitions(name := selector.removesuffix("()")):
-        return [each for each in found if each.name == name.replace("::", ".")] or found
+        return [Located(hit, symbol)]
+    for name in spelling.spellings(selector):
+        if found := code.definitions(name):
+            exact = [each for each in found if each.name == name]
+            return [Located(hit, each) for each in exact or found]
+    name = spelling.dotted(selector)
+    if inherited := _inherited(relations, hit, name):
+        return inherited
     names = [each.name for each in code.outline() if each.kind not in NO_CODE]
     near = closest(name, names) or closest(name, [each.rpartition(".")[2] for each in names])
     why = f" It was not parsed: {code.skipped}." if code.skipped else ""
@@ -102,13 +107,25 @@ def _selected(codebase: Codebase, hit: Hit, typed: str, cut: int, flag: str | No
     raise Failure("PATH_NOT_FOUND", message, "rf outline lists them.", correction)
 
 
-def _by_name(call: Call, relations: Relations, typed: str, flag: str | None) -> Subjects:
+def _inherited(relations: Relations, hit: Hit, name: str) -> list[Located]:
+    """For `Type.member`, where the file has the type and a base has the member."""
+    owner, member = spelling.split(name)
+    if not owner or not member:
+        return []
+    lookup = Lookup(relations.finder.own_search(query_for(relations.search.request.query, name)))
+    types = [each for each in lookup.definers.located_in(hit, owner) if each.symbol.kind in TYPES]
+    definer = Inheritance(lookup.origins, member).definer_for(types[0]) if types else None
+    return definer.members if definer else []
+
+
+def _by_name(call: Call, relations: Relations, typed: str, flag: str | None, functions_first: bool) -> Subjects:
     """Dependencies are searched only if the project's code has no such name."""
     request, progress = relations.search.request, relations.search.progress
     query = query_for(request.query, names.checked(typed))
     found, meaning = _defined(relations.finder.own_search(query), typed)
     hints = []
-    if not progress.timed_out and not any(hit.owner == "project" and each.kind not in NO_CODE for hit, each in found):
+    is_own_code = any(each.hit.owner == "project" and each.symbol.kind not in NO_CODE for each in found)
+    if not is_own_code and not progress.timed_out:
         request = request._replace(query=query, scope=relations.whole, rows=request.rows._replace(shape="definitions"))
         search = relations.search.beside(request)
         found, meaning = _defined(search, typed)
@@ -116,13 +133,13 @@ def _by_name(call: Call, relations: Relations, typed: str, flag: str | None) -> 
             hints.append(hint_warning(search, hint._replace(command=_for_flag(hint.command, typed, flag))))
     if progress.timed_out:
         progress.allow(SECONDS_TO_GO_ON)
-    return Subjects(_targets(relations, _likeliest(found)), hints, meaning.occurrences.unread)
+    return Subjects(_targets(relations, _likeliest(found, functions_first)), hints, meaning.occurrences.unread)
 
 
-def _defined(search: Search, typed: str) -> tuple[list[tuple[Hit, Symbol]], Meaning]:
+def _defined(search: Search, typed: str) -> tuple[list[Located], Meaning]:
     lookup = Lookup(search)
     meaning = lookup.meaning_of(typed)
-    return [(each.hit, each.symbol) for each in lookup.symbols(meaning) if not each.hit.read_as.container], meaning
+    return [each for each in lookup.symbols(meaning) if not each.hit.read_as.container], meaning
 
 
 def _for_flag(command: FollowUp, typed: str, flag: str | None) -> FollowUp:
@@ -131,21 +148,24 @@ def _for_flag(command: FollowUp, typed: str, flag: str | None) -> FollowUp:
     return instead(typed, name, flag) if flag and command.verb is None and isinstance(name, str) else command
 
 
-def _likeliest(found: list[tuple[Hit, Symbol]]) -> list[tuple[Hit, Symbol]]:
+def _likeliest(found: list[Located], functions_first: bool) -> list[Located]:
     """A heading, a key or a copy in dist/ is meant only if the project's code has no such name."""
-    code = [(hit, symbol) for hit, symbol in found if symbol.kind not in NO_CODE] or found
-    return [(hit, symbol) for hit, symbol in code if hit.owner == "project"] or code
+    found = [each for each in found if each.symbol.kind not in NO_CODE] or found
+    found = [each for each in found if each.hit.owner == "project"] or found
+    if functions_first:
+        found = [each for each in found if each.symbol.kind != "field"] or found
+    return found
 
 
-def _targets(relations: Relations, found: list[tuple[Hit, Symbol]]) -> list[Target]:
+def _targets(relations: Relations, found: list[Located]) -> list[Target]:
     targets: dict[Target, None] = {}
-    for hit, symbol in found:
+    for hit, symbol, _ in found:
         path = absolute(relations.environment, hit.name)
         relations.finder.hits.setdefault(path, hit)
         if len(targets) <= limits.MOST_TARGETS + WARNING_FILES:
             relations.project.start_afresh()
             target = target_at(relations.project, path, symbol.name_line, symbol.name)
-            targets[replace(target, is_third_party=hit.is_third_party)] = None
+            targets[replace(target, is_third_party=hit.is_third_party, listed_as=symbol.kind)] = None
         else:  # it is only counted
             targets[Target((path, symbol.name_line), symbol.name, path, symbol.name_line, -1, "")] = None
     return list(targets)

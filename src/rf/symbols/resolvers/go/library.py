@@ -65,6 +65,7 @@ INTERFACES = {
     "sort.Interface": "Len Less Swap",
     "sync.Locker": "Lock Unlock",
 }
+METHODS = frozenset(word for words in INTERFACES.values() for word in words.split())
 
 
 def composite(form: str, *parts: Value) -> Instance:

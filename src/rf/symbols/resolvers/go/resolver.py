@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rf.symbols.resolvers.go import declarations
 from rf.symbols.resolvers.go.expressions import callee_of, name_of
 from rf.symbols.resolvers.go.interfaces import Interfaces
-from rf.symbols.resolvers.go.library import form_of
+from rf.symbols.resolvers.go.library import METHODS, form_of
 from rf.symbols.resolvers.go.types import literal_of
 from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, Value, either
@@ -26,6 +26,7 @@ class Go(Interfaces):
     string_kinds = frozenset(("interpreted_string_literal", "raw_string_literal", "rune_literal"))
     function_kinds = declarations.FUNCTIONS
     call_kinds = ", ".join(_CALLS)
+    library_methods = METHODS
 
     def prepare(self, file: File, text: str) -> str:
         return _NEW_OF_A_VALUE.sub("   (", text) if "new(" in text else text
@@ -131,6 +132,14 @@ class Go(Interfaces):
 
     def providing(self, word: str) -> str:
         return rf"func\s*(?:\([^)]*\))?\s*{word}\s*[(\[]|{word}(?::|(?:\s[^=:]*)?=)\s*(?:func\b|[\w.]+\s*(?:[,}}/]|$))"
+
+    def unseen_caller(self, target: Definition) -> str:
+        is_exported = target.word[:1].isupper()
+        if target.name == "init":
+            return "Go calls it without its name"
+        if target.node.kind == "method_declaration" and is_exported:
+            return "a library may call it through an interface"
+        return "an encoder may use it by reflection" if target.kind == "field" and is_exported else ""
 
     def is_builtin(self, foreign: Foreign) -> bool:
         return not foreign.name.startswith("C.")

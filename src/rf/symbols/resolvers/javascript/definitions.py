@@ -90,7 +90,7 @@ def _member(name: Node, declaration: Node, shape: Node, static: bool) -> Definit
         )
     qualified = f"{owner.name}.{word}" if owner.name else _qualified(name, declaration)
     has_no_body = declaration.kind in ("method_signature", "abstract_method_signature")
-    return Definition((owner.identity, static, word), qualified, kind, name, declaration, has_no_body)
+    return Definition((owner.identity, static, word), qualified, kind, name, declaration, has_no_body, is_accessor)
 
 
 def is_exports(shape: Node) -> bool:

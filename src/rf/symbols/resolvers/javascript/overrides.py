@@ -4,12 +4,14 @@ from abc import ABC
 
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.javascript import definitions, library, shapes, syntax
+from rf.symbols.resolvers.javascript.exports import WHOLE
 from rf.symbols.resolvers.javascript.expressions import Expressions
 from rf.symbols.resolvers.javascript.types import Intersection, Shape, Type, alternatives
 from rf.symbols.resolvers.tree import Node
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, Value, either
+from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, Value, either
 
 _STRUCTURAL = ("interface_declaration", "object_type")
+_CALLED_BY_THE_LANGUAGE = ("toString", "valueOf", "toJSON", "then", "next")
 
 
 class Overrides(Expressions, ABC):
@@ -83,6 +85,22 @@ class Overrides(Expressions, ABC):
     def foreign_may_hold(self, foreign: Foreign, member: Definition) -> bool:
         own = definitions.shape_of(member)
         return own is not None and foreign in map(_as_foreign, self._supertypes(*own) or ())
+
+    def extends_a_library(self, member: Definition) -> bool:
+        own = definitions.shape_of(member)
+        supertypes = (self._supertypes(*own) or []) if own else []
+        return any(each is None or _as_foreign(each) for each in supertypes)
+
+    def unseen_caller(self, target: Definition) -> str:
+        if target.word in _CALLED_BY_THE_LANGUAGE and target.is_member:
+            return "JavaScript may call it without its name"
+        literal = target.name_node.around(("object",)) if target.is_member else None
+        if literal and syntax.outermost(literal).parent_kind != "variable_declarator":
+            return "its object may be handed to a library"
+        file, words = target.file, ("default", WHOLE)
+        if any(self.exported(Module(file.path), word, "any") == target for word in words):
+            return "a framework may load its file's default export"
+        return super().unseen_caller(target)
 
     def constructor(self, type_: Definition) -> Definition | None:
         made = self.instance_of(type_, [])

@@ -27,6 +27,8 @@ class JavaScript(Aliases):
     string_kinds = frozenset(("string", "template_string", "regex", "jsx_text", "template_literal_type"))
     function_kinds = syntax.FUNCTIONS
     call_kinds = "call_expression, new_expression"
+    access_kinds = "member_expression"
+    library_methods = library.COMMON_MEMBERS
 
     def prepare(self, file: File, text: str) -> str:
         return preparing.prepared(file.path, text)

@@ -19,7 +19,6 @@ from rf.symbols.resolvers.values import (
     substitute,
 )
 
-PROPERTIES = frozenset(("property", "cached_property", "abstractproperty", "classproperty", "reify"))
 MOST_ELEMENTS = 6  # of a literal, that are looked at
 
 
@@ -97,10 +96,8 @@ class Expressions(Annotations):
     def _member_of_metaclass(self, class_: Value, word: str) -> Value:
         if not isinstance(class_, Definition) or not class_.is_type:
             return None
-        for ancestor in self.lineage(class_):
-            bases = (
-                ancestor.type.node.field("superclasses") if ancestor and isinstance(ancestor.type, Definition) else None
-            )
+        for ancestor in filter(None, self.lineage(class_)):
+            bases = ancestor.type.node.field("superclasses") if isinstance(ancestor.type, Definition) else None
             for argument in bases.children if bases else ():
                 if argument.field_text("name") == "metaclass":
                     metaclass = self.named(argument.field("value"))
@@ -119,8 +116,7 @@ class Expressions(Annotations):
         if not isinstance(meant, Definition) or meant.is_type:
             return meant
         if meant.node.kind == "function_definition":
-            is_property = not PROPERTIES.isdisjoint(scopes.decorators_of(meant.node))
-            return self._result(meant, receiver, []) if is_property else meant
+            return self._result(meant, receiver, []) if meant.is_property else meant
         value = substitute(self.type_of_variable(meant), self._seen_through(receiver, meant))
         return self._through_descriptor(value) if meant.kind == "field" else value
 

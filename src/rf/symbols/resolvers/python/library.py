@@ -1,5 +1,7 @@
 """The little that must be known of Python's own types to follow a value through them."""
 
+import io
+
 from rf.symbols.resolvers.values import Foreign, Instance, Value, either, options_of
 
 # Annotations that say nothing of a value's members, and those that only wrap another.
@@ -16,14 +18,18 @@ COLLECTIONS = frozenset(
 )
 AWAITABLES = frozenset("Awaitable Coroutine Future Task Deferred".split())
 CONTEXTS = frozenset("ContextManager AsyncContextManager AbstractContextManager AbstractAsyncContextManager".split())
-# Types that a class may stand for without naming them.
-PROTOCOLS = (
-    frozenset(
-        "IO TextIO BinaryIO Iterable Iterator Generator AsyncIterable AsyncIterator AsyncGenerator Awaitable Collection"
-        " Container Sized Hashable Reversible".split()
-    )
-    | CONTEXTS
-)
+# Types that a class may stand for without naming them, if it has one of these methods.
+PROTOCOLS = {
+    **dict.fromkeys(("IO", "TextIO", "BinaryIO"), ("read", "readline", "write")),
+    **dict.fromkeys(("Iterable", "Iterator", "Generator", "Collection", "Reversible"), ("__iter__", "__next__")),
+    **dict.fromkeys(("AsyncIterable", "AsyncIterator", "AsyncGenerator"), ("__aiter__", "__anext__")),
+    **dict.fromkeys(CONTEXTS, ("__enter__", "__aenter__")),
+    "Awaitable": ("__await__",),
+    "Container": ("__contains__",),
+    "Hashable": ("__hash__",),
+    "Sized": ("__len__",),
+}
+METHODS = frozenset((*dir(str), *dir(bytes), *dir(list), *dir(dict), *dir(set), *dir(io.StringIO)))
 LITERALS = {
     "string": "str",
     "concatenated_string": "str",

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from rf.symbols.resolvers.python import library, scopes
 from rf.symbols.resolvers.python.annotations import arguments_of, code_in
-from rf.symbols.resolvers.python.expressions import PROPERTIES
 from rf.symbols.resolvers.python.names import BUILTINS, IMPORTS
 from rf.symbols.resolvers.python.variables import Variables, takes_fixtures
 from rf.symbols.resolvers.resolver import is_same
@@ -15,7 +14,7 @@ from rf.symbols.resolvers.values import Definition, Foreign, Instance, Value, ei
 from rf.symbols.resolvers.verdict import COMMENT, OTHER, Lead, Role, Verdict
 
 CONSTRUCTORS = ("__init__", "__new__")
-PLAIN_DECORATORS = PROPERTIES | {"staticmethod", "classmethod", "abstractmethod", "overload", "dataclass", "setter"}
+PLAIN_DECORATORS = scopes.PROPERTIES | set("staticmethod classmethod abstractmethod overload dataclass setter".split())
 _STATEMENTS = frozenset(("expression_statement", "block", "module"))
 
 
@@ -24,6 +23,8 @@ class Python(Variables):
     string_kinds = frozenset(("string_content", "string", "format_specifier"))
     function_kinds = frozenset(("function_definition",))
     call_kinds = "call"
+    access_kinds = "attribute"
+    library_methods = library.METHODS
 
     def node_at(self, file: File, offset: int) -> Node:
         node = file.root.at(offset)
@@ -77,11 +78,9 @@ class Python(Variables):
             for each in rest:
                 value = self.member(value, each.text)
             return value
-        if parent.kind in ("keyword_pattern", "member_type") and (parent.first == name) == (
-            parent.kind != "member_type"
-        ):
-            return None
-        return self.lookup(name)
+        is_attribute_in_a_case = parent.kind == "keyword_pattern" and parent.first == name
+        is_attribute_in_a_type = parent.kind == "member_type" and parent.first != name
+        return None if is_attribute_in_a_case or is_attribute_in_a_type else self.lookup(name)
 
     def _may_hold_anything(self, receiver: Value, word: str) -> bool:
         """What a library exports may be no module but an object of the project's, as Django's `settings` is."""
@@ -133,12 +132,6 @@ class Python(Variables):
         body = function.node.field("body")
         return (name for name in super().calls_in(function) if body is None or body.holds(name))
 
-    def passed_in(self, function: Definition) -> Iterator[Node]:
-        for name in super().passed_in(function):
-            meant = self.meaning(name)
-            if isinstance(meant, Definition) and PROPERTIES.isdisjoint(scopes.decorators_of(meant.node)):
-                yield name
-
     def may_alias(self, data: bytes, word: str) -> bool:
         return re.search(re.escape(word.encode()) + rb"[\s\\]+as\b", data) is not None
 
@@ -157,9 +150,8 @@ class Python(Variables):
         return [Lead(alias.text, name.file.path if name.around(scopes.SCOPES) else None)]
 
     def judge(self, node: Node, start: int, end: int, target: Definition | None) -> Verdict:
-        is_docstring = (
-            node.kind == "string_content" and node.parent and node.parent.parent_kind == "expression_statement"
-        )
+        string = node.parent if node.kind == "string_content" else None
+        is_docstring = string is not None and string.parent_kind == "expression_statement"
         return COMMENT if is_docstring else super().judge(node, start, end, target)
 
     def judge_name(self, name: Node, target: Definition) -> Verdict:
@@ -213,13 +205,19 @@ class Python(Variables):
         return all(self.member(type_, each.field_text("name")) for each in methods)
 
     def foreign_may_hold(self, foreign: Foreign, member: Definition) -> bool:
-        return library.short(foreign) in library.PROTOCOLS or super().foreign_may_hold(foreign, member)
+        owner, methods = self.owner(member), library.PROTOCOLS.get(library.short(foreign), ())
+        if owner and methods:
+            return self.extends_a_library(member) or any(self.member(owner, word) for word in methods)
+        return super().foreign_may_hold(foreign, member)
 
     def unseen_caller(self, target: Definition) -> str:
         if target.word.startswith("__") and target.word.endswith("__"):
             return "Python calls it without its name"
         if target.node.kind in scopes.NAMED_SCOPES and set(scopes.decorators_of(target.node)) - PLAIN_DECORATORS:
             return "its decorator may hand it to a framework"
+        owner = self.owner(target) if target.node.parent_kind == "expression_statement" else None
+        if owner and scopes.decorators_of(owner.node):
+            return "its class's decorator may use it, as in a constructor"
         return super().unseen_caller(target)
 
     def is_builtin(self, foreign: Foreign) -> bool:

@@ -14,6 +14,7 @@ COMPREHENSIONS = frozenset(
 )
 NAMED_SCOPES = frozenset(("function_definition", "class_definition"))
 SCOPES = NAMED_SCOPES | COMPREHENSIONS | {"lambda"}
+PROPERTIES = frozenset(("property", "cached_property", "abstractproperty", "classproperty", "reify"))
 _SEQUENCES = frozenset(("pattern_list", "tuple_pattern", "list_pattern", "tuple", "list"))
 _SPLATS = frozenset(("list_splat_pattern", "dictionary_splat_pattern"))
 _PARAMETERS = frozenset(("parameters", "lambda_parameters"))
@@ -165,8 +166,10 @@ def definition_of(binding: Binding, scope: Node) -> Definition:
     name = f"{qualified_name(scope)}.{word}" if scope.kind in NAMED_SCOPES else word
     path = node.file.path
     identity = path.removesuffix("i") if path.endswith(".pyi") else path, _scope_key(scope), word
-    is_declaration = binding.how == "def" and (path.endswith(".pyi") or "overload" in decorators_of(node))
-    return Definition(identity, name, kind, binding.name, node, is_declaration)
+    decorators = decorators_of(node) if binding.how == "def" else []
+    is_declaration = binding.how == "def" and (path.endswith(".pyi") or "overload" in decorators)
+    is_property = not PROPERTIES.isdisjoint(decorators)
+    return Definition(identity, name, kind, binding.name, node, is_declaration, is_property)
 
 
 def _scope_key(scope: Node) -> str | int:
