@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup test lint golden bench fuzz
+.PHONY: setup test lint golden bench bench-relations fuzz
 
 setup: .venv/.compiled
 
@@ -37,6 +37,10 @@ golden: .venv/.dev
 # make bench TREE=linux-6.1 [PROJECTS=folder] [REPO=a-git-repository] [WEB=a-web-project] [CLONES=folder] [ROUNDS=5] [CASES='content small']
 bench: .venv/.dev setup
 	PYTHONPATH=tests $(BIN)/python -m bench $(if $(TREE),--tree '$(TREE)') $(if $(PROJECTS),--projects '$(PROJECTS)') $(if $(REPO),--repo '$(REPO)') $(if $(WEB),--web '$(WEB)') $(if $(CLONES),--clones '$(CLONES)') $(if $(ROUNDS),--rounds $(ROUNDS)) $(CASES)
+
+# make bench-relations ARGS='go caddy go-git [--cost 40] [--name NAME] [--misses]'
+bench-relations: .venv/.dev setup
+	PYTHONPATH=tests $(BIN)/python -m bench.relations $(ARGS)
 
 # The property tests, with fresh random seeds and many more examples.
 fuzz: .venv/.dev setup

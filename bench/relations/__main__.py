@@ -32,8 +32,14 @@ def main() -> None:
     parser.add_argument("--kind", choices=quality.KINDS, action="append")
     parser.add_argument("--misses", action="store_true", help="list where rf and the compiler disagree")
     parser.add_argument("--cost", type=int, default=0, help="definitions on which to compare bytes and time instead")
+    parser.add_argument("--name", action="append", help="instead, measure the cost and memory of this name")
     options = parser.parse_args()
     projects = [project.resolve() for project in options.projects]
+    if options.name:
+        table("Cost of rf refs NAME", *cost.NAME_COLUMNS)
+        for project in projects:
+            cost.run_names(project, options.name)
+        return
     truths = {each: truth_of(options.language, each, options.tools.resolve(), options.refresh) for each in projects}
     if options.cost:
         table("Cost of rf refs, at the median", *cost.COLUMNS)

@@ -6,11 +6,12 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.relations.oracles import Definition, Truth
+from bench.relations.oracles import Truth
 from bench.relations.quality import sample
-from bench.timing import RF, RG, Command, output, row
+from bench.timing import RF, RG, Command, output, peak_megabytes, row
 
 COLUMNS = ("Project", "Definitions", "Bytes / `rg -nw`", "The same, in total", "Time / `rf content -w`", "CPU time too")
+NAME_COLUMNS = ("Project", "Name", "CPU s", "CPU time / `rf content -w`", "Bytes / `rg -nw`", "Peak MB")
 
 
 class Run(NamedTuple):
@@ -27,11 +28,10 @@ def timed(command: Command, folder: Path) -> Run:
     return Run(size, seconds, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
 
 
-def runs_for(definition: Definition, project: Path) -> tuple[Run, Run, Run]:
+def runs_for(subject: str, name: str, project: Path) -> tuple[Run, Run, Run]:
     """A cut page would look small, so refs is charged for all its pages."""
-    name, place = definition["name"], f"{definition['file']}:{definition['line']}"
     return (
-        timed([RF, "refs", place, "--max-bytes", "100M"], project),
+        timed([RF, "refs", subject, "--max-bytes", "100M"], project),
         timed([RF, "content", "-wF", "-e", name], project),
         timed([*RG, "-nwF", "-e", name], project),
     )
@@ -39,7 +39,7 @@ def runs_for(definition: Definition, project: Path) -> tuple[Run, Run, Run]:
 
 def run(project: Path, truth: Truth, size: int, seed: int) -> None:
     definitions = [each for kind in ("function", "method") for each in sample(truth, kind, size // 2, seed)]
-    runs = [runs_for(definition, project) for definition in definitions]
+    runs = [runs_for(f"{each['file']}:{each['line']}", each["name"], project) for each in definitions]
     row(
         project.name,
         len(runs),
@@ -48,3 +48,11 @@ def run(project: Path, truth: Truth, size: int, seed: int) -> None:
         statistics.median(refs.seconds / content.seconds for refs, content, _ in runs),
         statistics.median(refs.cpu_seconds / content.cpu_seconds for refs, content, _ in runs),
     )
+
+
+def run_names(project: Path, names: list[str]) -> None:
+    """For a tree that is too large for a compiler."""
+    for name in names:
+        refs, content, rg = runs_for(name, name.rpartition(".")[2], project)
+        memory = round(peak_megabytes([RF, "refs", name], project))
+        row(project.name, name, refs.cpu_seconds, refs.cpu_seconds / content.cpu_seconds, refs.size / rg.size, memory)

@@ -9,9 +9,11 @@ from pathlib import Path
 from bench.relations.oracles import Definition, Place, Truth
 from bench.timing import row
 from rf.core.environment import Environment
+from rf.core.limits import MIB
 from rf.core.progress import Progress
 from rf.core.request import Request, RunOptions
 from rf.search.pipeline import Search
+from rf.search.relations import limits
 from rf.search.relations.judge import Use
 from rf.search.relations.session import Relations
 from rf.search.relations.targets import target_at
@@ -47,6 +49,7 @@ def sample(truth: Truth, kind: str, size: int, seed: int) -> list[Definition]:
 
 def uses_by_rf(project: Path, definitions: list[Definition]) -> list[list[Use]]:
     """One search serves them all, which gives the verdicts of `rf refs FILE:LINE` in a fraction of the time."""
+    limits.KEPT_PARSED_BYTES = 32 * MIB  # so that no file is parsed twice; verdicts don't depend on it
     environment = Environment(str(project), str(project), str(Path.home()), dict(os.environ))
     request = Request(environment, run=RunOptions(threads=1))
     with Workspace.for_one(request) as workspace:
@@ -88,13 +91,13 @@ def compare(project: Path, truth: Truth, definition: Definition, uses: list[Use]
 
 def run(project: Path, truth: Truth, kinds: list[str], size: int, seed: int) -> list[str]:
     """Prints a row for each kind, and gives the misses."""
+    samples = {kind: chosen for kind in kinds if (chosen := sample(truth, kind, size, seed))}
+    found = iter(uses_by_rf(project, [each for chosen in samples.values() for each in chosen]))
     misses = []
-    for kind in kinds:
-        definitions, tally = sample(truth, kind, size, seed), Tally()
-        if not definitions:
-            continue
-        for definition, uses in zip(definitions, uses_by_rf(project, definitions), strict=True):
-            compare(project, truth, definition, uses, tally)
+    for kind, definitions in samples.items():
+        tally = Tally()
+        for definition in definitions:
+            compare(project, truth, definition, next(found), tally)
         counts = tally.counts
         row(
             project.name,

@@ -16,7 +16,7 @@ from rf.output import envelope, listing, notes, relations
 from rf.output.respond import without_ast_grep
 from rf.search.pipeline import searching
 from rf.search.relations import limits
-from rf.search.relations.chains import Step, Walked, Walker, body_of
+from rf.search.relations.chains import Step, Walked, Walker, body_of, site_of
 from rf.search.relations.lines import Lines
 from rf.search.relations.session import Relations, relating
 from rf.search.relations.targets import Target
@@ -93,7 +93,8 @@ def _folded(steps: list[Step]) -> list[_Entry]:
             shown[_site(step)] += 1
         seen.add(pair)
     last = {_site(step): step for step in kept}
-    return [_Entry(step, sites[_site(step)] - shown[_site(step)] if last[_site(step)] is step else 0) for step in kept]
+    others = {id(step): sites[site] - shown[site] for site, step in last.items()}
+    return [_Entry(step, others.get(id(step), 0)) for step in kept]
 
 
 def _identity(found: Relations, entry: _Entry) -> str:
@@ -102,7 +103,7 @@ def _identity(found: Relations, entry: _Entry) -> str:
 
 
 def _site(step: Step) -> object:
-    return step.target, body_of(step.call.caller), step.call.start
+    return step.target, site_of(step.call)
 
 
 def _row(lines: Lines, entries: Sequence[_Entry]) -> Json:

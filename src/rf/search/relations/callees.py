@@ -111,9 +111,8 @@ class Callees:
             yield from self._by_name(resolver, name, provided)
         elif isinstance(meant, Linked):
             yield from self._bodies(resolver, name, meant, provided)
-            yield from (
-                _Callee(target, "stored", name.text) for key, target in provided.stores if key == meant.identity
-            )
+            stores = (target for key, target in provided.stores if key == meant.identity)
+            yield from (_Callee(target, "stored", name.text) for target in stores)
         elif isinstance(meant, Definition) and meant.kind not in CALLABLE and not meant.is_property:
             stores = (target for key, target in provided.stores if key in (meant.identity, None))
             yield from (_Callee(target, "stored", meant.name) for target in stores if meant.kind != "local")

@@ -40,6 +40,11 @@ def body_of(function: Target) -> Body:
     return function.path, function.line
 
 
+def site_of(call: Call) -> tuple[Body, int]:
+    """The place in the text that all the callees of one call share."""
+    return body_of(call.caller), call.start
+
+
 class Walker:
     def __init__(self, relations: Relations) -> None:
         self.relations = relations
@@ -178,10 +183,8 @@ class Walker:
 
 def _one_a_site(ends: list[Call], identities: set[object]) -> list[Call]:
     """Where the goal is a base's method, its overrides at the same place are no further ends."""
-    own = {(body_of(call.caller), call.start) for call in ends if call.callee.identity in identities}
-    return [
-        call for call in ends if call.callee.identity in identities or (body_of(call.caller), call.start) not in own
-    ]
+    exact = {site_of(call) for call in ends if call.callee.identity in identities}
+    return [call for call in ends if call.callee.identity in identities or site_of(call) not in exact]
 
 
 def _surest_chain(ends: list[Call], reached_by: dict[Body, list[Call]]) -> list[Target]:

@@ -8,6 +8,7 @@ from rf.search.display import MASKED, Line, show
 from rf.search.excerpts.masking import Masks
 from rf.search.relations.session import Relations
 from rf.search.relations.targets import Target
+from rf.symbols.resolvers.texts import start_of_line
 
 FILES_KEPT = 200
 
@@ -37,6 +38,6 @@ class Lines:
         data, mask = self._file(symbol.path)
         if mask is None:
             return symbol.name
-        start = symbol.start if symbol.start >= 0 else len(data) - len(data.split(b"\n", symbol.line - 1)[-1])
+        start = symbol.start if symbol.start >= 0 else start_of_line(data, symbol.line)
         shown = self.text(symbol.path, symbol.line, start, start + 1)
         return MASKED if shown.masked and symbol.word not in shown.text else symbol.name

@@ -79,9 +79,8 @@ class Providers:
             file = self.project.file(path)
             if file is None:
                 continue
-            for start, end in sorted(
-                span for word in words_in(file.data, wanted) for span in places_of(file.data, word)
-            ):
+            spans = [span for word in words_in(file.data, wanted) for span in places_of(file.data, word)]
+            for start, end in sorted(spans):
                 if provides(b"\0".join(line_around(file.data, start, end))):
                     name = resolver.node_at(file, start)
                     if name.kind in resolver.name_kinds and name.text in wanted:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rf.search.relations.project import Project
 from rf.symbols.resolvers.resolver import Resolver
-from rf.symbols.resolvers.texts import places_of
+from rf.symbols.resolvers.texts import places_of, start_of_line
 from rf.symbols.resolvers.tree import Node
 from rf.symbols.resolvers.values import Definition
 
@@ -49,15 +49,14 @@ def definition_of(project: Project, target: Target) -> Definition | None:
 def target_at(project: Project, path: str, line: int, name: str) -> Target:
     """The symbol of this name, which may be qualified, whose own name stands on that line."""
     word, data = name.rpartition(".")[2], project.read(path) or b""
-    low = len(data) - len(data.split(b"\n", line - 1)[-1])
-    high = low + len(data[low:].partition(b"\n")[0])
-    starts = [start for start, _ in places_of(data[low:high], word)]
+    low = start_of_line(data, line)
+    starts = [low + start for start, _ in places_of(data[low:].partition(b"\n")[0], word)]
     resolver, file = project.resolver(path), project.file(path)
     if resolver and file:
-        for node in (resolver.node_at(file, low + start) for start in starts):
+        for node in (resolver.node_at(file, start) for start in starts):
             if node.kind in resolver.name_kinds and (found := resolver.definition_at(node) or _set_at(resolver, node)):
                 return target_of(found)
-    return unresolved_target(path, name, line, low + starts[0] if starts else -1)
+    return unresolved_target(path, name, line, starts[0] if starts else -1)
 
 
 def _set_at(resolver: Resolver, name: Node) -> Definition | None:

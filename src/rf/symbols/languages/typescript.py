@@ -14,7 +14,7 @@ from rf.symbols.grammar import (
 from rf.symbols.languages import javascript
 from rf.symbols.parser import parsed_by
 
-_BEFORE_GENERIC_CALL = r"(?P<gap>(?<=[\w\])}>])(?<!=>)(?:\s|//[^\n]*|/\*.*?\*/)++(?<=[ \t]))(?=<[A-Z])"
+_BEFORE_GENERIC_CALL = r"(?P<gap>(?<=[\w\])}>])(?<!=>)(?:\s|//[^\n]*|/\*.*?\*/)++(?<=[ \t]))(?=<\s*(?:const )?[A-Z])"
 
 
 class TypeScript(javascript.JavaScript):
@@ -32,7 +32,7 @@ class TypeScript(javascript.JavaScript):
     }
 
     def prepare(self, text: str) -> Prepared:
-        if re.search(r"\n[ \t]+<[A-Z]", text):
+        if re.search(r"\n[ \t]+<\s*(?:const )?[A-Z]", text):
             # Where members have no semicolons, the parser takes `<T>(a: T): T` to go on with the line above.
             text = re.sub(f"{_BEFORE_GENERIC_CALL}|{self.layout.texts}", _with_semicolon, text, flags=re.DOTALL)
         return Prepared(text)

@@ -51,9 +51,8 @@ class Unresolved:
         if self.code and _is_in_string(before, after) and not _INTERPOLATION.search(before):
             is_code = before.endswith(b".") and after.startswith(b"(")  # as a script hands to an interpreter
             return NAMED_IN_STRING if is_code else texts.in_string(data, start, end)
-        is_certain = self._is_in_scope(
-            before, label.symbol if label else None, data[start:end].decode(errors="replace")
-        )
+        word = data[start:end].decode(errors="replace")
+        is_certain = self._is_in_scope(before, label.symbol if label else None, word)
         return Verdict("certain" if is_certain else "possible", texts.role_by_text(data, start, end))
 
     def _is_in_scope(self, before: bytes, around: Symbol | None, word: str) -> bool:

@@ -44,6 +44,10 @@ def _is_word(data: bytes, index: int) -> bool:
     return bool(text) and re.match(r"\w", text[index]) is not None
 
 
+def start_of_line(data: bytes, line: int) -> int:
+    return len(data) - len(data.split(b"\n", line - 1)[-1])
+
+
 def line_around(data: bytes, start: int, end: int) -> tuple[bytes, bytes]:
     """What stands before and after a span on its line."""
     before = data[max(0, start - NEAR) : start].rpartition(b"\n")[2]

@@ -198,9 +198,8 @@ class Node:
         if text is None:
             found = self._inner.find_all(kind=kinds)
         else:
-            found = self._inner.find_all(
-                kind=kinds, regex=f"^{re.escape(text.encode().translate(_TO_ASCII).decode())}$"
-            )
+            as_parsed = text.encode().translate(_TO_ASCII).decode()
+            found = self._inner.find_all(kind=kinds, regex=f"^{re.escape(as_parsed)}$")
         nodes = [Node(inner, self._piece) for inner in found]
         return nodes if text is None or self.file.is_ascii else [node for node in nodes if node.text == text]
 

@@ -108,16 +108,17 @@ class Interfaces(Expressions, ABC):
             if literal := literal_of(part):
                 for word, wanted in declarations.members_of(literal).items():
                     found = self.member(Instance(type_), word)
-                    if isinstance(found, Definition):
-                        yield _shape_fit(found, wanted)
-                    else:
-                        yield Fit.MAYBE if self._may_have(type_, word) else Fit.NO
+                    yield _shape_fit(found, wanted) if isinstance(found, Definition) else self._fit_without(type_, word)
             elif form_of(part) in INTERFACES:
                 for word in INTERFACES[form_of(part)].split():
                     is_own = isinstance(self.member(Instance(type_), word), Definition)
-                    yield Fit.YES if is_own else Fit.MAYBE if self._may_have(type_, word) else Fit.NO
+                    yield Fit.YES if is_own else self._fit_without(type_, word)
             else:
                 yield Fit.MAYBE
+
+    def _fit_without(self, type_: Definition, word: str) -> Fit:
+        """For a method that none of the project's types gives it."""
+        return Fit.MAYBE if self._may_have(type_, word) else Fit.NO
 
     def _may_have(self, type_: Definition, word: str) -> bool:
         return self.member(Instance(type_), word) is not None or None in self.embedding(Instance(type_))

@@ -48,7 +48,9 @@ class Annotations(Names, ABC):
                 text = syntax.string_in(node.first)
                 if text is not None:
                     return Text(text)
-                return None if node.text in _ANY else NOTHING if node.text in _EMPTY else PRIMITIVE
+                if node.text in _ANY:
+                    return None
+                return NOTHING if node.text in _EMPTY else PRIMITIVE
             case "template_literal_type" | "index_type_query" | "type_predicate_annotation" | "type_predicate":
                 return PRIMITIVE
             case "union_type":
@@ -62,10 +64,9 @@ class Annotations(Names, ABC):
             case "tuple_type":
                 return Tuple(tuple(self.written_type(each.field("type") or each) for each in node.children))
             case "lookup_type":
-                key = node.children[-1]
-                return Indexed(
-                    self.written_type(node.first), ELEMENT if key.text == "number" else self.written_type(key)
-                )
+                index = node.children[-1]
+                key = ELEMENT if index.text == "number" else self.written_type(index)
+                return Indexed(self.written_type(node.first), key)
             case "type_query":
                 return self.type_of(node.first)
             case "this_type":

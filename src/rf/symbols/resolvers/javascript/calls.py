@@ -66,9 +66,8 @@ class Calls(Members, ABC):
         needed = [each for each in parameters if each.kind == "required_parameter" and not syntax.is_rest(each)]
         if any(each.kind == "spread_element" for each in arguments):
             return True
-        if len(arguments) < len(needed) or (
-            len(arguments) > len(parameters) and not any(map(syntax.is_rest, parameters))
-        ):
+        has_too_many = len(arguments) > len(parameters) and not any(map(syntax.is_rest, parameters))
+        if has_too_many or len(arguments) < len(needed):
             return False
         for parameter, argument in zip(parameters, arguments, strict=False):
             wanted = self.written_type(parameter.field("type")) if argument.kind == "string" else None
@@ -113,9 +112,8 @@ class Calls(Members, ABC):
         inferred: dict[Node, Type] = dict.fromkeys(syntax.type_parameters_of(generic))
         arguments = syntax.arguments_of(call) if call and inferred else []
         for index, argument in enumerate(arguments):
-            if before and (
-                argument == before or (argument.kind in syntax.FUNCTION_VALUES and argument.start > before.start)
-            ):
+            is_later_callback = before and argument.kind in syntax.FUNCTION_VALUES and argument.start > before.start
+            if argument == before or is_later_callback:
                 continue
             declared = self.parameter_type(signature.node, index)
             if None in inferred.values() and _has_variables(declared) and argument.kind != "spread_element":

@@ -85,9 +85,8 @@ def _member(name: Node, declaration: Node, shape: Node, static: bool) -> Definit
     is_accessor = declaration.child("get", "set") is not None and declaration.kind in syntax.METHODS
     kind: Kind = "method" if _kind_of(declaration) == "function" and not is_accessor else "field"
     if is_exports(shape):
-        return Definition(
-            (_file_key(name), "exports", word), word, _kind_of(declaration) or "variable", name, declaration
-        )
+        identity = _file_key(name), "exports", word
+        return Definition(identity, word, _kind_of(declaration) or "variable", name, declaration)
     qualified = f"{owner.name}.{word}" if owner.name else _qualified(name, declaration)
     has_no_body = declaration.kind in ("method_signature", "abstract_method_signature")
     return Definition((owner.identity, static, word), qualified, kind, name, declaration, has_no_body, is_accessor)

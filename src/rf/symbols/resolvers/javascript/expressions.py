@@ -181,15 +181,18 @@ class Expressions(Narrowing, ABC):
         if declaration.kind == "for_in_statement":
             return self.item_of(self.type_of(value)) if declaration.child("of") else PRIMITIVE
         if declaration.kind in syntax.PARAMETERS or declaration.kind == "identifier":
-            function = declaration.around(syntax.SIGNATURES)
-            parameters = syntax.parameters_of(function) if function else []
-            if function and declaration in parameters and not syntax.is_rest(declaration):
-                expected = self.expected_parameter(function, parameters.index(declaration))
-                return expected or (
-                    self.type_of(value) if value and value.kind != "object" and _is_typed(value) else None
-                )
-            return None
+            return self._of_parameter(declaration, value)
         return self._initial(declaration, value)
+
+    def _of_parameter(self, parameter: Node, default: Node | None) -> Type:
+        """One without an annotation."""
+        function = parameter.around(syntax.SIGNATURES)
+        parameters = syntax.parameters_of(function) if function else []
+        if function is None or parameter not in parameters or syntax.is_rest(parameter):
+            return None
+        if expected := self.expected_parameter(function, parameters.index(parameter)):
+            return expected
+        return self.type_of(default) if default and default.kind != "object" and _is_typed(default) else None
 
     def _initial(self, declaration: Node, value: Node | None) -> Type:
         first = self.type_of(value) if value else NOTHING

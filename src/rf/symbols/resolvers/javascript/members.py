@@ -61,10 +61,9 @@ class Members(Annotations, ABC):
             return self.result_of(subject, None, key == types.MADE)
         if key == types.AWAITED:
             return self.awaited(subject)
-        if key != types.ELEMENT and all(isinstance(each, Text) for each in alternatives(key)):
-            return union(
-                self.type_of_member(subject, each.value) for each in alternatives(key) if isinstance(each, Text)
-            )
+        words = [each.value for each in alternatives(key) if isinstance(each, Text)]
+        if key != types.ELEMENT and len(words) == len(alternatives(key)):
+            return union(self.type_of_member(subject, word) for word in words)
         return self.element_of(subject)
 
     def awaited(self, type_: Type) -> Type:
@@ -164,7 +163,8 @@ class Members(Annotations, ABC):
     def _members(self, type_: Type, word: str, this: Type) -> list[Member]:
         if isinstance(type_, Intersection):
             found = [each for part in type_.parts for each in self._members(self.apparent(part), word, this)]
-            return [each for each in found if isinstance(each.meant, Definition)] or [Member(None) for _ in found[:1]]
+            declared = [each for each in found if isinstance(each.meant, Definition)]
+            return declared or ([Member(None)] if found else [])
         fallback: list[Member] = []
         for each in self.ancestry(type_, word):
             if isinstance(each, Shape):

@@ -37,7 +37,8 @@ class Modules:
         if _ASSET.search(specifier) and "/" in specifier:
             return self._first([join(folder, specifier)], endings) or Foreign(specifier)
         if specifier.startswith((".", "/")):
-            path = join(folder, specifier) + "/" * (specifier.rpartition("/")[2] in ("", ".", ".."))
+            is_folder = specifier.rpartition("/")[2] in ("", ".", "..")
+            path = join(folder, specifier) + ("/" if is_folder else "")
             return self._first([path], endings) or self._first(self._entries(path, ""), endings)
         above = [folder, *folders_above(folder)]
         for each in above:
@@ -45,9 +46,8 @@ class Modules:
                 for path in paths.candidates(specifier):
                     if found := self._first([path], endings) or self._first(self._entries(path, ""), endings):
                         return found
-            if found := self._first(
-                self._sources(each, mapped(self.manifests.package(each).get("imports"), specifier)), endings
-            ):
+            stated = mapped(self.manifests.package(each).get("imports"), specifier)
+            if found := self._first(self._sources(each, stated), endings):
                 return found
         return self._package(above, specifier, endings)
 
@@ -114,15 +114,13 @@ class Modules:
         for path in paths:
             for candidate in _spellings(path, endings):
                 if self.project.is_file(candidate):
-                    return (
-                        Foreign(path)
-                        if "/node_modules/" in candidate and not self._is_searched(candidate)
-                        else Module(candidate)
-                    )
+                    return Foreign(path) if self._is_a_dependency(candidate) else Module(candidate)
         return None
 
-    def _is_searched(self, path: str) -> bool:
-        return any("/node_modules/" in root and path.startswith(root) for root in self.project.roots)
+    def _is_a_dependency(self, path: str) -> bool:
+        """Unless the caller searches that very package."""
+        is_searched = any("/node_modules/" in root and path.startswith(root) for root in self.project.roots)
+        return "/node_modules/" in path and not is_searched
 
     def names_of(self, path: str) -> set[str]:
         """The words of which an import of this file has one, unless it is made of dots alone."""
@@ -134,20 +132,15 @@ class Modules:
             specifiers += [str(package.get("name", "")), *mapping(package.get("imports"))]
             specifiers += [key for paths in self.manifests.paths_in(folder) for key in mapping(paths.patterns)]
             for specifier in (each.replace("/./", "/").removesuffix("/.") for each in specifiers):
-                if (
-                    specifier
-                    and "*" not in specifier
-                    and self._find(folder, specifier, _TYPESCRIPT_FIRST) == Module(path)
-                ):
+                is_exact = specifier and "*" not in specifier
+                if is_exact and self._find(folder, specifier, _TYPESCRIPT_FIRST) == Module(path):
                     names.add(specifier.rpartition("/")[2])
         return names
 
     def is_entry(self, path: str) -> bool:
         """Whether a folder's name, or `..`, can stand for it."""
-        folders = list(folders_above(path))[:3]
-        return (
-            any(self._find(folder, ".", _JAVASCRIPT_FIRST) == Module(path) for folder in folders) or "/index." in path
-        )
+        entries = (self._find(folder, ".", _JAVASCRIPT_FIRST) for folder in list(folders_above(path))[:3])
+        return "/index." in path or Module(path) in entries
 
 
 def _spellings(path: str, endings: tuple[str, ...]) -> Iterator[str]:

@@ -190,11 +190,8 @@ class Names(Resolver, ABC):
             if specifier := syntax.loaded_by(name):
                 return self.whole(self.module_at(name, specifier))
             own = None if name.kind == "shorthand_property_identifier" else definitions.definition_at(name)
-            if (
-                own
-                and (wrapped := wrapped_by(own.node))
-                and isinstance(inner := self.named(wrapped, space), Definition)
-            ):
+            wrapped = wrapped_by(own.node) if own else None
+            if wrapped and isinstance(inner := self.named(wrapped, space), Definition):
                 return either([own, inner], undecided=True)
             if found := own or self.named(name, space):
                 return found

@@ -71,14 +71,14 @@ class Narrowing(Context, ABC):
     def _to(self, type_: Type, tested: Type, holds: bool) -> Type:
         options = alternatives(self.apparent(type_))
         nodes = {each.node for each in alternatives(self.apparent(tested)) if isinstance(each, Shape)}
-        passing = [
-            each
-            for each in options
-            if any(isinstance(base, Shape) and base.node in nodes for base in self.ancestry(each))
-        ]
-        if not holds:
-            return union(rest) if passing and (rest := [each for each in options if each not in passing]) else type_
-        return union(passing) if passing else tested
+        passing = [each for each in options if self._is_one_of(each, nodes)]
+        if holds:
+            return union(passing) if passing else tested
+        failing = [each for each in options if each not in passing]
+        return union(failing) if passing and failing else type_
+
+    def _is_one_of(self, type_: Type, shapes: set[Node]) -> bool:
+        return any(isinstance(base, Shape) and base.node in shapes for base in self.ancestry(type_))
 
 
 def _tests_before(reference: Node) -> Iterator[tuple[Node, bool]]:

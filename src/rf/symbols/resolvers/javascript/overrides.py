@@ -109,5 +109,6 @@ class Overrides(Expressions, ABC):
 
 
 def _as_foreign(type_: Type) -> Foreign | None:
-    name = library.name_of(type_)
-    return Foreign(name) if name else type_ if isinstance(type_, Foreign) else None
+    if name := library.name_of(type_):
+        return Foreign(name)
+    return type_ if isinstance(type_, Foreign) else None

@@ -34,9 +34,7 @@ class JavaScript(Aliases):
         return preparing.prepared(file.path, text)
 
     def definition_at(self, name: Node) -> Definition | None:
-        if name.kind == "default" and not (
-            name.parent and name.parent.field("value") and "default" in exported_as(name)
-        ):
+        if name.kind == "default" and not _exports_a_value(name):
             return None
         found: Definition | None = definitions.definition_at(name)
         if found is None or self.is_alias(name):
@@ -63,12 +61,10 @@ class JavaScript(Aliases):
             return Foreign()
         if name.kind == "super":
             return self._class_of(self.type_of(name))
-        if parent.kind in ("import_specifier", "export_specifier"):
-            space: scopes.Space = "any"
-            is_import = parent.kind == "import_specifier"
-            return (
-                self.through_import(parent.children[-1], space) if is_import else self.named(parent.children[0], space)
-            )
+        if parent.kind == "import_specifier":
+            return self.through_import(parent.children[-1], "any")
+        if parent.kind == "export_specifier":
+            return self.named(parent.children[0], "any")
         if self.is_alias(name):
             return self.bound([name], "any")
         if parent.kind == "jsx_attribute" and parent.parent:
@@ -138,6 +134,8 @@ class JavaScript(Aliases):
         meaning = self.meaning(name)
         if name.kind == _SHORTHAND_PATTERN and not target.is_member and not scopes.scope_of(name):
             meaning = self.named(name, "value")  # `({ name } = a)` writes to a variable
+        elif isinstance(meaning, Definition) and meaning != target and self._is_taken_from_a_module(meaning):
+            meaning = self.meaning(meaning.name_node)
         options = options_of(meaning)
         if any(is_same(option, target) for option in options):
             if not isinstance(meaning, Either):
@@ -148,6 +146,12 @@ class JavaScript(Aliases):
                 return Verdict("possible", self.role(name), via)
         is_open = None in options or (_adds_to_a_library(target) and any(isinstance(o, Foreign) for o in options))
         return Verdict("possible", self.role(name)) if is_open and self.can_mean(name, target) else OTHER
+
+    def _is_taken_from_a_module(self, variable: Definition) -> bool:
+        """As `a` is in `const { a } = await load()`, where that gives a module."""
+        name = variable.name_node
+        pattern = _pattern_keyed_by(name) if name.kind == _SHORTHAND_PATTERN else None
+        return pattern is not None and isinstance(self.type_of_pattern(pattern), Module)
 
     def _via(self, name: Node, meant: Value, target: Definition) -> str:
         if isinstance(meant, Definition) and (_may_declare(meant, target) or self._holds(meant, target)):
@@ -234,6 +238,12 @@ class JavaScript(Aliases):
         keyed = rf"{word}\s*:\s*(?:async\b|function\b|[(<]|[\w$.]+\s*(?:=>|[,}}]|$))"
         shorthand = rf"{opening}{word}\s*(?:[,}}]|$)"
         return "|".join((declared, method, assigned, keyed, shorthand))
+
+
+def _exports_a_value(keyword: Node) -> bool:
+    """As in `export default {...}`, where the keyword is all the name that it has."""
+    statement = keyword.parent
+    return statement is not None and statement.field("value") is not None and "default" in exported_as(keyword)
 
 
 def _outside(meant: Value) -> Value:

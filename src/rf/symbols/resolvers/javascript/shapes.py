@@ -78,12 +78,8 @@ def prototype_of(function: Node) -> Node | None:
 @table
 def holder_of(name: Node) -> tuple[Node, bool] | None:
     """The shape that `a.name = ...` adds to, and whether that is a class or a function itself, not its instances."""
-    holder = syntax.object_of(name)
-    if (
-        holder is None
-        or name.text == "prototype"
-        or not syntax.whole_of(name).is_field("left", "assignment_expression")
-    ):
+    holder, is_assigned = syntax.object_of(name), syntax.whole_of(name).is_field("left", "assignment_expression")
+    if holder is None or name.text == "prototype" or not is_assigned:
         return None
     if holder.kind == "this":
         return None if name.file.path.endswith(("ts", "tsx")) else this_at(holder)

@@ -83,7 +83,9 @@ def union(types: Iterable[Type]) -> Type:
     options = tuple(dict.fromkeys(each for type_ in types for each in alternatives(type_) if each != NOTHING))
     if len(options) > MOST_OPTIONS:
         return PRIMITIVE if all(isinstance(each, Text) for each in options) else None
-    return Union(options) if len(options) > 1 else options[0] if options else NOTHING
+    if len(options) > 1:
+        return Union(options)
+    return options[0] if options else NOTHING
 
 
 def alternatives(type_: Type) -> tuple[Type, ...]:
