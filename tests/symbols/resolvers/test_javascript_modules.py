@@ -167,3 +167,10 @@ def test_what_is_added_to_a_library_may_be_used_through_it(tree):
     use = 'import { Server } from "node:http"\nfunction f(a: Server) { a.«possible»drain() }'
     check_uses(tree, {"a.ts": use, "b.ts": 'declare module "node:http" { interface Server { «target»drain() } }'})
     check_uses(tree, {"a.ts": use, "b.ts": "Server.prototype.«target»drain = function () {}"})
+
+
+def test_a_name_that_is_taken_from_a_loaded_module_is_its_export(tree):
+    check_uses(tree, {
+        "a.ts": "export function «target»draw() {}",
+        "b.ts": "const load = () => import('./a')\nconst { «certain»draw } = await load()\n«certain call»draw()",
+    })  # fmt: skip

@@ -37,6 +37,9 @@ def using_a_door(tree, code, name="use.ts"):
         "function f(a: Omit<File, '«possible»close'> & Door) { a.§() }",
         "function f(a: Pick<File, 'a'> & Pick<Door, '«possible»close'>) { a.§() }",
         "const { § } = new Door()",
+        "interface Get {\n  <\n    T\n  >(a: T): File\n\n  <\n    T\n  >(): Door\n}\ndeclare const get: Get\nget().§()",
+        "function on(...a: [1, (b: File) => 1])\nfunction on(...a: [1, 2, (b: Door) => 1])\non(1, 2, (b) => b.§())",
+        "function on(a: () => 1, b: (c: File) => 1)\nfunction on(a: string, b: (c: Door) => 1)\non('', (c) => c.§())",
     ],
 )
 def test_a_receiver_gets_its_type_in(tree, code):

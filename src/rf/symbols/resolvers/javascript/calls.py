@@ -43,6 +43,8 @@ class Calls(Members, ABC):
     def _signatures(self, callee: Type, is_new: bool) -> list[Signature]:
         made = None
         for each in self.ancestry(callee):
+            if isinstance(each, types.Union) and each != callee:  # within an intersection
+                return [found for option in each.options for found in self.signatures(option, is_new)]
             if not isinstance(each, Shape):
                 continue
             if each.static and each.node.kind in syntax.CLASSES:
@@ -62,18 +64,17 @@ class Calls(Members, ABC):
         return fitting if len(fitting) <= MOST_OVERLOADS else []
 
     def _takes(self, signature: Node, arguments: list[Node]) -> bool:
-        parameters = syntax.parameters_of(signature)
-        needed = [each for each in parameters if each.kind == "required_parameter" and not syntax.is_rest(each)]
         if any(each.kind == "spread_element" for each in arguments):
             return True
-        has_too_many = len(arguments) > len(parameters) and not any(map(syntax.is_rest, parameters))
-        if has_too_many or len(arguments) < len(needed):
+        if not _takes_so_many(signature, len(arguments)):
             return False
-        for parameter, argument in zip(parameters, arguments, strict=False):
-            wanted = self.written_type(parameter.field("type")) if argument.kind == "string" else None
-            if isinstance(wanted, Text) and wanted.value != syntax.string_in(argument):
-                return False
-        return True
+        strings = [(index, syntax.string_in(each)) for index, each in enumerate(arguments) if each.kind == "string"]
+        return all(self._may_be_text(self.parameter_type(signature, index), text) for index, text in strings)
+
+    def _may_be_text(self, wanted: Type, text: str | None) -> bool:
+        if isinstance(wanted, Text):
+            return wanted.value == text
+        return not all(self.signatures(each) for each in alternatives(wanted))
 
     def result_of(self, callee: Type, call: Node | None, is_new: bool) -> Type:
         results: list[Type] = []
@@ -166,6 +167,18 @@ class Calls(Members, ABC):
 def written_result(function: Node) -> Node | None:
     written = function.field("type" if function.kind in syntax.CONSTRUCTOR_TYPES else "return_type")
     return written or jsdoc.tagged(function, "returns")
+
+
+def _takes_so_many(signature: Node, count: int) -> bool:
+    """`...rest: [A, B]` counts as two parameters."""
+    parameters = syntax.parameters_of(signature)
+    if parameters and syntax.is_rest(parameters[-1]):
+        annotation = parameters.pop().field("type")
+        listed = annotation.first if annotation else None
+        if listed is None or listed.kind != "tuple_type" or "..." in listed.text or "?" in listed.text:
+            return count >= sum(each.kind == "required_parameter" for each in parameters)
+        return count == len(parameters) + len(listed.children)
+    return sum(each.kind == "required_parameter" for each in parameters) <= count <= len(parameters)
 
 
 def _is_like(type_: Type, shape: Shape) -> bool:
