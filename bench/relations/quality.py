@@ -11,12 +11,13 @@ from bench.timing import row
 from rf.core.environment import Environment
 from rf.core.limits import MIB
 from rf.core.progress import Progress
-from rf.core.request import Request, RunOptions
+from rf.core.request import NO_LIMIT, Request, RunOptions
 from rf.search.pipeline import Search
 from rf.search.relations import limits
 from rf.search.relations.judge import Use
 from rf.search.relations.session import Relations
 from rf.search.relations.targets import target_at
+from rf.search.workers import pool
 from rf.search.workspace import Workspace
 
 COLUMNS = ("Project", "Kind", "Definitions", "True uses", "`certain` is right", "True uses that are `certain`")
@@ -49,7 +50,8 @@ def sample(truth: Truth, kind: str, size: int, seed: int) -> list[Definition]:
 
 def uses_by_rf(project: Path, definitions: list[Definition]) -> list[list[Use]]:
     """One search serves them all, which gives the verdicts of `rf refs FILE:LINE` in a fraction of the time."""
-    limits.KEPT_PARSED_BYTES = 32 * MIB  # so that no file is parsed twice; verdicts don't depend on it
+    # One process then parses each file once. Verdicts depend on neither limit.
+    limits.KEPT_PARSED_BYTES, pool.SMALL_WORK = 32 * MIB, NO_LIMIT
     environment = Environment(str(project), str(project), str(Path.home()), dict(os.environ))
     request = Request(environment, run=RunOptions(threads=1))
     with Workspace.for_one(request) as workspace:

@@ -73,3 +73,11 @@ def test_no_uses_says_that_it_was_narrowed(tree, monkeypatch):
     assert (
         call("refs", "purge")["meta"]["headline"] == "No uses; searched only this folder, and not its repository (..)."
     )
+
+
+def test_a_dotted_path_that_goes_on_after_a_method_is_no_use_of_it(tree):
+    tree.write({"a.py": "class Job:\n    def push(self): ...\n", "ci.yml": "a: event.push.ref\nb: a.Job.push\n"})
+    assert [[match["line"] for match in call("refs", name)["data"][0]["matches"]] for name in ("push", "Job")] == [
+        [2],
+        [2],
+    ]

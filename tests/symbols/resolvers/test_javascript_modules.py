@@ -174,3 +174,19 @@ def test_a_name_that_is_taken_from_a_loaded_module_is_its_export(tree):
         "a.ts": "export function «target»draw() {}",
         "b.ts": "const load = () => import('./a')\nconst { «certain»draw } = await load()\n«certain call»draw()",
     })  # fmt: skip
+
+
+def test_an_object_has_the_exports_of_each_module_that_is_spread_into_it(tree):
+    check_uses(tree, {
+        "a.ts": "export function «target»draw() {}",
+        "b.ts": "export const other = 1",
+        "c.ts": "import * as a from './a'\nimport * as b from './b'\nconst z = { ...a, ...b }\nz.«certain»draw()",
+    })  # fmt: skip
+
+
+def test_a_cast_may_name_a_type_through_two_namespaces(tree):
+    check_uses(tree, {
+        "a.ts": "export interface «target»Door {}",
+        "b.ts": "export * as core from './a'",
+        "c.ts": "import * as z from './b'\nf() as z.core.«certain»Door;\nf() satisfies z.core.«certain»Door;",
+    })  # fmt: skip

@@ -1,5 +1,6 @@
 """Gives a verdict on each place in one file where a word for a target stands. Any process may do it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ from rf.symbols.resolvers.resolver import Resolver
 from rf.symbols.resolvers.texts import places_of
 from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Foreign, options_of
-from rf.symbols.resolvers.verdict import Lead, Verdict
+from rf.symbols.resolvers.verdict import STRING, Lead, Verdict
 
 BYTES_AN_EFFORT = 4000  # judging this much takes as long as ruling one file out, less what a worker must parse again
 
@@ -100,6 +101,8 @@ class Judge:
         line, counted = 1, 0
         for start, end, verdict, around in sorted(found, key=lambda each: each.start):
             line, counted = line + data.count(b"\n", counted, start), start
+            if verdict.in_string and _leads_past_a_method(target, data, end):
+                verdict = STRING
             if verdict.is_use:
                 answer.uses.append(Use(path, line, start, end, verdict, around, is_near))
             elif verdict.standing != "definition":
@@ -142,6 +145,11 @@ class Judge:
             symbol = file.symbol_at(start, end) if verdict.is_use else None
             around = unresolved_target(path, symbol.name, symbol.name_line) if symbol else None
             yield _Place(start, end, verdict, around)
+
+
+def _leads_past_a_method(target: Target, data: bytes, end: int) -> bool:
+    """A path such as `event.push.ref` may go through a field or a type, but a method ends it."""
+    return target.kind == "method" and not target.is_property and re.match(rb"\.\w", data[end : end + 2]) is not None
 
 
 def _is_a_librarys(resolver: Resolver, name: Node) -> bool:

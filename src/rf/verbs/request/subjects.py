@@ -25,7 +25,9 @@ from rf.search.relations.files import absolute
 from rf.search.relations.session import Relations
 from rf.search.relations.targets import Target, target_at
 from rf.symbols import spelling
+from rf.symbols.code import Code
 from rf.symbols.languages import language_of
+from rf.symbols.symbol import Symbol
 from rf.verbs.request import names
 from rf.verbs.request.paths import check_inside_root, check_path, nearest_path, root_of, with_home
 from rf.verbs.verb import Arg, Call
@@ -87,8 +89,7 @@ def _selected(relations: Relations, hit: Hit, typed: str, cut: int, flag: str | 
         message = f"{quoted(file)} is in no language that has symbols, or is too large."
         raise Failure("INVALID_INPUT", message, "To find a word, use rf content -w.")
     if number := re.fullmatch(r"([0-9]{1,9})(?:[-:][0-9]*)?", selector):
-        line = int(number[1])
-        symbol = next((each for each in code.outline() if each.name_line == line), None) or code.symbol_at(line)
+        symbol = _symbol_on(code, line := int(number[1]))
         if symbol is None:
             raise Failure("INVALID_INPUT", f"Line {line} of {quoted(file)} is in no symbol.", "rf outline lists them.")
         return [Located(hit, symbol)]
@@ -105,6 +106,14 @@ def _selected(relations: Relations, hit: Hit, typed: str, cut: int, flag: str | 
     correction = instead(typed, f"{file}:{near}", flag) if near else None
     message = f"{quoted(file)} has no symbol {quoted(name)}.{why}"
     raise Failure("PATH_NOT_FOUND", message, "rf outline lists them.", correction)
+
+
+def _symbol_on(code: Code, line: int) -> Symbol | None:
+    """The first that is defined on the line, or else the one around it."""
+    around = code.symbol_at(line)
+    if around and around.name_line == line < around.end_line:  # which spares the outline of the whole file
+        return around
+    return next((each for each in code.outline() if each.name_line == line), around)
 
 
 def _inherited(relations: Relations, hit: Hit, name: str) -> list[Located]:

@@ -175,8 +175,8 @@ class Members(Annotations, ABC):
             elif isinstance(each, Union):
                 if found := self.members(each, word):
                     return found
-            elif isinstance(each, Module):
-                return [Member(self.exported(each, word, "value"))]
+            elif isinstance(each, Module) and (exported := self.exported(each, word, "value")):
+                return [Member(exported)]
             elif isinstance(each, Foreign | Text) and each != types.NOTHING:
                 library_member = self.within(each if isinstance(each, Foreign) else types.PRIMITIVE, word, "value")
                 # What extends a library's class may have the member in a subclass.

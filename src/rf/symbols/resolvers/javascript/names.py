@@ -45,6 +45,8 @@ class Names(Resolver, ABC):
         return self.lookup(name, name.text, space)
 
     def _after_dot(self, holder: Node, word: str, space: Space) -> Value:
+        if holder.kind in ("as_expression", "satisfies_expression"):  # the parser reads `a as b.c.D` as `(a as b.c).D`
+            holder, space = holder.children[-1], "type"
         if space != "value" and (outer := syntax.name_of(holder)):
             return self.within(self.named(outer, "any"), word, space)
         type_ = self.type_of(holder)

@@ -143,13 +143,8 @@ def _is_in(name: Node, space: Space) -> bool:
 def space_of(name: Node) -> Space:
     if name.kind == "type_identifier":
         return "type"
-    is_open = name.parent_kind in (
-        "export_specifier",
-        "export_statement",
-        "nested_type_identifier",
-        "nested_identifier",
-    )
-    return "any" if is_open else "value"
+    may_be_either = ("export_specifier", "export_statement", "nested_type_identifier", "nested_identifier")
+    return "any" if name.parent_kind in may_be_either else "value"
 
 
 def visible(node: Node, word: str, space: Space) -> list[Node]:
