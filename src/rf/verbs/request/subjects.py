@@ -98,6 +98,8 @@ def _selected(relations: Relations, hit: Hit, typed: str, cut: int, flag: str | 
             exact = [each for each in found if each.name == name]
             return [Located(hit, each) for each in exact or found]
     name = spelling.dotted(selector)
+    if declared := [each for each in code.outline() if each.name == name]:  # a prototype is no definition
+        return [Located(hit, each) for each in declared]
     if inherited := _inherited(relations, hit, name):
         return inherited
     names = [each.name for each in code.outline() if each.kind not in NO_CODE]
