@@ -264,6 +264,7 @@ def test_a_call_through_a_base_is_the_first_of_the_possible_uses(tree):
     ]
 
 
-def test_a_prototype_is_named_by_its_file(tree):
+@pytest.mark.parametrize("name", ["a.h:purge", "a.h:1"])
+def test_a_prototype_is_named_by_its_file(tree, name):
     tree.write({"a.h": "void purge(void);\n", "b.c": '#include "a.h"\nvoid go(void)\n{\n\tpurge();\n}\n'})
-    assert matches(call("refs", "a.h:purge"), "symbol", "certainty") == [("b.c", "go", "certain")]
+    assert matches(call("refs", name), "symbol", "certainty") == [("b.c", "go", "certain")]

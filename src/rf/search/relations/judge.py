@@ -1,5 +1,6 @@
 """Gives a verdict on each place in one file where a word for a target stands. Any process may do it."""
 
+import gc
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -68,13 +69,17 @@ Judged = Answer | Postponed | Unreadable
 
 
 class Judge:
-    def __init__(self, project: Project, targets: list[Target]) -> None:
+    def __init__(self, project: Project, targets: list[Target], workers: int) -> None:
         self.project = project
         self.targets = targets
+        is_worker = project.finder is None
+        self.workers = workers if is_worker else 1
+        if is_worker:
+            gc.collect()  # the trees of its last job lie in cycles, and look small to the collector
 
     def step(self, task: Task, context: TaskContext[Judged]) -> None:
         path, questions = task.work
-        self.project.start_afresh()
+        self.project.start_afresh(self.workers)
         data = self.project.read(path)
         if data is None:
             context.found.append(Unreadable(path))

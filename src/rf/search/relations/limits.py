@@ -3,7 +3,7 @@
 from rf.core.limits import MIB
 
 RESOLVED_BYTES = 2 * MIB  # of one file; a larger one is judged by its text alone
-KEPT_PARSED_BYTES = 3 * MIB  # in each process; a syntax tree takes 20 times the memory of its text
+KEPT_PARSED_BYTES = 3 * MIB  # by all workers together; a syntax tree takes 30 times the memory of its text
 KEPT_READ_BYTES = 16 * MIB
 ALIAS_ROUNDS = 8  # an alias of an alias, and so on
 MOST_TARGETS = 20  # definitions of one name that are answered for

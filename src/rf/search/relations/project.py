@@ -87,13 +87,16 @@ class Project:
             return None
         return File(path, data, found[1], self._resolver(found[0]).prepare)
 
-    def start_afresh(self) -> None:
-        """Between two files, so that a verdict depends on nothing that came before, and memory stays bounded."""
+    def start_afresh(self, workers: int = 1) -> None:
+        """Between two files, so that a verdict depends on nothing that came before, and memory stays bounded.
+
+        A worker keeps its share, so that the bound doesn't grow with the number of cores.
+        """
         for resolver in self._resolvers.values():
             resolver.forget()
-        if sum(len(text) for text in self._texts.values() if text) > limits.KEPT_READ_BYTES:
+        if sum(len(text) for text in self._texts.values() if text) > limits.KEPT_READ_BYTES // workers:
             self._texts.clear()
-        excess = sum(map(_weight, self._files.values())) - limits.KEPT_PARSED_BYTES
+        excess = sum(map(_weight, self._files.values())) - limits.KEPT_PARSED_BYTES // workers
         while excess > 0:
             file = self._files.pop(next(iter(self._files)))
             excess -= _weight(file)

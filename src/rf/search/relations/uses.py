@@ -90,8 +90,9 @@ class UseFinder:
         # The pool takes the last task first, and neighbours share their imports.
         tasks = [Task(each) for each in sorted(by_path.items(), reverse=True)]
         answers: list[Answer] = []
+        plan: Plan[Judged] = Plan(Judge, (self.project, targets, self.pool.size))
         while tasks:
-            judged: list[Judged] = self.pool.run(Plan(Judge, (self.project, targets)), tasks, self.progress)
+            judged = self.pool.run(plan, tasks, self.progress)
             answers += [each for each in judged if isinstance(each, Answer)]
             self.unreadable |= {each.path for each in judged if isinstance(each, Unreadable)}
             tasks = self._searched_for([each for each in judged if isinstance(each, Postponed)])

@@ -48,6 +48,13 @@ def start_of_line(data: bytes, line: int) -> int:
     return len(data) - len(data.split(b"\n", line - 1)[-1])
 
 
+def words_on_line(data: bytes, line: int) -> list[tuple[int, int]]:
+    """Their spans. None past the last line."""
+    start = start_of_line(data, line) if 0 < line <= data.count(b"\n") + 1 else len(data)
+    text = data[start:].partition(b"\n")[0]
+    return [(start + word.start(), start + word.end()) for word in re.finditer(rb"\w+", text)]
+
+
 def line_around(data: bytes, start: int, end: int) -> tuple[bytes, bytes]:
     """What stands before and after a span on its line."""
     before = data[max(0, start - NEAR) : start].rpartition(b"\n")[2]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
 from rf.core.environment import printed
@@ -27,7 +28,8 @@ from rf.search.relations.targets import Target, target_at
 from rf.symbols import spelling
 from rf.symbols.code import Code
 from rf.symbols.languages import language_of
-from rf.symbols.symbol import Symbol
+from rf.symbols.resolvers.texts import places_of, words_on_line
+from rf.symbols.symbol import Rank, Span, Symbol
 from rf.verbs.request import names
 from rf.verbs.request.paths import check_inside_root, check_path, nearest_path, root_of, with_home
 from rf.verbs.verb import Arg, Call
@@ -89,19 +91,19 @@ def _selected(relations: Relations, hit: Hit, typed: str, cut: int, flag: str | 
         message = f"{quoted(file)} is in no language that has symbols, or is too large."
         raise Failure("INVALID_INPUT", message, "To find a word, use rf content -w.")
     if number := re.fullmatch(r"([0-9]{1,9})(?:[-:][0-9]*)?", selector):
-        symbol = _symbol_on(code, line := int(number[1]))
-        if symbol is None:
-            raise Failure("INVALID_INPUT", f"Line {line} of {quoted(file)} is in no symbol.", "rf outline lists them.")
-        return [Located(hit, symbol)]
+        line = int(number[1])
+        if symbol := _symbol_on(code, line):
+            return [Located(hit, symbol)]
+        if prototype := _prototype(relations, hit, words_on_line(code.data, line)):
+            return prototype
+        raise Failure("INVALID_INPUT", f"Line {line} of {quoted(file)} is in no symbol.", "rf outline lists them.")
     for name in spelling.spellings(selector):
         if found := code.definitions(name):
             exact = [each for each in found if each.name == name]
             return [Located(hit, each) for each in exact or found]
     name = spelling.dotted(selector)
-    if declared := [each for each in code.outline() if each.name == name]:  # a prototype is no definition
-        return [Located(hit, each) for each in declared]
-    if inherited := _inherited(relations, hit, name):
-        return inherited
+    if elsewhere := _prototype(relations, hit, places_of(code.data, name)) or _inherited(relations, hit, name):
+        return elsewhere
     names = [each.name for each in code.outline() if each.kind not in NO_CODE]
     near = closest(name, names) or closest(name, [each.rpartition(".")[2] for each in names])
     why = f" It was not parsed: {code.skipped}." if code.skipped else ""
@@ -116,6 +118,20 @@ def _symbol_on(code: Code, line: int) -> Symbol | None:
     if around and around.name_line == line < around.end_line:  # which spares the outline of the whole file
         return around
     return next((each for each in code.outline() if each.name_line == line), around)
+
+
+def _prototype(relations: Relations, hit: Hit, words: Iterable[Span]) -> list[Located]:
+    """The first of the words that declares a function. An outline doesn't list those."""
+    path = absolute(relations.environment, hit.name)
+    resolver, file = relations.project.resolver(path), relations.project.file(path)
+    if resolver is None or file is None:
+        return []
+    for name in (resolver.node_at(file, start) for start, _ in words):
+        declared = resolver.definition_at(name) if name.kind in resolver.name_kinds else None
+        if declared and declared.is_declaration:
+            line = name.line
+            return [Located(hit, Symbol(declared.name, "function", line, line, line, "", line, Rank.SIGNATURE))]
+    return []
 
 
 def _inherited(relations: Relations, hit: Hit, name: str) -> list[Located]:
