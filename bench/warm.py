@@ -20,18 +20,19 @@ from mcp import Client, StdioServerParameters
 from bench.content import QUERIES
 from bench.timing import RF, RG, Command, agree, answer, output, paths, row, table
 
-NAMES, CHANGED = 40, 100
+NAMES, CHECKED, CHANGED = 40, 5, 100
 DEFINITIONS = {
     ".c": rb"(?m)^(?:static )?(?:int|void|bool) (\w{6,})\(",
     ".ts": rb"\bfunction (\w{6,})[(<]",
     ".js": rb"\bfunction (\w{6,})\(",
 }
-Times = dict[str, list[float]]  # for each rival, a median a query
+COMMON_NAMES = {name: [name] for name in ("MODULE_DEVICE_TABLE", "spin_lock_irqsave")}
+Times = dict[str, list[float]]  # for each rival, a time a query
 
 
-def function_names(tree: Path) -> list[list[str]]:
+def function_names(tree: Path, seed: int = 1) -> list[list[str]]:
     """A seeded sample of those that the project itself defines."""
-    dice, names = random.Random(1), set()
+    dice, names = random.Random(seed), set()
     files = [file for file in sorted(paths([*RG, "--files"], tree)) if Path(file).suffix in DEFINITIONS]
     for file in dice.sample(files, min(len(files), 1000)):
         names.update(re.findall(DEFINITIONS[Path(file).suffix], (tree / file).read_bytes()))
@@ -103,31 +104,55 @@ def _server(**variables: str) -> Client:
     return Client(StdioServerParameters(command=RF, args=["mcp", "--text"], env=os.environ | variables))
 
 
+def _median_time(command: Command, tree: Path, rounds: int) -> float:
+    return statistics.median(_timed(command, tree) for _ in range(rounds))
+
+
 async def _measure(tree: Path, queries: list[list[str]], peers: dict[str, Command], rounds: int) -> Times:
-    """Each round asks all the queries, so that no call finds its own pattern in a cache."""
-    times: dict[str, list[list[float]]] = defaultdict(lambda: [[] for _ in queries])
+    """rf gets each query once, so that nothing which it remembers of an answer counts."""
+    times: Times = defaultdict(list)
+    async with _server() as client:
+        await _through(client, tree, ["startsTheWorkers"])
+        for query in queries:
+            times["rg"].append(_median_time([*RG, "-l", *query, "."], tree, rounds))
+            times["MCP"].append((await _through(client, tree, query))[0])
+            for name, command in peers.items():
+                times[name].append(_median_time([*command, *_for_peer(name, query)], tree, rounds))
+    return times
+
+
+async def _check(tree: Path, queries: list[list[str]]) -> None:
     async with _server() as client, _server(RF_WARM="0") as cold:
-        for _ in range(rounds):
-            for at, query in enumerate(queries):
-                times["rg"][at].append(_timed([*RG, "-l", *query, "."], tree))
-                times["MCP"][at].append((await _through(client, tree, query))[0])
-            for at, query in enumerate(queries):
-                times["shell"][at].append(_timed([RF, "content", *query], tree))
-                for name, command in peers.items():
-                    times[name][at].append(_timed([*command, *_for_peer(name, query)], tree))
         for query in queries:
             agree(f"{query}: warm", answer(["content", *query, "--stats"], tree)["meta"]["stats"]["warm"], True)
             agree(f"{query}: MCP", (await _through(client, tree, query))[1], (await _through(cold, tree, query))[1])
             command = [RF, "content", *query]
             agree(f"{query}: shell", output(command, tree), output(["env", "RF_WARM=0", *command], tree))
-    return {name: [statistics.median(each) for each in by_query] for name, by_query in times.items()}
+
+
+async def _lookups(tree: Path) -> dict[str, float]:
+    """Median seconds, on other names than `content` had through MCP."""
+    times = defaultdict(list)
+    async with _server() as client:
+        for (name,) in function_names(tree, seed=2):
+            times["rg"].append(_timed([*RG, "-l", name, "."], tree))
+            for tool in ("def", "refs"):
+                start = time.perf_counter()
+                result = await client.call_tool(tool, {"cwd": str(tree), "name": name})
+                times[f"{tool}, MCP"].append(time.perf_counter() - start)
+                agree(f"{tool} {name}: an error", result.is_error, False)
+    for query in function_names(tree, seed=3):
+        times["content, shell"].append(_timed([RF, "content", *query], tree))
+    return {name: statistics.median(each) for name, each in times.items()}
 
 
 def _compare(title: str, tree: Path, named: dict[str, list[str]], rounds: int) -> None:
     names = function_names(tree)
     with indexed_peers(tree) as peers, watching(tree) as watcher:
         times = anyio.run(_measure, tree, [*names, *named.values()], peers, rounds)
+        lookups = anyio.run(_lookups, tree)
         resident = megabytes(watcher["pid"])
+        anyio.run(_check, tree, [*names[:CHECKED], *named.values()])
     rivals = [name for name in times if name != "rg"]
     table(f"{title}: times faster than rg -l", "Query", "rg, ms", "MCP, ms", *rivals)
 
@@ -139,13 +164,17 @@ def _compare(title: str, tree: Path, named: dict[str, list[str]], rounds: int) -
     for at, label in enumerate(named, len(names)):
         summary(label, slice(at, at + 1), statistics.median)
     if named:
-        summary("geometric mean of those", slice(len(names), None), statistics.geometric_mean)
+        seven = slice(len(names), len(names) + len(QUERIES))
+        summary("geometric mean of the seven queries", seven, statistics.geometric_mean)
+    rg = lookups.pop("rg")
+    table("Other function names: times faster than rg -l, at the median", *lookups)
+    row(*(rg / seconds for seconds in lookups.values()))
     table("Its index", "Files", "Indexed", "Built in, s", "Signatures, MB", "All its processes, MB")
     row(watcher["files"], watcher["indexed_files"], watcher["seconds"], watcher["index_bytes"] // 10**6, resident)
 
 
 def big(tree: Path, rounds: int) -> None:
-    _compare("A large tree, warm", tree, QUERIES, rounds)
+    _compare("A large tree, warm", tree, QUERIES | COMMON_NAMES, rounds)
 
 
 async def _parts(tree: Path, rounds: int) -> None:

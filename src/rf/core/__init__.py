@@ -1,4 +1,4 @@
 """What every package shares: types, flags, codes and limits. Nothing here does I/O."""
 
-TOOL_VERSION = "0.2.0"
+TOOL_VERSION = "0.3.0"
 CONTRACT_VERSION = 2
