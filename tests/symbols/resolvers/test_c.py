@@ -41,7 +41,10 @@ def test_what_a_header_defines_is_used_by_those_that_include_it(tree):
 def test_a_tag_is_told_from_a_variable_of_its_name(tree):
     check_uses(tree, {
         "include/page.h": "struct «target»page { int n; };\n",
-        "a.c": "#include <page.h>\nint f(struct «certain type»page *page) { return page->n + sizeof(struct «certain»page); }\n",
+        "a.c": """
+            #include <page.h>
+            int f(struct «certain type»page *page) { return page->n + sizeof(struct «certain»page); }
+        """,
     })  # fmt: skip
 
 
@@ -67,8 +70,22 @@ def test_a_field_is_told_by_the_type_of_what_holds_it(tree):
 
 def test_calls_goes_through_prototypes_macros_and_function_pointers(tree):
     assert callees(tree, {
-        "ops.h": "struct ops { int (*pull)(void); };\nstruct other { int (*pull)(void); };\n#define LOG() 1\nvoid noise(void);\n",
-        "core.c": '#include "ops.h"\nint «target»enter(struct ops *o)\n{\n\tLOG();\n\tnoise();\n\tputs("");\n\treturn o->pull();\n}\n',
+        "ops.h": """
+            struct ops { int (*pull)(void); };
+            struct other { int (*pull)(void); };
+            #define LOG() 1
+            void noise(void);
+        """,
+        "core.c": """
+            #include "ops.h"
+            int «target»enter(struct ops *o)
+            {
+                LOG();
+                noise();
+                puts("");
+                return o->pull();
+            }
+        """,
         "disk.c": """
             #include "ops.h"
             void noise(void) {}
@@ -105,7 +122,8 @@ def test_a_method_is_found_through_pointers_containers_and_auto(tree):
             #include "door.h"
             template <class T> struct Holder { T* operator->(); T& get(); };
             template <class T> void any(T t) { t.«possible»Close(); }
-            void leave(std::unique_ptr<home::Door> door, std::map<int, home::Door*>& all, Holder<home::Door> held, home::File file) {
+            void leave(std::unique_ptr<home::Door> door, std::map<int, home::Door*>& all,
+                       Holder<home::Door> held, home::File file) {
               door->Next()->«certain»Close();
               for (auto& each : all) each.second->«certain»Close();
               auto made = std::make_shared<home::Door>();
@@ -155,6 +173,52 @@ def test_a_class_that_a_header_only_announces_is_completed_by_its_user(tree):
         "cache.h": "class Cache { public: void «target»Drop() {} };\n",
         "use.cc": '#include "db.h"\n#include "cache.h"\nvoid f(Db db) { db.cache->«certain»Drop(); }\n',
     })  # fmt: skip
+
+
+def test_an_announcement_with_an_export_macro_is_no_variable(tree):
+    check_uses(tree, {
+        "cache.h": "class LIB_EXPORT Cache;\nclass LIB_EXPORT Cache { public: void «target»Drop() {} };\n",
+        "use.cc": '#include "cache.h"\nvoid f(Cache* cache) { cache->«certain»Drop(); }\n',
+    })  # fmt: skip
+
+
+def test_a_nested_class_is_told_from_a_namesake_that_another_class_announces(tree):
+    check_uses(tree, {
+        "table.h": "class Table {\n  struct Rep;\n  «certain»Rep* rep;\n};\n",
+        "builder.h": "class Builder {\n  struct Rep;\n  Rep* rep;\n};\n",
+        "table.cc": '#include "table.h"\n#include "builder.h"\nstruct Table::«target»Rep {};\n',
+    })  # fmt: skip
+
+
+def test_a_header_among_cpp_files_is_cpp(tree):
+    check_uses(tree, {
+        "sink.h": "struct Sink { virtual void «target»put() = 0; };\n",
+        "disk.cpp": '#include "sink.h"\nstruct Disk : Sink { void «certain override»put() override {} };\n',
+    })  # fmt: skip
+
+
+def test_a_comment_makes_no_header_cpp(tree):
+    check_uses(tree, {
+        "page.h": "struct page {\n\t/* public: */\n\tint «target»private;\n};\n",
+        "a.c": '#include "page.h"\nint f(struct page *page) { return page->«certain»private; }\n',
+    })  # fmt: skip
+
+
+def test_a_variable_hides_no_namespace(tree):
+    check_uses(tree, {"a.cc": """
+        namespace log { class «target»Reader {}; }
+        void f(int log) { log::«certain»Reader reader; }
+    """})  # fmt: skip
+
+
+def test_an_overload_is_picked_by_its_arguments_and_is_possible_where_they_are_unknown(tree):
+    check_uses(tree, {"a.cc": """
+        struct Key {};
+        void «target»put(Key* key) {}
+        void put(const char* text) {}
+        void put(int one, int two) {}
+        void f(Key key) { «certain»put(&key); «possible»put(unknown()); put("a"); put(1, 2); }
+    """})  # fmt: skip
 
 
 def test_calls_lists_constructors_bodies_and_overrides(tree):

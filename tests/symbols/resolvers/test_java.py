@@ -93,10 +93,10 @@ def test_a_call_through_a_librarys_interface_may_reach_an_implementation(tree):
 
 def test_a_class_is_found_through_its_package_imports_and_qualified_names(tree):
     check_uses(tree, {
-        "lib/src/main/java/a/Node.java": "package a; public class «target»Node { public static class Part {} Node() {} }",
+        "lib/src/main/java/a/Node.java": "package a; public class «target»Node { static class Part {} Node() {} }",
         "lib/src/main/java/b/Node.java": "package b; public class Node { Node next; }",
         "lib/src/test/java/a/Same.java": "package a; class Same extends «certain extends»Node {}",
-        "app/c/One.java": "package c; import a.«certain import»Node; class One { Object o = new «certain call»Node(); }",
+        "app/c/One.java": "package c; import a.«certain import»Node; class One { { new «certain call»Node(); } }",
         "app/c/All.java": "package c; import a.*; class All { «certain type»Node.Part part; b.Node other; }",
         "app/c/Dom.java": "package c; import org.w3c.dom.Node; class Dom<T> { Node n; a.«certain»Node ours; }",
     })  # fmt: skip

@@ -99,6 +99,15 @@ def options_of(value: Value) -> tuple[Value, ...]:
     return value.options if isinstance(value, Either) else (value,)
 
 
+def type_definition(value: Value) -> Definition | None:
+    """Of an instance's type, if a file defines it."""
+    return value.type if isinstance(value, Instance) and isinstance(value.type, Definition) else None
+
+
+def type_argument(value: Value, index: int) -> Value:
+    return value.arguments[index] if isinstance(value, Instance) and index < len(value.arguments) else None
+
+
 def substitute(value: Value, bindings: Mapping[str, Value]) -> Value:
     """With each type variable that has a binding replaced by it."""
     if isinstance(value, TypeVariable):

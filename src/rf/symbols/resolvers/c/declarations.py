@@ -58,13 +58,8 @@ def is_source(path: str) -> bool:
     return path.endswith(_SOURCES)
 
 
-def declared_by(name: Node) -> Declared | None:
-    found: Declared | None = _declared_by(name)
-    return found
-
-
 @table
-def _declared_by(name: Node) -> Declared | None:
+def declared_by(name: Node) -> Declared | None:
     written = whole_name(name)
     parent = written.parent
     if parent is None:
@@ -79,9 +74,8 @@ def _declared_by(name: Node) -> Declared | None:
         return Declared("namespace", name, space, written) if is_named else None
     if parent.kind == "using_declaration":
         return None if parent.child("namespace") else Declared("using", name, parent, written)
-    if parent.kind in ("preproc_params", "structured_binding_declarator") or name.is_field(
-        "left", "lambda_capture_initializer"
-    ):
+    is_captured = name.is_field("left", "lambda_capture_initializer")
+    if is_captured or parent.kind in ("preproc_params", "structured_binding_declarator"):
         return Declared("local", name, parent, written)
     return _through_declarators(name, written)
 

@@ -6,16 +6,14 @@ from rf.symbols.resolvers.c import declarations, library, scopes
 from rf.symbols.resolvers.c.declarations import Declared, declared_by, last_name, whole_name
 from rf.symbols.resolvers.c.layout import layout_of, token_before
 from rf.symbols.resolvers.c.library import foreign, name_of, pointer_to
+from rf.symbols.resolvers.c.overloads import Overloads
 from rf.symbols.resolvers.c.places import arguments_of, call_of, is_selected
-from rf.symbols.resolvers.c.types import Types, with_pointers
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.tree import Node
-from rf.symbols.resolvers.values import Definition, Instance, TypeVariable, Value, substitute
-
-_NUMBERS = frozenset(("int", "bool", "char", "long", "unsigned", "short", "size_t", "double", "float"))
+from rf.symbols.resolvers.values import Instance, Value, substitute, type_definition
 
 
-class Expressions(Types, ABC):
+class Expressions(Overloads, ABC):
     @guarded
     def type_of(self, node: Node | None) -> Value:
         if node is None:
@@ -30,9 +28,9 @@ class Expressions(Types, ABC):
                 return pointer_to(next(map(Instance, self.classes_around(node)), None))
             case "pointer_expression":
                 inner = self.type_of(node.field("argument"))
-                return (
-                    pointer_to(inner) if node.text[0] == "&" else self._operator(inner, "*") or library.pointee(inner)
-                )
+                if node.text[0] == "&":
+                    return pointer_to(inner)
+                return self._operator(inner, "*") or library.pointee(inner)
             case "subscript_expression":
                 inner = self.type_of(node.field("argument"))
                 return self._operator(inner, "[]") or library.subscripted(inner)
@@ -46,12 +44,7 @@ class Expressions(Types, ABC):
                 one, other = self.type_of(node.field("consequence")), self.type_of(node.field("alternative"))
                 return one if one == other else None
             case "binary_expression" if node.field_text("operator") in ("+", "-"):
-                left = self.type_of(node.field("left"))
-                return (
-                    left
-                    if name_of(left) in ("*", "string") and name_of(self.type_of(node.field("right"))) != "*"
-                    else None
-                )
+                return self._sum(node)
             case "string_literal" | "concatenated_string":
                 return None if node.file.data[node.start] == ord("'") else pointer_to(foreign("char"))
             case "number_literal":
@@ -60,10 +53,16 @@ class Expressions(Types, ABC):
                 return foreign("bool")
         return None
 
+    def _sum(self, node: Node) -> Value:
+        """Only that of a string, or of a pointer and a number, is of use."""
+        left = self.type_of(node.field("left"))
+        if name_of(left) == "*":
+            return None if name_of(self.type_of(node.field("right"))) in ("*", "string") else left
+        return left if name_of(left) == "string" else None
+
     def _operator(self, value: Value, symbol: str) -> Value:
-        if not isinstance(value, Instance) or not isinstance(value.type, Definition):
-            return None
-        found = self.in_class(value.type, f"operator{symbol}")
+        class_ = type_definition(value)
+        found = self.in_class(class_, f"operator{symbol}") if class_ else []
         return substitute(self.declared_type(found[0]), self.bindings_for(found[0], value)) if found else None
 
     def _value_of(self, name: Node) -> Value:
@@ -96,10 +95,8 @@ class Expressions(Types, ABC):
             made = self.type_named(name)
             return made if found or name_of(made) in library.TYPES else None
         if found and found[0].what == "function":
-            own = dict(
-                zip(declarations.template_parameters(found[0].node.parent), self.template_arguments(name), strict=False)
-            )
-            return substitute(self._value_of(name), own)
+            parameters = declarations.template_parameters(found[0].node.parent)
+            return substitute(self._value_of(name), dict(zip(parameters, self.template_arguments(name), strict=False)))
         # A variable that is called may be an object, whose type is not its result's.
         return self._value_of(name) if not found or not layout_of(name.file).is_cpp else None
 
@@ -143,9 +140,8 @@ class Expressions(Types, ABC):
     def declarations_of(self, name: Node, with_public: bool) -> list[Declared]:
         """Those that a use may mean. Of overloads, only those that its arguments allow."""
         if is_selected(name):
-            receiver = self.selected_from(name)
-            class_ = receiver.type if isinstance(receiver, Instance) else None
-            found = self.followed(self.in_class(class_, name.text)) if isinstance(class_, Definition) else []
+            class_ = type_definition(self.selected_from(name))
+            found = self.followed(self.in_class(class_, name.text)) if class_ else []
         else:
             found = self.find(name, with_public) or self._beside_arguments(name)
         return self.choose(found, arguments_of(call_of(name))) if layout_of(name.file).is_cpp else found
@@ -157,52 +153,7 @@ class Expressions(Types, ABC):
             return []
         for argument in arguments_of(call_of(name)) or ():
             type_ = self.type_of(argument)
-            type_ = library.pointee(type_) or type_
-            if isinstance(type_, Instance) and isinstance(type_.type, Definition):
-                namespace = scopes.namespaces_around(type_.type.node)
-                if found := self.in_scope(name.file, namespace, name.text, False):
-                    return found
+            class_ = type_definition(library.pointee(type_) or type_)
+            if class_ and (found := self.in_scope(name.file, scopes.namespaces_around(class_.node), name.text, False)):
+                return found
         return []
-
-    def choose(self, found: list[Declared], arguments: list[Node] | None) -> list[Declared]:
-        if arguments is None or len(found) < 2:
-            return found
-        firsts = list(dict.fromkeys(self.first_declaration(each) or each for each in found))
-        found = [each for each in firsts if declarations.takes(each, len(arguments))] or firsts
-        if len({declarations.signature_of(each) for each in found}) < 2:
-            return found
-        given = [self.type_of(each) for each in arguments]
-        fits = {each: list(map(self._fit, given, self._parameter_types(each))) for each in found}
-        found = [each for each in found if False not in fits[each]] or found
-        return [each for each in found if not any(self._is_better(other, each, fits) for other in found)] or found
-
-    def _is_better(self, one: Declared, other: Declared, fits: dict[Declared, list[bool | None]]) -> bool:
-        """Whether it matches exactly wherever the two differ."""
-        shapes = zip(declarations.signature_of(one), declarations.signature_of(other), strict=False)
-        differing = [
-            index
-            for index, (own, theirs) in enumerate(shapes)
-            if own != theirs and index < min(len(fits[one]), len(fits[other]))
-        ]
-        return all(fits[one][index] for index in differing) and not all(fits[other][index] for index in differing)
-
-    def _parameter_types(self, function: Declared) -> list[Value]:
-        parameters = declarations.parameters_of(function.function) if function.function else []
-        return [with_pointers(self.written_type(each.field("type")), each.field("declarator")) for each in parameters]
-
-    def _fit(self, given: Value, wanted: Value) -> bool | None:
-        """True if the types are the same, False if no conversion can help, and else None."""
-        if isinstance(wanted, TypeVariable) or not isinstance(given, Instance) or not isinstance(wanted, Instance):
-            return None
-        if name_of(given) == name_of(wanted) == "*":
-            inner, outer = library.pointee(given), library.pointee(wanted)
-            if not isinstance(inner, Instance) or not isinstance(outer, Instance) or name_of(outer) == "void":
-                return None
-            if isinstance(inner.type, Definition) and isinstance(outer.type, Definition) and inner.type != outer.type:
-                return None if self.may_be_subtype(inner.type, outer.type) else False
-            return self._fit(inner, outer) if bool(name_of(inner)) == bool(name_of(outer)) else False
-        if given.type == wanted.type:
-            return True
-        if name_of(wanted) == "*":
-            return False if name_of(given) == "string" else None
-        return False if name_of(given) in ("*", "string") and name_of(wanted) in _NUMBERS - {"bool"} else None

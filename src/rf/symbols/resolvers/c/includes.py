@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rf.symbols.resolvers.c.declarations import is_source
 from rf.symbols.resolvers.project import Project, folder_of, folders_above, join, nearest
 
 MOST_HEADERS = 1500  # that one file is taken to see
@@ -24,6 +25,14 @@ class Includes:
         self._direct: dict[tuple[str, bool], list[str]] = {}
         self._below: dict[tuple[str, str], str | None] = {}
         self._declares: dict[tuple[str, bool], dict[str, bool]] = {}
+        self._cpp_folders: dict[str, bool] = {}
+
+    def is_cpp_folder(self, folder: str) -> bool:
+        """Whether it has sources in C++, and none in C."""
+        if folder not in self._cpp_folders:
+            sources = list(filter(is_source, self.project.names_in(folder)))
+            self._cpp_folders[folder] = bool(sources) and not any(name.endswith(".c") for name in sources)
+        return self._cpp_folders[folder]
 
     def seen_from(self, path: str, with_public: bool) -> Iterator[str]:
         """The file itself, and then what it includes, the nearest first."""

@@ -39,6 +39,8 @@ _LAST_MACRO = re.compile(rf" ({_MARK}{ARGUMENTS})(?=\s*[;=])")
 _TYPE_AND_NAME = re.compile(
     rf"\b(?!{_SPECIFIER}(?<!const)|unsigned|struct)\w+[\s*&>]+(?!int\b|void\b)\w+(?:\[\w*\])?\s*\Z"
 )
+# As in `class LIB_EXPORT Cache;`. After `struct`, most words in capitals are the type of a variable.
+_IN_ANNOUNCEMENT = re.compile(r"(?:class|struct(?= \w*(?:EXPORT|API)\b)) ([A-Z][A-Z\d_]++) (?=\w+;)")
 _BETWEEN_DECLARATIONS = re.compile(r'(?:[;}]|extern "\.+" \{)\s*\n(?=[A-Za-z_])')
 _PARENTHESIZED_NAME = re.compile(r"\((\w+)\)(?= ?\()")
 _TAG_ARGUMENT = re.compile(r", *((?:const )?(?:struct|union) )(?=\w+[,)])")
@@ -52,6 +54,11 @@ def _blank(found: re.Match[str]) -> str:
 
 def _blank_text(found: re.Match[str]) -> str:
     return _blank(found) if found[0][0] == "/" else '"' + "." * (len(found[0]) - 2) + '"'
+
+
+def without_texts(text: str) -> str:
+    """With spaces for a comment, and dots for a literal's text."""
+    return _TEXTS.sub(_blank_text, text)
 
 
 def _blank_unless_enumerator(found: re.Match[str]) -> str:
@@ -68,7 +75,7 @@ def _blank_after_name(found: re.Match[str]) -> str:
 class Layout:
     def __init__(self, file: File) -> None:
         self.file = file
-        self.clean = _TEXTS.sub(_blank_text, file.text)  # spaces for a comment, and dots for a literal's text
+        self.clean = without_texts(file.text)
         self.is_cpp = file.grammar == "cpp"
         self._declarations: dict[int, Node] = {}
         self._pieces: dict[int, Node] = {}  # bodies and directives
@@ -110,7 +117,7 @@ class Layout:
         text = _LONE_MACROS.sub(_blank_unless_enumerator, text)
         text = _LAST_MACRO.sub(_blank_after_name, text)
         text = _PARENTHESIZED_NAME.sub(r" \1 ", text)
-        for pattern in (_CALL_STATEMENT, *_ATTRIBUTES, _BEFORE_TYPE, _AFTER_TYPE):
+        for pattern in (_CALL_STATEMENT, *_ATTRIBUTES, _IN_ANNOUNCEMENT, _BEFORE_TYPE, _AFTER_TYPE):
             text = pattern.sub(c_text.blank_group, text)
         return text[1:]
 
@@ -171,13 +178,8 @@ class Layout:
         return [self._in_directive(each, each.start(2) - 1) for each in defining]
 
 
-def layout_of(file: File) -> Layout:
-    found: Layout = _layout_of(file)
-    return found
-
-
 @table
-def _layout_of(file: File) -> Layout:
+def layout_of(file: File) -> Layout:
     return Layout(file)
 
 

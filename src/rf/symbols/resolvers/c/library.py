@@ -1,6 +1,6 @@
 """Pointers, and as much of C++'s standard library as it takes to follow a project's types through it."""
 
-from rf.symbols.resolvers.values import Foreign, Instance, Value
+from rf.symbols.resolvers.values import Foreign, Instance, Value, type_argument
 
 _POINTERS = frozenset(("*", "unique_ptr", "shared_ptr", "weak_ptr", "optional", "iterator", "atomic"))
 _MAPS = frozenset(("map", "unordered_map", "multimap", "unordered_multimap"))
@@ -27,33 +27,30 @@ def pointer_to(type_: Value) -> Instance:
 
 def name_of(value: Value) -> str:
     """Of a library's type, without its namespace."""
-    is_foreign = isinstance(value, Instance) and isinstance(value.type, Foreign)
-    return value.type.name.rpartition(":")[2] if is_foreign and isinstance(value, Instance) else ""
-
-
-def _argument(value: Value, index: int) -> Value:
-    return value.arguments[index] if isinstance(value, Instance) and index < len(value.arguments) else None
+    if isinstance(value, Instance) and isinstance(value.type, Foreign):
+        return value.type.name.rpartition(":")[2]
+    return ""
 
 
 def pointee(value: Value) -> Value:
-    return _argument(value, 0) if name_of(value) in _POINTERS else None
+    return type_argument(value, 0) if name_of(value) in _POINTERS else None
 
 
 def element(container: Value) -> Value:
     if name_of(container) in _MAPS:
-        return foreign("std::pair", _argument(container, 0), _argument(container, 1))
-    return _argument(container, 0) if name_of(container) in _SEQUENCES else pointee(container)
+        return foreign("std::pair", type_argument(container, 0), type_argument(container, 1))
+    return type_argument(container, 0) if name_of(container) in _SEQUENCES else pointee(container)
 
 
 def subscripted(container: Value) -> Value:
-    return _argument(container, 1) if name_of(container) in _MAPS else element(container)
+    return type_argument(container, 1) if name_of(container) in _MAPS else element(container)
 
 
 def member_type(value: Value, word: str) -> Value:
     """Of a field, of a nested type, or of what a method returns."""
     name = name_of(value)
     if name == "pair":
-        return _argument(value, ("first", "second").index(word)) if word in ("first", "second") else None
+        return type_argument(value, ("first", "second").index(word)) if word in ("first", "second") else None
     if name in _POINTERS:
         if word in ("get", "release", "lock"):
             return pointer_to(pointee(value))

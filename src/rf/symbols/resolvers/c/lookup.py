@@ -13,7 +13,7 @@ from rf.symbols.resolvers.c.symbols import Symbols
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.project import Project
 from rf.symbols.resolvers.tree import File, Node
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, Value
+from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, Value, type_definition
 
 GLOBAL = Module("")  # a namespace is a Module whose `inner` is its qualified name
 
@@ -39,8 +39,7 @@ class Lookup(Symbols, ABC):
             return self.followed([local])
         if is_cpp:
             return self.followed(self._unqualified(name, is_tag))
-        found = (self._in_c_file(viewer, name.text, is_tag, with_public) for viewer in self._viewers(name.file))
-        return next(filter(None, found), [])
+        return _first(self._in_c_file(viewer, name.text, is_tag, with_public) for viewer in self._viewers(name.file))
 
     def followed(self, found: list[Declared]) -> list[Declared]:
         """With each `using a::b` replaced by what it names."""
@@ -95,14 +94,13 @@ class Lookup(Symbols, ABC):
         innermost = max(scopes.namespaces_around(name), scope_of(member) if member else (), key=len)
         around = [innermost[:length] for length in range(len(innermost), -1, -1)]
         used = [outer + each for each in scopes.used_namespaces(name.file) for outer in around]
-        return next(filter(None, (self.in_scope(name.file, each, name.text, is_tag) for each in around + used)), [])
+        return _first(self.in_scope(name.file, scope, name.text, is_tag) for scope in around + used)
 
     def _within(self, outer: Value, name: Node) -> list[Declared]:
         if isinstance(outer, Module):
             return self.in_scope(name.file, tuple(filter(None, outer.inner.split("::"))), name.text, False)
-        if isinstance(outer, Instance) and isinstance(outer.type, Definition):
-            return self.in_class(outer.type, name.text)
-        return []
+        class_ = type_definition(outer)
+        return self.in_class(class_, name.text) if class_ else []
 
     def qualifier_of(self, name: Node) -> Value:
         """What stands before its `::`."""
@@ -125,17 +123,21 @@ class Lookup(Symbols, ABC):
         if token_before(name) != "::":
             return Foreign("std") if name.text == "std" else None
         outer = self.qualifier_of(name)
-        is_foreign = isinstance(outer, Instance) and isinstance(outer.type, Foreign)
-        return Foreign(f"{outer.type.name}::{name.text}") if isinstance(outer, Instance) and is_foreign else None
+        if isinstance(outer, Instance) and isinstance(outer.type, Foreign):
+            return Foreign(f"{outer.type.name}::{name.text}")
+        return None
 
     # Classes
+
+    def ancestors(self, class_: Definition) -> list[Definition]:
+        """The project's, without itself."""
+        return list(filter(None, map(type_definition, self.lineage(class_)[1:])))
 
     def in_class(self, class_: Definition, word: str, is_tag: bool = False) -> list[Declared]:
         """Or in the nearest of its bases that has the name."""
         if found := self._in_class_alone(class_, word, is_tag):
             return found
-        bases = [each.type for each in self.lineage(class_)[1:] if each and isinstance(each.type, Definition)]
-        return next(filter(None, (self._in_class_alone(each, word, is_tag) for each in bases)), [])
+        return _first(self._in_class_alone(base, word, is_tag) for base in self.ancestors(class_))
 
     def _in_class_alone(self, class_: Definition, word: str, is_tag: bool) -> list[Declared]:
         if word == class_.word and layout_of(class_.file).is_cpp and (itself := declared_by(class_.name_node)):
@@ -158,6 +160,11 @@ class Lookup(Symbols, ABC):
                 found.append(class_)
                 class_ = self.owner(class_)
         return found
+
+
+def _first(lookups: Iterable[list[Declared] | None]) -> list[Declared]:
+    """The first that found anything."""
+    return next(filter(None, lookups), [])
 
 
 def _declared_before(declaration: Node, name: Node) -> Declared | None:

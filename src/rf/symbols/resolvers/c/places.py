@@ -1,8 +1,10 @@
 """What is done with a name in C or C++ where it stands: whether it is selected, called, assigned or constructed."""
 
-from rf.symbols.resolvers.c.declarations import MACROS, is_in_body, last_name, whole_name
+import re
+
+from rf.symbols.resolvers.c.declarations import MACROS, TAGS, is_in_body, last_name, whole_name
 from rf.symbols.resolvers.c.layout import is_tag_name, layout_of, macro_body, token_after, token_before
-from rf.symbols.resolvers.tree import Node
+from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.verdict import Role
 
 _CONSTRUCTIONS = ("new_expression", "compound_literal_expression", "field_initializer")
@@ -43,7 +45,14 @@ def is_argument(name: Node) -> bool:
 
 def is_announcement(name: Node) -> bool:
     """As in `class Name;`."""
-    return is_tag_name(name) and token_after(name) == ";" and not name.around(("friend_declaration",))
+    is_alone = name.parent_kind in TAGS and token_after(name) == ";"
+    return is_alone and not name.around(("friend_declaration", "alias_declaration"))
+
+
+def announcements_in(file: File, word: str) -> list[Node]:
+    layout = layout_of(file)
+    names = [layout.node_at(found.start()) for found in re.finditer(rf"\b{re.escape(word)}\s*;", layout.code)]
+    return list(filter(is_announcement, names))
 
 
 def assignment_to(name: Node) -> Node | None:

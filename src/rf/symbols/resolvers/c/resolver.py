@@ -1,6 +1,5 @@
 """What each occurrence of a name in C or C++ is: a definition, or a use with its meaning and its role."""
 
-import re
 from collections.abc import Iterator
 
 from rf.symbols.languages import c_header
@@ -8,12 +7,12 @@ from rf.symbols.resolvers import texts
 from rf.symbols.resolvers.c import declarations, library, places, scopes
 from rf.symbols.resolvers.c.declarations import MACROS, TAGS, Declared, declared_by, is_source, last_name
 from rf.symbols.resolvers.c.expressions import Expressions
-from rf.symbols.resolvers.c.layout import NAMES, is_tag_name, layout_of, token_before
+from rf.symbols.resolvers.c.layout import NAMES, is_tag_name, layout_of, token_before, without_texts
 from rf.symbols.resolvers.c.lookup import GLOBAL
 from rf.symbols.resolvers.c.places import is_selected
 from rf.symbols.resolvers.c.symbols import is_shared, linked
 from rf.symbols.resolvers.tree import File, Node
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, Linked, Value, either
+from rf.symbols.resolvers.values import Definition, Foreign, Instance, Linked, Value, either, type_definition
 from rf.symbols.resolvers.verdict import DEFINITION, OTHER, Role, Standing, Verdict
 
 _HEADERS = (".h", ".hpp", ".hh", ".hxx")
@@ -26,7 +25,7 @@ class C(Expressions):
     call_kinds = "call_expression"
 
     def prepare(self, file: File, text: str) -> str:
-        if file.path.endswith(".h") and c_header.is_cpp(file.data):
+        if file.path.endswith(".h") and (_looks_like_cpp(text) or self.includes.is_cpp_folder(file.folder)):
             file.grammar = "cpp"
         return text
 
@@ -55,10 +54,9 @@ class C(Expressions):
         """Where an object is made, the name of its class means the constructor."""
         meant = self._named(name)
         arguments = places.construction_of(name) if isinstance(meant, Definition) and meant.is_type else None
-        made = self.type_named(name) if arguments is not None else None
-        if arguments is None or not isinstance(made, Instance) or not isinstance(made.type, Definition):
+        if arguments is None or not (class_ := type_definition(self.type_named(name))):
             return meant
-        members = declarations.members_in(made.type.node, made.type.word)
+        members = declarations.members_in(class_.node, class_.word)
         constructors = [each for each in members if each.function and not each.is_destructor]
         fitting = [each for each in constructors if declarations.takes(each, len(arguments))]
         return self._one_of(self.choose(fitting, arguments)) or meant
@@ -116,22 +114,22 @@ class C(Expressions):
 
     def _unseen(self, name: Node, target: Definition) -> Standing:
         """For a name that none of the headers that were found declares."""
-        path, is_cpp = name.file.path, layout_of(name.file).is_cpp
         if target.kind == "local":
             return "other"
         is_tag = target.node.kind in TAGS
-        is_included = path in self.includes.seen_from(target.file.path, with_public=is_tag)
-        if is_tag and is_included and re.search(rf"(?:class|struct) {re.escape(target.word)}\b", name.file.text):
-            return "certain"  # this header announces what the target's file defines
+        is_included = name.file.path in self.includes.seen_from(target.file.path, with_public=is_tag)
+        if is_tag and is_included and _is_announced(target, name.file):
+            return "certain"
         if self.owner(target):
             return "possible" if self._may_be_member(name, target) else "other"
+        in_header, is_cpp = not is_source(name.file.path), layout_of(name.file).is_cpp
         if is_source(target.file.path) and not is_shared(target):
-            is_in_macro = name.around(MACROS) is not None and not is_source(path)
-            return "possible" if is_included or is_in_macro or is_tag else "other"
+            in_shared_macro = in_header and name.around(MACROS) is not None
+            return "possible" if is_included or in_shared_macro or is_tag else "other"
         if self._has_rival(name, target):
-            return "possible" if is_cpp or is_included or not is_source(path) else "other"
+            return "possible" if is_cpp or is_included or in_header else "other"
         # A header may count on what was included before it, and a class may be announced before it is defined.
-        is_sure = is_tag_name(name) or (not is_source(path) and not is_cpp) or (target.is_type and not is_source(path))
+        is_sure = is_tag_name(name) or (in_header and (target.is_type or not is_cpp))
         return "certain" if is_sure else "possible"
 
     def _may_be_member(self, name: Node, member: Definition) -> bool:
@@ -193,6 +191,20 @@ class C(Expressions):
         macro = rf"#\s*define\s+{word}(?:\W|$)"
         stored = rf"{word}\s*=\s*(?:\([^()]*\)\s*)?&?[A-Za-z_][\w:]*\s*(?:[,;}}]|/[*/]|$)"
         return "|".join((function, method, macro, stored))
+
+
+def _looks_like_cpp(text: str) -> bool:
+    """C may have such words in its comments, as in `/* public: */`."""
+    text = "\n" + text
+    return c_header.is_cpp(text.encode()) and c_header.is_cpp(without_texts(text).encode())
+
+
+def _is_announced(class_: Definition, header: File) -> bool:
+    if not layout_of(header).is_cpp:
+        return f"struct {class_.word}" in header.text  # in C, any mention announces it
+    declared = declared_by(class_.name_node)
+    announced_in = map(scopes.scope_around, places.announcements_in(header, class_.word))
+    return declared is not None and scopes.scope_of(declared) in announced_in
 
 
 def _is_alternative(meant: Definition, target: Definition) -> bool:

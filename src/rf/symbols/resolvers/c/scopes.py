@@ -4,7 +4,7 @@ import re
 
 from rf.symbols.resolvers.c import declarations
 from rf.symbols.resolvers.c.declarations import MACROS, PARAMETERS, TAGS, Declared, class_around, declared_by
-from rf.symbols.resolvers.c.layout import layout_of, token_before
+from rf.symbols.resolvers.c.layout import layout_of, token_after, token_before
 from rf.symbols.resolvers.tree import File, Node, table
 
 Scope = tuple[str, ...]  # the names of namespaces and classes
@@ -48,6 +48,11 @@ def scope_in(class_: Node) -> Scope:
     return (*scope_of(declared), declared.name.text)
 
 
+def scope_around(node: Node) -> Scope:
+    class_ = node.around(("field_declaration_list",))
+    return scope_in(class_.parent) if class_ and class_.parent else namespaces_around(node)
+
+
 def outline_name(declared: Declared) -> str:
     names = [each.text for each in declared.qualifiers]
     is_in_type = class_around(declared) is not None or declared.what == "enumerator"
@@ -67,13 +72,17 @@ def is_template_parameter(name: Node) -> bool:
 
 
 def local_named(name: Node, is_tag: bool) -> Declared | None:
-    hides_tags = layout_of(name.file).is_cpp
     for piece in filter(_has_locals, name.ancestors()):
         for declared in reversed(_locals_in(piece, name.text)):
-            is_wanted = (declared.what == "tag") == is_tag or (hides_tags and not is_tag)
-            if is_wanted and _is_seen_from(declared, name):
+            if _may_name(name, is_tag, declared) and _is_seen_from(declared, name):
                 return declared
     return None
+
+
+def _may_name(name: Node, is_tag: bool, local: Declared) -> bool:
+    if is_tag or not layout_of(name.file).is_cpp:
+        return is_tag == (local.what == "tag")
+    return local.what != "local" or token_after(name) != "::"
 
 
 def _has_locals(node: Node) -> bool:

@@ -11,7 +11,7 @@ from rf.symbols.resolvers.c.scopes import scope_of
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.resolver import Resolver
 from rf.symbols.resolvers.tree import File, Node
-from rf.symbols.resolvers.values import Definition, Instance, Kind, Linked, Value
+from rf.symbols.resolvers.values import Definition, Kind, Linked, Value, type_definition
 
 _KINDS: dict[str, Kind] = {"tag": "type", "alias": "type", "macro": "macro", "namespace": "module"}
 _SHARED = "c"
@@ -96,8 +96,7 @@ class Symbols(Resolver, ABC):
         if declared.what not in ("function", "variable") or not layout_of(file).is_cpp or class_around(declared):
             return []
         if class_ := self.class_of(declared):
-            members: list[Declared] = declarations.members_in(class_.node, word)
-            return members
+            return declarations.members_in(class_.node, word)
         if declared.is_static or scopes.is_in_anonymous_namespace(declared.node):
             return []
         others = [each for each in self.in_files(file, word, False) or () if each.name.file is not file]
@@ -108,8 +107,7 @@ class Symbols(Resolver, ABC):
         """The class that it is a member of, also when it is defined outside it."""
         if node := class_around(declared):
             return self.class_definition(node)
-        found = self.type_named(declared.qualifiers[-1]) if declared.qualifiers else None
-        return found.type if isinstance(found, Instance) and isinstance(found.type, Definition) else None
+        return type_definition(self.type_named(declared.qualifiers[-1])) if declared.qualifiers else None
 
     def class_definition(self, node: Node) -> Definition:
         name = declarations.name_of_class(node)

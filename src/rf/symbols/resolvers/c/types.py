@@ -9,7 +9,7 @@ from rf.symbols.resolvers.c.layout import layout_of, token_before
 from rf.symbols.resolvers.c.lookup import Lookup
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.tree import Node
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, TypeVariable, Value, substitute
+from rf.symbols.resolvers.values import Definition, Instance, Module, TypeVariable, Value, substitute
 
 _INDIRECT = ("pointer_declarator", "array_declarator", "abstract_pointer_declarator", "abstract_array_declarator")
 
@@ -49,23 +49,29 @@ class Types(Lookup, ABC):
         found = [each for each in self.find(name, True) or () if each.what in ("tag", "alias", "namespace")]
         outer = self.qualifier_of(name) if token_before(name) == "::" else None
         if not found:
-            if isinstance(outer, Instance) and library.name_of(outer) != "std":
-                return library.member_type(outer, name.text)
-            is_standard = name.text in library.TYPES and layout_of(name.file).is_cpp and outer is None
-            foreign = Foreign(f"std::{name.text}") if is_standard else self.outside(name)
-            return Instance(foreign, arguments) if isinstance(foreign, Foreign) else None
+            return self._library_type(name, outer, arguments)
         declared = found[0]
         if declared.what == "namespace":
-            aliased = last_name(declared.node.children[-1]) if declared.node.kind != "namespace_definition" else None
-            return (
-                self.type_named(aliased) if aliased else Module("", "::".join((*scopes.scope_of(declared), name.text)))
-            )
+            return self._namespace(declared)
         if declared.what == "tag":
             definition = self.definition(declared)
             return Instance(definition, arguments) if definition else None
         aliased_type = self.declared_type(declared)
         own = dict(zip(declarations.template_parameters(declared.node.parent), arguments, strict=False))
         return substitute(aliased_type, self.bindings_for(declared, outer) | own)
+
+    def _library_type(self, name: Node, outer: Value, arguments: tuple[Value, ...]) -> Value:
+        if isinstance(outer, Instance) and library.name_of(outer) != "std":
+            return library.member_type(outer, name.text)
+        if outer is None and name.text in library.TYPES and layout_of(name.file).is_cpp:
+            return library.foreign(f"std::{name.text}", *arguments)
+        foreign = self.outside(name)
+        return Instance(foreign, arguments) if foreign else None
+
+    def _namespace(self, declared: Declared) -> Value:
+        if declared.node.kind == "namespace_alias_definition" and (aliased := last_name(declared.node.children[-1])):
+            return self.type_named(aliased)
+        return Module("", "::".join((*scopes.scope_of(declared), declared.name.text)))
 
     def template_arguments(self, name: Node) -> tuple[Value, ...]:
         parent = name.parent
@@ -103,14 +109,8 @@ class Types(Lookup, ABC):
         if declared.has("virtual") or declared.function.child("virtual_specifier"):
             return True
         owner = self.owner(method)
-        bases = [each.type for each in self.lineage(owner)[1:] if each] if owner else []
-        inherited = [
-            each
-            for base in bases
-            if isinstance(base, Definition)
-            for each in declarations.members_in(base.node, method.word)
-        ]
-        return any(each.has("virtual") for each in inherited)
+        bases = self.ancestors(owner) if owner else []
+        return any(each.has("virtual") for base in bases for each in declarations.members_in(base.node, method.word))
 
     def same_signature(self, member: Definition, inherited: Definition) -> bool:
         own, other, base = declared_by(member.name_node), declared_by(inherited.name_node), self.owner(inherited)

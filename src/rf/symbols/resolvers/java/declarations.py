@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 from rf.symbols.resolvers.tree import File, Node, table
 from rf.symbols.resolvers.values import Definition, Kind
 
-TYPES = frozenset(
-    ("class_declaration", "interface_declaration", "enum_declaration", "record_declaration")
-) | {"annotation_type_declaration"}  # fmt: skip
+TYPES = frozenset(f"{each}_declaration" for each in ("class", "interface", "enum", "record", "annotation_type"))
 BODIES = frozenset(("class_body", "interface_body", "enum_body", "annotation_type_body"))
 METHODS = frozenset(("method_declaration", "annotation_type_element_declaration"))
 CONSTRUCTORS = frozenset(("constructor_declaration", "compact_constructor_declaration"))
@@ -101,16 +99,11 @@ def pattern_variables(function: Node) -> list[Node]:
     return [last for each in patterns if (last := each.children[-1]).kind == "identifier"]
 
 
-def definition_at(name: Node) -> Definition | None:
-    found: Definition | None = _definition_at(name) if name.kind == "identifier" else None
-    return found
-
-
 @table
-def _definition_at(name: Node) -> Definition | None:
+def definition_at(name: Node) -> Definition | None:
     """A constructor is a "function", since nothing overrides it."""
     node = name.parent
-    if node is None:
+    if node is None or name.kind != "identifier":
         return None
     identity = name.file.path, name.start
     if node.kind in _UNNAMED_LOCALS or name.is_field("parameters", "lambda_expression"):
@@ -156,8 +149,7 @@ def owner_of(member: Definition) -> Definition | None:
         body = record.field("body") if record else None
     else:
         body = member.node.around(BODIES)
-    found: Definition | None = type_with(body) if body else None
-    return found
+    return type_with(body) if body else None
 
 
 @table

@@ -5,17 +5,16 @@ from abc import ABC
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.java import declarations, library
 from rf.symbols.resolvers.java.declarations import arguments_of, parameters_of
-from rf.symbols.resolvers.java.library import BOXES, WIDENING, name_of, primitive
+from rf.symbols.resolvers.java.library import BOXES, UNBOXED, WIDENING, name_of, primitive
 from rf.symbols.resolvers.java.members import Found, Members, class_of
 from rf.symbols.resolvers.java.overloads import FUNCTION_VALUES, Fit, spread
 from rf.symbols.resolvers.java.types import instance_of
 from rf.symbols.resolvers.tree import Node
-from rf.symbols.resolvers.values import Definition, Instance, TypeVariable, Value, substitute
+from rf.symbols.resolvers.values import Definition, Instance, TypeVariable, Value, substitute, type_argument
 
 _LITERALS = {"true": "boolean", "false": "boolean", "instanceof_expression": "boolean"}
 _LITERALS |= {"character_literal": "char", "null_literal": "null"}
 _COMPARISONS = frozenset(("==", "!=", "<", ">", "<=", ">=", "&&", "||"))
-_UNBOXED = {box: name for name, box in BOXES.items()}
 
 
 class Expressions(Members, ABC):
@@ -31,8 +30,8 @@ class Expressions(Members, ABC):
             case "method_invocation":
                 return self._result(node)
             case "this" | "super":
-                around = declarations.types_around(node)
-                return (Instance(around[0]) if node.kind == "this" else self.superclass(around[0])) if around else None
+                for innermost in declarations.types_around(node):
+                    return Instance(innermost) if node.kind == "this" else self.superclass(innermost)
             case "object_creation_expression":
                 body = node.child("class_body")
                 return instance_of(declarations.type_with(body)) if body else self.created_type(node)
@@ -43,10 +42,7 @@ class Expressions(Members, ABC):
             case "array_access":
                 return library.element_of(self.type_of(node.field("array")))
             case "array_creation_expression":
-                dimensions = sum(
-                    each.text.count("[") if each.kind == "dimensions" else 1 for each in node.fields("dimensions")
-                )
-                return library.array_of(self.written_type(node.field("type")), dimensions)
+                return library.array_of(self.written_type(node.field("type")), _dimensions(node))
             case "ternary_expression":
                 return self._common(self.type_of(node.field("consequence")), self.type_of(node.field("alternative")))
             case "binary_expression":
@@ -93,11 +89,13 @@ class Expressions(Members, ABC):
         if holder.field_text("type") not in ("var", "val"):
             return self.declared_type(node)
         value = self.type_of(node.field("value"))
-        if node.kind != "enhanced_for_statement":
-            return value
-        iterator = next(iter(self.methods_of(value, "iterator")), None)
-        result = substitute(self.declared_type(iterator.node), self.bindings_of(iterator, value)) if iterator else None
-        return result.arguments[0] if isinstance(result, Instance) and result.arguments else library.element_of(value)
+        return self._element_of(value) if node.kind == "enhanced_for_statement" else value
+
+    def _element_of(self, iterable: Value) -> Value:
+        for method in self.methods_of(iterable, "iterator"):
+            iterator = substitute(self.declared_type(method.node), self.bindings_of(method, iterable))
+            return type_argument(iterator, 0)
+        return library.element_of(iterable)
 
     def _common(self, one: Value, other: Value) -> Value:
         if self.fit(other, one) == Fit.YES and isinstance(one, Instance) and other:
@@ -113,7 +111,9 @@ class Expressions(Members, ABC):
             names.append(name_of(self.type_of(node.field(side))))
             if names[-1] == "String":
                 return self.lang(node.file, "String")
-        names = [_UNBOXED.get(name, name) for name in (names[1:] if operator in ("<<", ">>", ">>>") else names)]
+        if operator in ("<<", ">>", ">>>"):
+            del names[0]  # the distance doesn't widen the result
+        names = [UNBOXED.get(name, name) for name in names]
         if all(name in WIDENING for name in names):
             return primitive(max("int", *names, key=WIDENING.index))
         return primitive("boolean") if "boolean" in names and operator != "+" else None
@@ -217,11 +217,9 @@ class Expressions(Members, ABC):
                 return self.declared_type(function) if function else None
             case "argument_list" if (call := parent.parent) and call.kind != "enum_constant":
                 found = self.called(call) if call.kind == "method_invocation" else self.constructed(call)
-                options = (
-                    {self._parameter_for(node, each, found.receiver, call) for each in found.methods}
-                    if found
-                    else set()
-                )
+                if found is None:
+                    return None
+                options = {self._parameter_for(node, each, found.receiver, call) for each in found.methods}
                 return options.pop() if len(options) == 1 else None
         return None
 
@@ -250,9 +248,14 @@ class Expressions(Members, ABC):
 
 
 def _has_variables(type_: Value) -> bool:
-    return isinstance(type_, TypeVariable) or (
-        isinstance(type_, Instance) and any(map(_has_variables, type_.arguments))
-    )
+    if isinstance(type_, Instance):
+        return any(map(_has_variables, type_.arguments))
+    return isinstance(type_, TypeVariable)
+
+
+def _dimensions(creation: Node) -> int:
+    """`[n]` is a node of its own, but `[][]` is one node."""
+    return sum(each.text.count("[") if each.kind == "dimensions" else 1 for each in creation.fields("dimensions"))
 
 
 def _literal(node: Node) -> Value:

@@ -7,7 +7,7 @@ from functools import cache
 
 from rf.symbols.resolvers.java.declarations import named_in
 from rf.symbols.resolvers.tree import File
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, Value
+from rf.symbols.resolvers.values import Definition, Foreign, Instance, Value, type_argument
 
 PACKAGES = (
     *("java.lang", "java.util", "java.util.function", "java.util.stream", "java.util.concurrent"),
@@ -29,6 +29,7 @@ LANG = frozenset(
 BOXES = {"int": "Integer", "char": "Character"} | {
     name: name.title() for name in ("long", "short", "byte", "double", "float", "boolean")
 }
+UNBOXED = {box: name for name, box in BOXES.items()}
 WIDENING = ("byte", "short", "char", "int", "long", "float", "double")
 
 _SOURCE = b"""
@@ -164,4 +165,4 @@ def array_of(element: Value, dimensions: int = 1) -> Value:
 
 
 def element_of(array: Value) -> Value:
-    return array.arguments[0] if isinstance(array, Instance) and name_of(array) == "[]" else None
+    return type_argument(array, 0) if name_of(array) == "[]" else None

@@ -11,6 +11,7 @@ from rf.symbols.resolvers.java.types import instance_of
 from rf.symbols.resolvers.tree import Node
 from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, TypeVariable, Value
 
+_QUALIFIED = ("field_access", "method_invocation", "method_reference")
 _SCOPES = declarations.FUNCTIONS | {
     *("block", "constructor_body", "switch_block", "lambda_expression", "for_statement", "enhanced_for_statement"),
     *("catch_clause", "try_with_resources_statement"),
@@ -83,7 +84,8 @@ class Members(Overloads, ABC):
 
     def methods_of(self, receiver: Value, word: str) -> list[Definition]:
         type_ = class_of(receiver)
-        return self.methods(type_, word) or [] if isinstance(type_, Definition) else []
+        found = self.methods(type_, word) if isinstance(type_, Definition) else None
+        return found or []
 
     @guarded
     def called(self, call: Node) -> Found | None:
@@ -99,9 +101,8 @@ class Members(Overloads, ABC):
         type_, methods = class_of(receiver), self.methods_of(receiver, word)
         if isinstance(type_, Definition) and not library.is_library(type_) and self.has_unseen_base(type_):
             # An overload that doesn't fit leaves the call to the library's.
-            return self.applicable(
-                [each for each in methods if declarations.takes(each, len(arguments))], arguments, receiver
-            )
+            methods = [each for each in methods if declarations.takes(each, len(arguments))]
+            return self.applicable(methods, arguments, receiver)
         return self.choose(methods, arguments, receiver)
 
     def _called_bare(self, call: Node, word: str, arguments: list[Node]) -> Found:
@@ -141,9 +142,6 @@ class Members(Overloads, ABC):
         if creation.all_children[0].kind == "new" or not (name := declarations.last_name(written)):
             return self.written_type(written)
         return instance_of(self.type_within(class_of(self.type_of(creation.first)), name.text))  # outer.new Inner()
-
-
-_QUALIFIED = ("field_access", "method_invocation", "method_reference")
 
 
 def class_of(value: Value) -> Definition | Foreign | None:

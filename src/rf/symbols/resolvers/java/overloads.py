@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.java import declarations, library
 from rf.symbols.resolvers.java.declarations import has_modifier, is_variadic, members_named, parameters_of, takes
-from rf.symbols.resolvers.java.library import BOXES, WIDENING, name_of
+from rf.symbols.resolvers.java.library import BOXES, UNBOXED, WIDENING, name_of
 from rf.symbols.resolvers.java.types import Types
 from rf.symbols.resolvers.tree import Node
 from rf.symbols.resolvers.values import Definition, Foreign, Instance, TypeVariable, Value, substitute
@@ -23,11 +23,19 @@ class Fit(IntEnum):
     YES = 3
 
 
+class Phase(IntEnum):
+    """The order in which the language tries the forms of a call."""
+
+    PLAIN = 1
+    BOXING = 2
+    VARIADIC = 3
+
+
 class Candidate(NamedTuple):
     method: Definition
     parameters: list[Value]  # one for each argument
     fits: list[Fit]
-    phase: int  # the language tries plain calls, then those with boxing, and then variadic ones
+    phase: Phase
 
 
 class Overloads(Types, ABC):
@@ -80,7 +88,9 @@ class Overloads(Types, ABC):
     def choose(self, methods: list[Definition], arguments: list[Node], receiver: Value) -> list[Definition]:
         """Those that may be meant. Types are looked at only where the number of arguments doesn't tell."""
         methods = [each for each in methods if takes(each, len(arguments))]
-        return self.applicable(methods, arguments, receiver) or methods if len(methods) > 1 else methods
+        if len(methods) < 2:
+            return methods
+        return self.applicable(methods, arguments, receiver) or methods
 
     def applicable(self, methods: list[Definition], arguments: list[Node], receiver: Value) -> list[Definition]:
         candidates = [each for method in methods for each in self._candidates(method, arguments, receiver)]
@@ -96,7 +106,8 @@ class Overloads(Types, ABC):
         for parameters, is_spread in forms:
             fits = [self._argument_fit(*pair) for pair in zip(arguments, parameters, strict=True)]
             if Fit.NO not in fits:
-                found.append(Candidate(method, parameters, fits, 3 if is_spread else 2 if Fit.BOXED in fits else 1))
+                fixed_phase = Phase.BOXING if Fit.BOXED in fits else Phase.PLAIN
+                found.append(Candidate(method, parameters, fits, Phase.VARIADIC if is_spread else fixed_phase))
         return found
 
     def _beats(self, one: Candidate, other: Candidate) -> bool:
@@ -106,9 +117,9 @@ class Overloads(Types, ABC):
         pairs = list(zip(one.parameters, other.parameters, strict=True))
         if any(fit == Fit.MAYBE and own != theirs for fit, (own, theirs) in zip(one.fits, pairs, strict=True)):
             return False
-        return one.phase < other.phase or all(
-            own == theirs or self.fit(own, theirs) == Fit.YES for own, theirs in pairs
-        )
+        if one.phase < other.phase:
+            return True
+        return all(own == theirs or self.fit(own, theirs) == Fit.YES for own, theirs in pairs)
 
     def _argument_fit(self, argument: Node, parameter: Value) -> Fit:
         if argument.kind not in FUNCTION_VALUES:
@@ -170,9 +181,9 @@ class Overloads(Types, ABC):
         if not library.is_library(wanted.type) or name_of(wanted) in _FINAL:
             return Fit.NO
         if isinstance(wanted.type, Definition):
-            return (
-                Fit.MAYBE if foreign and not library.is_library(types[0] if given not in foreign else None) else Fit.NO
-            )
+            # rf's summary of the JDK names all of a type's supertypes that are in it.
+            is_summarised = isinstance(given.type, Definition) and library.is_library(given.type)
+            return Fit.MAYBE if foreign and not is_summarised else Fit.NO
         if name_of(wanted) in map(name_of, foreign):
             return Fit.YES
         is_known = name_of(given) in _FINAL or name_of(given) == "Object"
@@ -186,8 +197,7 @@ def spread(declared: list[Value], count: int) -> list[Value]:
 
 def _primitive_fit(given: str, wanted: str) -> Fit:
     if given not in BOXES:
-        unboxed = next((name for name, box in BOXES.items() if box == given), "")
-        return Fit.BOXED if unboxed and _primitive_fit(unboxed, wanted) else Fit.NO
+        return Fit.BOXED if given in UNBOXED and _primitive_fit(UNBOXED[given], wanted) else Fit.NO
     if wanted not in BOXES:
         is_number = wanted == "Number" and given not in ("char", "boolean")
         return Fit.BOXED if is_number or wanted in (BOXES[given], "Comparable", "Serializable") else Fit.NO

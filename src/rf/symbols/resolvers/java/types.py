@@ -10,7 +10,7 @@ from rf.symbols.resolvers.java.declarations import BODIES, FUNCTIONS, TYPES, mem
 from rf.symbols.resolvers.project import nearest
 from rf.symbols.resolvers.resolver import Resolver
 from rf.symbols.resolvers.tree import File, Node
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, TypeVariable, Value
+from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, TypeVariable, Value, type_definition
 
 PRIMITIVES = frozenset(("integral_type", "floating_point_type", "boolean_type", "void_type"))
 _JDK = ("java.", "javax.", "jdk.", "sun.", "com.sun.")
@@ -42,7 +42,7 @@ class Types(Resolver, ABC):
 
     def ancestors(self, type_: Definition) -> list[Definition]:
         """Itself first."""
-        return [each.type for each in self.lineage(type_) if each and isinstance(each.type, Definition)]
+        return list(filter(None, map(type_definition, self.lineage(type_))))
 
     def has_unseen_base(self, type_: Definition) -> bool:
         """Whether it may inherit members that no file tells of."""
@@ -140,8 +140,9 @@ class Types(Resolver, ABC):
             return Foreign(word)
         for name in imports.on_demand + imports.static_on_demand:
             outer = self.qualified(file, name)
-            found = self._member_type(outer, word) if isinstance(outer, Definition) else None
-            if found := found or (self.in_package(file, name, word) if isinstance(outer, Module) else None):
+            if isinstance(outer, Definition) and (found := self._member_type(outer, word)):
+                return found
+            if isinstance(outer, Module) and (found := self.in_package(file, name, word)):
                 return found
         if word in library.LANG:
             return self.in_package(file, "java.lang", word) or Foreign(f"java.lang.{word}")
@@ -154,7 +155,9 @@ class Types(Resolver, ABC):
 
     def _type_of_package(self, file: File, package: str, word: str) -> Value:
         own = package_of(file)
-        if found := self.in_package(file, package, word) or (self._beside(file, word) if package == own else None):
+        if found := self.in_package(file, package, word):
+            return found
+        if package == own and (found := self._beside(file, word)):
             return found
         if package.startswith("java."):
             return Foreign(f"{package}.{word}")

@@ -23,11 +23,9 @@ class Crates:
 
     def child(self, path: str, inline: list[str], word: str) -> str | None:
         """The file of `mod word;`, which stands within these inline modules."""
-        folders = (
-            [folder_of(path)]
-            if path.endswith(tuple(f"/{each}" for each in _OWN_THEIR_FOLDER))
-            else [path.removesuffix(".rs"), folder_of(path)]
-        )
+        folders = [folder_of(path)]
+        if path.rpartition("/")[2] not in _OWN_THEIR_FOLDER:
+            folders.insert(0, path.removesuffix(".rs"))
         paths = (join(folder, *inline, name) for folder in folders for name in (f"{word}.rs", f"{word}/mod.rs"))
         return next((each for each in paths if each != path and self.project.is_file(each)), None)
 
@@ -43,14 +41,11 @@ class Crates:
             return None
         name = re.escape(path.rpartition("/")[2])
         declares = re.compile(rf'mod\s+(?:r#)?{re.escape(word)}\s*;|path\s*=\s*"(?:[^"]*/)?{name}"'.encode()).search
-        likely = [f"{folder}.rs", *(f"{folder}/{each}" for each in _OWN_THEIR_FOLDER)]
-        beside = (f"{folder}/{each}" for each in self.project.names_in(folder) if each.endswith(".rs"))
-        above = [f"{folder_of(folder)}.rs", *(f"{folder_of(folder)}/{each}" for each in _OWN_THEIR_FOLDER)]
-        for other in (
-            *likely,
-            *beside,
-            *([] if folder.endswith(("/tests", "/examples", "/bin", "/benches")) else above),
-        ):
+        candidates = _owners_of(folder)
+        candidates += [f"{folder}/{each}" for each in self.project.names_in(folder) if each.endswith(".rs")]
+        if not folder.endswith(("/tests", "/examples", "/bin", "/benches")):
+            candidates += _owners_of(folder_of(folder))
+        for other in candidates:
             if other != path and self.project.is_file(other) and declares(self.project.read(other) or b""):
                 return other
         return None
@@ -77,11 +72,8 @@ class Crates:
                 names = self.project.names_in(folder)
                 if len(found) + len(folders) < MOST_FILES and (folder == top or "Cargo.toml" not in names):
                     found += [f"{folder}/{name}" for name in names if name.endswith(".rs")]
-                    folders += [
-                        f"{folder}/{name[:-1]}"
-                        for name in names
-                        if name.endswith("/") and name != "target/" and name[0] != "."
-                    ]
+                    inner = [name[:-1] for name in names if name.endswith("/")]
+                    folders += [f"{folder}/{name}" for name in inner if name != "target" and not name.startswith(".")]
             self._sources[top] = found
         return self._sources[top]
 
@@ -131,6 +123,11 @@ class Crates:
     def _library_root(self, package: str) -> str | None:
         path = join(package, str(_table(self._manifest(package), "lib").get("path", "src/lib.rs")))
         return path if self.project.is_file(path) else None
+
+
+def _owners_of(folder: str) -> list[str]:
+    """The files that may declare the modules in a folder."""
+    return [f"{folder}.rs", *(f"{folder}/{each}" for each in _OWN_THEIR_FOLDER)]
 
 
 def _table(manifest: dict[str, Any], *keys: str) -> dict[str, Any]:

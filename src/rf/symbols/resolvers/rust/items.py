@@ -23,6 +23,9 @@ _PATTERNS = frozenset(
     f"{each}_pattern" for each in "tuple tuple_struct struct field slice ref mut reference or captured match".split()
 )
 _BINDERS = frozenset(("let_declaration", "let_condition", "parameter", "for_expression", "match_arm"))
+_SCOPES = frozenset(
+    "block if_expression while_expression match_arm for_expression closure_expression function_item".split()
+)
 
 
 @dataclass
@@ -66,7 +69,7 @@ def _add_import(scope: Scope, tree: Node | None) -> None:
     elif tree.kind == "use_wildcard":
         scope.globs.append(tree)
     else:
-        name = last_name(tree.field("path") or tree if tree.kind == "use_as_clause" else tree)
+        name = last_name(tree.field("path") if tree.kind == "use_as_clause" else tree)
         named = last_name(use_prefix(name)) if name and name.kind == "self" else name
         if name and named:
             scope.names.setdefault((tree.field("alias") or named).text, []).append(name)
@@ -109,13 +112,8 @@ def container_of(item: Node) -> Node | None:
     return next((each for each in item.ancestors() if each.kind not in ("declaration_list", "foreign_mod_item")), None)
 
 
-def definition_at(name: Node) -> Definition | None:
-    found: Definition | None = _definition_at(name)
-    return found
-
-
 @table
-def _definition_at(name: Node) -> Definition | None:
+def definition_at(name: Node) -> Definition | None:
     node = name.parent
     if node is None:
         return None
@@ -150,30 +148,26 @@ def is_binding(name: Node) -> bool:
 @table
 def _bindings(pattern: Node) -> dict[str, Node]:
     names = pattern.find("identifier, shorthand_field_identifier")
-    return {name.text: name for name in reversed(names) if is_binding(name) and _binder_part(name, pattern)}
-
-
-def _binder_part(name: Node, pattern: Node) -> bool:
-    guard = pattern.field("condition")
-    return guard is None or not guard.holds(name)
+    if guard := pattern.field("condition"):
+        names = [name for name in names if not guard.holds(name)]
+    return {name.text: name for name in reversed(names) if is_binding(name)}
 
 
 @table
 def _patterns_in(scope: Node) -> list[tuple[int, Node]]:
     """Each with the offset from which its names are seen."""
-    if scope.kind in ("block", "if_expression", "while_expression", "match_pattern"):
-        condition = scope.field("condition")
-        parts = scope.children if scope.kind == "block" else [condition, *condition.children] if condition else []
-        lets = [each for each in parts if each.kind in ("let_declaration", "let_condition")]
-        return [(each.end, pattern) for each in lets if (pattern := each.field("pattern"))]
+    if scope.kind == "block":
+        return _lets_among(scope.children)
+    if condition := scope.field("condition"):
+        return _lets_among([condition, *condition.children])
     pattern = scope.field("pattern") or scope.field("parameters")
     body = scope.field("body")
     return [(body.start if body else pattern.start, pattern)] if pattern else []
 
 
-_SCOPES = frozenset(
-    "block if_expression while_expression match_arm for_expression closure_expression function_item".split()
-)
+def _lets_among(nodes: list[Node]) -> list[tuple[int, Node]]:
+    lets = [each for each in nodes if each.kind in ("let_declaration", "let_condition")]
+    return [(each.end, pattern) for each in lets if (pattern := each.field("pattern"))]
 
 
 def local_named(place: Node, word: str) -> Node | None:
@@ -182,8 +176,7 @@ def local_named(place: Node, word: str) -> Node | None:
         if scope.kind in _SCOPES and inner.kind != "else_clause":
             for seen_from, pattern in reversed(_patterns_in(scope)):
                 if seen_from <= start and word in pattern.text and (found := _bindings(pattern).get(word)):
-                    binding: Node = found
-                    return binding
+                    return found
         if scope.kind == "function_item":
             break
         inner = scope
@@ -197,10 +190,10 @@ def parameters_of(function: Node) -> list[Node]:
 
 
 def takes_self(function: Node) -> bool:
-    return any(
-        each.kind == "self_parameter" or each.field_text("pattern") in ("self", "mut self")
-        for each in parameters_of(function)[:1]
-    )
+    parameters = parameters_of(function)
+    if not parameters:
+        return False
+    return parameters[0].kind == "self_parameter" or parameters[0].field_text("pattern") in ("self", "mut self")
 
 
 def arguments_of(call: Node) -> list[Node]:
@@ -211,7 +204,5 @@ def arguments_of(call: Node) -> list[Node]:
 @table
 def type_parameters_of(item: Node) -> dict[str, Node]:
     listed = item.field("type_parameters")
-    parameters = [
-        each for each in (listed.children if listed else ()) if each.kind in ("type_parameter", "const_parameter")
-    ]
-    return {each.field_text("name"): each for each in parameters}
+    parameters = listed.children if listed else []
+    return {each.field_text("name"): each for each in parameters if each.kind in ("type_parameter", "const_parameter")}

@@ -137,7 +137,3 @@ def as_foreign(value: Value) -> Value:
 def name_of(value: Value) -> str:
     """Of a library's type. "()" is a tuple, "fn" has its parameters and then its result, and "+" has bounds."""
     return value.type.name.rpartition(":")[2] if isinstance(value, Instance) and is_library(value.type) else ""
-
-
-def argument(value: Value, index: int) -> Value:
-    return value.arguments[index] if isinstance(value, Instance) and index < len(value.arguments) else None

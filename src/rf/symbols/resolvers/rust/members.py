@@ -7,13 +7,24 @@ from typing import NamedTuple
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.rust import items, library
 from rf.symbols.resolvers.rust.items import last_name, named_in, scope_of
-from rf.symbols.resolvers.rust.library import argument, is_library, name_of
-from rf.symbols.resolvers.rust.types import Types, bind, bounds_of, is_for_trait, unify
+from rf.symbols.resolvers.rust.library import is_library, name_of
+from rf.symbols.resolvers.rust.types import Types, bind, bounds_of, is_for_trait, is_trait, unify
 from rf.symbols.resolvers.tree import File, Node, table
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, TypeVariable, Value, either, options_of
+from rf.symbols.resolvers.values import (
+    Definition,
+    Foreign,
+    Instance,
+    TypeVariable,
+    Value,
+    either,
+    options_of,
+    type_argument,
+    type_definition,
+)
 
 MOST_DEREFS = 6
 _UNLIKELY_TO_DEREF = frozenset(("()", "fn", "+"))
+_UNKNOWN = Foreign("?")  # an associated type that is there, but can't be resolved
 
 
 class Found(NamedTuple):
@@ -88,7 +99,7 @@ class Members(Types, ABC):
         chain = [type_]
         while isinstance(last := chain[-1], Instance) and len(chain) < MOST_DEREFS:
             if name_of(last) in library.POINTERS:
-                chain.append(argument(last, 0))
+                chain.append(type_argument(last, 0))
             elif isinstance(last.type, Foreign):
                 is_standard = last.type.name.partition(":")[0] in library.CRATES or name_of(last) in _UNLIKELY_TO_DEREF
                 return chain if is_standard or not last.arguments else [*chain, None]
@@ -163,10 +174,10 @@ class Members(Types, ABC):
         if not isinstance(type_, Instance):  # as in <T as Trait>::name
             trait = qualifier.first.field("alias") if qualifier.first else None
             return either(self._in_traits([self.written_type(trait)], word))
-        if isinstance(type_.type, Definition) and type_.type.kind == "interface":
+        if is_trait(type_):
             return either(self._in_traits([type_], word))
-        is_enum = isinstance(type_.type, Definition) and type_.type.node.kind == "enum_item"
-        variants = named_in(type_.type.node, word) if isinstance(type_.type, Definition) and is_enum else []
+        enum = type_definition(type_)
+        variants = named_in(enum.node, word) if enum and enum.node.kind == "enum_item" else []
         if found := variants or self._in_impls(type_, word, viewer) or self._provided(type_, word, viewer):
             return either(found, undecided=True)
         # A library's name may be a trait's, whose function the project implements.
@@ -179,9 +190,6 @@ class Members(Types, ABC):
             if isinstance(type_.type, Definition) and (found := named_in(type_.type.node, word)):
                 return Found(found[0], type_)
         return Found(Foreign() if name_of(type_) else None, None)
-
-
-_UNKNOWN = Foreign("?")
 
 
 @table

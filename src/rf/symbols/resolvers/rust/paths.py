@@ -80,10 +80,8 @@ class Paths(Resolver, ABC):
             return Foreign(f"std::{word}") if word in library.MACROS else self._macro(name, word) or doubt
         if word in library.PRELUDE or name.file is library.source():
             return library.named(word) or Foreign(f"std::{word}")
-        is_crate = (
-            space == "type" and word[0].islower() and (name.parent_kind in SCOPED or name.around(("use_declaration",)))
-        )
-        return self._crate(name, word) if is_crate else doubt
+        starts_path = name.parent_kind in SCOPED or name.around(("use_declaration",))
+        return self._crate(name, word) if starts_path and space == "type" and word[0].islower() else doubt
 
     def _crate(self, place: Node, word: str) -> Value:
         if word in library.CRATES:

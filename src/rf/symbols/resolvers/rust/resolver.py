@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from rf.symbols.languages import rust
 from rf.symbols.resolvers.rust import items, library, macros
-from rf.symbols.resolvers.rust.expressions import Expressions
 from rf.symbols.resolvers.rust.items import FUNCTIONS, KINDS, SCOPED, Space, last_name
-from rf.symbols.resolvers.rust.types import bounds_of, is_for_trait, is_in_trait
+from rf.symbols.resolvers.rust.patterns import Patterns
+from rf.symbols.resolvers.rust.types import bounds_of, is_for_trait, is_in_impl, is_in_trait
 from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Either, Foreign, Instance, Value, either, options_of
 from rf.symbols.resolvers.verdict import OTHER, Lead, Role, Verdict
@@ -18,7 +18,7 @@ _MACRO_WITH_BRACES = re.compile(rb"(\w+)! *\{")
 _WRAPPERS = SCOPED | {"generic_function", "generic_type", "field_expression"}
 
 
-class Rust(Expressions):
+class Rust(Patterns):
     name_kinds = frozenset(("identifier", "type_identifier", *_FIELDS))
     string_kinds = frozenset(("string_content", "string_literal", "raw_string_literal", "char_literal"))
     function_kinds = frozenset(("function_item",))
@@ -134,10 +134,9 @@ class Rust(Expressions):
             return "call"
         if whole.is_field("trait", "impl_item") or (whole.parent and whole.parent.is_field("bounds", "trait_item")):
             return "extends"
-        is_initialized = (
-            name.is_field("field", "field_initializer") or name.parent_kind == "shorthand_field_initializer"
-        )
-        if is_initialized or whole.is_field("left", "assignment_expression", "compound_assignment_expr"):
+        if name.is_field("field", "field_initializer") or name.parent_kind == "shorthand_field_initializer":
+            return "write"
+        if whole.is_field("left", "assignment_expression", "compound_assignment_expr"):
             return "write"
         return "type" if name.kind == "type_identifier" else "read"
 
@@ -210,7 +209,6 @@ def _may_stand_for(name: Node, target: Definition) -> bool:
             return call is None and target.kind == "field"
         declared = len(items.parameters_of(target.node))
         return items.takes_self(target.node) and declared == len(items.arguments_of(call)) + 1
-    container = items.container_of(target.node)
-    if is_in_trait(target) or (container and container.kind == "impl_item"):
+    if is_in_trait(target) or is_in_impl(target):
         return name.is_field("name", *SCOPED, "type_binding")
     return target.kind != "field"

@@ -9,7 +9,7 @@ from rf.symbols.resolvers.rust.items import FUNCTIONS, last_name, type_parameter
 from rf.symbols.resolvers.rust.library import instance
 from rf.symbols.resolvers.rust.paths import Paths
 from rf.symbols.resolvers.tree import Node
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, TypeVariable, Value, options_of
+from rf.symbols.resolvers.values import Definition, Foreign, Instance, TypeVariable, Value, options_of, type_definition
 
 _GENERIC = FUNCTIONS | {"impl_item", "trait_item", "struct_item", "enum_item", "union_item", "type_item"}
 
@@ -26,8 +26,7 @@ class Types(Paths, ABC):
     def owner(self, member: Definition) -> Definition | None:
         holder = member.node.around(("impl_item", "trait_item", "struct_item", "enum_item", "union_item"))
         if holder and holder.kind == "impl_item":
-            type_ = self.written_type(holder.field("type"))
-            return type_.type if isinstance(type_, Instance) and isinstance(type_.type, Definition) else None
+            return type_definition(self.written_type(holder.field("type")))
         name = holder.field("name") if holder else None
         return items.definition_at(name) if name else None
 
@@ -62,29 +61,22 @@ class Types(Paths, ABC):
         return self._all_of(bounds)
 
     def _all_of(self, bounds: list[Node]) -> Value:
-        types = [self.written_type(each) for each in bounds if each.kind not in ("lifetime", "removed_trait_bound")]
-        return instance(
-            "+",
-            *(
-                each
-                for type_ in types
-                for each in (
-                    type_.arguments if isinstance(type_, Instance) and library.name_of(type_) == "+" else [type_]
-                )
-            ),
-        )
+        traits: list[Value] = []
+        for bound in bounds:
+            if bound.kind not in ("lifetime", "removed_trait_bound"):
+                type_ = self.written_type(bound)
+                traits += bounds_of(type_) or [type_]  # `A + B + C` nests
+        return instance("+", *traits)
 
     @guarded
     def written_type(self, node: Node | None) -> Value:
         if node is None:
             return None
         match node.kind:
-            case "reference_type" | "type_binding" | "higher_ranked_trait_bound":
+            case "reference_type" | "type_binding" | "higher_ranked_trait_bound" | "qualified_type":
                 return self.written_type(node.field("type"))
             case "bracketed_type":
                 return self.written_type(node.first)
-            case "qualified_type":
-                return self.written_type(node.field("type"))
             case "pointer_type":
                 return instance("Pointer", self.written_type(node.field("type")))
             case "array_type":
@@ -99,11 +91,9 @@ class Types(Paths, ABC):
             case "dynamic_type" | "abstract_type" | "bounded_type":
                 return self._all_of([each for each in node.children if each.kind != "type_parameters"])
         name = last_name(node)
-        return (
-            self.as_type(self.resolve(name, "type"), self.type_arguments(node))
-            if name and name.kind.endswith("identifier")
-            else None
-        )
+        if name is None or not name.kind.endswith("identifier"):
+            return None
+        return self.as_type(self.resolve(name, "type"), self.type_arguments(node))
 
     def type_arguments(self, node: Node) -> tuple[Value, ...]:
         listed = node.field("type_arguments")
@@ -111,25 +101,22 @@ class Types(Paths, ABC):
 
     def as_type(self, named: Value, arguments: tuple[Value, ...]) -> Value:
         """Of several that differ by #[cfg], the type is unknown."""
-        if len(options_of(named)) > 1:
+        if isinstance(named, TypeVariable | Instance):
+            return named
+        if isinstance(named, Foreign):
+            return instance("Result", *arguments) if named.name.endswith("::Result") else Instance(named, arguments)
+        if not isinstance(named, Definition) or not named.is_type or named.node.kind == "associated_type":
             return None
-        if isinstance(named, Definition) and named.node.kind == "type_item":
-            parameters = type_parameters_of(named.node)
-            bindings = dict(zip(parameters, arguments, strict=False))
-            aliased = self.written_type(named.node.field("type"))
-            is_associated = (container := items.container_of(named.node)) and container.kind == "impl_item"
-            return aliased if is_associated else bind(aliased, bindings)
-        if isinstance(named, Foreign) or (
-            isinstance(named, Definition) and named.node.kind != "associated_type" and named.is_type
-        ):
-            is_result = isinstance(named, Foreign) and named.name.endswith("::Result")
-            return instance("Result", *arguments) if is_result else Instance(named, arguments)
-        return named if isinstance(named, TypeVariable | Instance) else None
+        if named.node.kind != "type_item":
+            return Instance(named, arguments)
+        aliased = self.written_type(named.node.field("type"))
+        if is_in_impl(named):
+            return aliased
+        return bind(aliased, dict(zip(type_parameters_of(named.node), arguments, strict=False)))
 
     def trait_of(self, member: Definition) -> Value:
         """The trait that its impl is for."""
-        container = items.container_of(member.node)
-        name = last_name(container.field("trait")) if container and container.kind == "impl_item" else None
+        name = last_name(written_trait(member))
         return self.resolve(name, "type") if name else None
 
     def overrides(self, member: Definition, inherited: Definition) -> bool:
@@ -146,9 +133,24 @@ def is_in_trait(member: Definition) -> bool:
     return container is not None and container.kind == "trait_item"
 
 
-def is_for_trait(member: Definition) -> bool:
+def is_in_impl(member: Definition) -> bool:
     container = items.container_of(member.node)
-    return container is not None and container.kind == "impl_item" and container.field("trait") is not None
+    return container is not None and container.kind == "impl_item"
+
+
+def written_trait(member: Definition) -> Node | None:
+    """`A` for a member of `impl A for B`."""
+    container = items.container_of(member.node)
+    return container.field("trait") if container else None
+
+
+def is_for_trait(member: Definition) -> bool:
+    return written_trait(member) is not None
+
+
+def is_trait(type_: Value) -> bool:
+    definition = type_definition(type_)
+    return definition is not None and definition.kind == "interface"
 
 
 def bind(type_: Value, bindings: Mapping[str, Value]) -> Value:
