@@ -137,6 +137,20 @@ def test_a_method_is_found_through_pointers_containers_and_auto(tree):
     })  # fmt: skip
 
 
+def test_a_method_is_found_through_loops_bindings_and_objects_that_are_called(tree):
+    check_uses(tree, {"a.cc": """
+        struct Door { void «target»Close(); };
+        struct Hall { const Door* begin() const; Door& operator()(int); Door& operator[](int); };
+        void leave(Hall hall, std::map<int, Door> all, std::function<Door()> make) {
+          for (const auto& door : hall) door.«certain»Close();
+          for (auto& [number, door] : all) door.«certain»Close();
+          hall(1).«certain»Close();
+          hall[1].«certain»Close();
+          make().«certain»Close();
+        }
+    """})  # fmt: skip
+
+
 SINKS = """
     struct Sink { virtual void %sPut(int n) = 0; };
     struct Disk : Sink {

@@ -42,6 +42,18 @@ def test_types_are_followed_through_collections_streams_and_lambdas(tree):
     """)  # fmt: skip
 
 
+def test_types_are_followed_through_diamonds_returns_of_lambdas_and_enums(tree):
+    uses_of_close(tree, """
+        static class Box<T> { Box(T item) {} T get() { return null; } }
+        enum Side { FRONT; Door door; }
+        void leave(Optional<Door> door) {
+            new Box<>(new Door()).get().«certain»close();
+            door.map(d -> { return d.next(); }).get().«certain»close();
+            Side.values()[0].door.«certain»close();
+        }
+    """)  # fmt: skip
+
+
 def test_an_overload_is_picked_by_its_arguments_and_is_possible_where_they_are_unknown(tree):
     check_uses(tree, {"Log.java": """
         class Log {

@@ -48,6 +48,43 @@ def test_types_are_followed_through_wrappers_patterns_and_closures(tree):
     """)  # fmt: skip
 
 
+def test_types_are_followed_through_collecting_indexing_and_slices(tree):
+    uses_of_close(tree, """
+        struct Hall;
+        impl std::ops::Index<usize> for Hall { type Output = Door; }
+        fn leave(all: &[Door], hall: Hall) {
+            let some: Vec<_> = all.iter().collect();
+            some[0].«certain»close();
+            all.iter().collect::<Vec<_>>()[0].«certain»close();
+            hall[0].«certain»close();
+            if let [first, ..] = all { first.«certain»close(); }
+        }
+    """)  # fmt: skip
+
+
+def test_types_are_followed_through_what_is_called(tree):
+    uses_of_close(tree, """
+        trait Maker { type Made; fn make(&self) -> Self::Made; }
+        impl Maker for File { type Made = Door; fn make(&self) -> Self::Made { Door } }
+        fn same<T>(value: T) -> T { value }
+        fn all() -> impl Iterator<Item = Door> { todo!() }
+        fn leave(file: File) {
+            let make = || Door::new();
+            make().«certain»close();
+            file.make().«certain»close();
+            same(Door::default()).«certain»close();
+            same(file).close();
+            for door in all() { door.«certain»close(); }
+            let Ok(door) = Door::try_from(1) else { return };
+            door.«certain»close();
+        }
+    """)  # fmt: skip
+
+
+def test_a_use_in_a_macros_own_syntax_is_not_lost(tree):
+    uses_of_close(tree, 'fn leave(door: Door) { json!({"shut": door.«possible»close()}); }')
+
+
 def test_the_arguments_of_macros_are_code(tree):
     uses_of_close(tree, """
         macro_rules! shut { ($any:expr) => { $any.«possible»close(); Door::new().«certain»close() }; }

@@ -10,7 +10,7 @@ from rf.symbols.resolvers.c.overloads import Overloads
 from rf.symbols.resolvers.c.places import arguments_of, call_of, is_selected
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.tree import Node
-from rf.symbols.resolvers.values import Instance, Value, substitute, type_definition
+from rf.symbols.resolvers.values import Instance, Value, substitute, type_argument, type_definition
 
 
 class Expressions(Overloads, ABC):
@@ -28,12 +28,10 @@ class Expressions(Overloads, ABC):
                 return pointer_to(next(map(Instance, self.classes_around(node)), None))
             case "pointer_expression":
                 inner = self.type_of(node.field("argument"))
-                if node.text[0] == "&":
-                    return pointer_to(inner)
-                return self._operator(inner, "*") or library.pointee(inner)
+                return pointer_to(inner) if node.text[0] == "&" else self.pointee(inner)
             case "subscript_expression":
                 inner = self.type_of(node.field("argument"))
-                return self._operator(inner, "[]") or library.subscripted(inner)
+                return library.subscripted(inner) or self.result_of_method(inner, "operator[]")
             case "cast_expression" | "compound_literal_expression":
                 return self.written_type(node.field("type"))
             case "new_expression":
@@ -60,11 +58,6 @@ class Expressions(Overloads, ABC):
             return None if name_of(self.type_of(node.field("right"))) in ("*", "string") else left
         return left if name_of(left) == "string" else None
 
-    def _operator(self, value: Value, symbol: str) -> Value:
-        class_ = type_definition(value)
-        found = self.in_class(class_, f"operator{symbol}") if class_ else []
-        return substitute(self.declared_type(found[0]), self.bindings_for(found[0], value)) if found else None
-
     def _value_of(self, name: Node) -> Value:
         found, receiver = self.declarations_of(name, True), self.selected_from(name) if is_selected(name) else None
         if not found:
@@ -73,8 +66,7 @@ class Expressions(Overloads, ABC):
             return None
         if receiver is None and found[0].what != "local" and layout_of(name.file).is_cpp:
             receiver = next(map(Instance, self.classes_around(name)), None)
-        types = {substitute(self.declared_type(each), self.bindings_for(each, receiver)) for each in found}
-        return types.pop() if len(types) == 1 else None
+        return self.common_type(found, receiver)
 
     def _result(self, call: Node) -> Value:
         name, arguments = last_name(call.field("function")), arguments_of(call) or []
@@ -97,8 +89,12 @@ class Expressions(Overloads, ABC):
         if found and found[0].what == "function":
             parameters = declarations.template_parameters(found[0].node.parent)
             return substitute(self._value_of(name), dict(zip(parameters, self.template_arguments(name), strict=False)))
-        # A variable that is called may be an object, whose type is not its result's.
-        return self._value_of(name) if not found or not layout_of(name.file).is_cpp else None
+        called = self._value_of(name)
+        if not found or not layout_of(name.file).is_cpp:
+            return called
+        return (
+            type_argument(called, 0) if name_of(called) == "function" else self.result_of_method(called, "operator()")
+        )
 
     @guarded
     def selected_from(self, name: Node) -> Value:
@@ -111,7 +107,7 @@ class Expressions(Overloads, ABC):
         value = self.type_of(parent.field("argument"))
         if parent.field_text("operator") == ".":
             return None if name_of(value) == "*" else value
-        return library.pointee(self._operator(value, "->") or value)
+        return library.pointee(self.result_of_method(value, "operator->") or value)
 
     def _designated(self, pair: Node | None, until: Node | None) -> Value:
         """The type that the designators of a pair lead to, before that one."""

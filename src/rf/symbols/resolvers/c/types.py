@@ -9,7 +9,16 @@ from rf.symbols.resolvers.c.layout import layout_of, token_before
 from rf.symbols.resolvers.c.lookup import Lookup
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.tree import Node
-from rf.symbols.resolvers.values import Definition, Instance, Module, TypeVariable, Value, substitute
+from rf.symbols.resolvers.values import (
+    Definition,
+    Instance,
+    Module,
+    TypeVariable,
+    Value,
+    substitute,
+    type_argument,
+    type_definition,
+)
 
 _INDIRECT = ("pointer_declarator", "array_declarator", "abstract_pointer_declarator", "abstract_array_declarator")
 
@@ -90,6 +99,8 @@ class Types(Lookup, ABC):
             return self.written_type(node.around(TAGS))
         if node.kind == "lambda_capture_initializer":
             return self.type_of(node.field("right"))
+        if node.kind == "structured_binding_declarator":
+            return self._bound_part(declared.name, node)
         written = node.field("type")
         declarator = next((each for each in node.fields("declarator") if each.holds(declared.name)), None)
         if written is None or written.kind != "placeholder_type_specifier":
@@ -97,9 +108,33 @@ class Types(Lookup, ABC):
         if declared.function and (trailing := declared.function.child("trailing_return_type")):
             return self.written_type(trailing.first)
         if node.kind == "for_range_loop":
-            return library.element(self.type_of(node.field("right")))
+            return self._element(node)
         value = self.type_of((declarator and declarator.field("value")) or node.field("value"))
         return replace(value, exact=False) if isinstance(value, Instance) else value
+
+    def result_of_method(self, receiver: Value, word: str) -> Value:
+        """For a call that isn't written, such as an operator's. Unknown if its overloads differ."""
+        class_ = type_definition(receiver)
+        return self.common_type(self.in_class(class_, word), receiver) if class_ else None
+
+    def common_type(self, found: list[Declared], receiver: Value) -> Value:
+        types = {substitute(self.declared_type(each), self.bindings_for(each, receiver)) for each in found}
+        return types.pop() if len(types) == 1 else None
+
+    def pointee(self, pointer: Value) -> Value:
+        return library.pointee(pointer) or self.result_of_method(pointer, "operator*")
+
+    def _element(self, loop: Node) -> Value:
+        container = self.type_of(loop.field("right"))
+        return library.element(container) or self.pointee(self.result_of_method(container, "begin"))
+
+    def _bound_part(self, name: Node, names: Node) -> Value:
+        """For `auto [key, value]`, if the whole is a pair."""
+        holder = names.around(("for_range_loop", "init_declarator"))
+        if holder is None:
+            return None
+        whole = self._element(holder) if holder.kind == "for_range_loop" else self.type_of(holder.field("value"))
+        return type_argument(whole, names.children.index(name)) if library.name_of(whole) == "pair" else None
 
     def is_virtual(self, method: Definition) -> bool:
         own = declared_by(method.name_node)

@@ -10,7 +10,15 @@ from rf.symbols.resolvers.java.members import Found, Members, class_of
 from rf.symbols.resolvers.java.overloads import FUNCTION_VALUES, Fit, spread
 from rf.symbols.resolvers.java.types import instance_of
 from rf.symbols.resolvers.tree import Node
-from rf.symbols.resolvers.values import Definition, Instance, TypeVariable, Value, substitute, type_argument
+from rf.symbols.resolvers.values import (
+    Definition,
+    Instance,
+    TypeVariable,
+    Value,
+    substitute,
+    type_argument,
+    type_definition,
+)
 
 _LITERALS = {"true": "boolean", "false": "boolean", "instanceof_expression": "boolean"}
 _LITERALS |= {"character_literal": "char", "null_literal": "null"}
@@ -34,7 +42,7 @@ class Expressions(Members, ABC):
                     return Instance(innermost) if node.kind == "this" else self.superclass(innermost)
             case "object_creation_expression":
                 body = node.child("class_body")
-                return instance_of(declarations.type_with(body)) if body else self.created_type(node)
+                return instance_of(declarations.type_with(body)) if body else self._created(node)
             case "cast_expression":
                 return self.written_type(node.field("type"))
             case "parenthesized_expression" | "assignment_expression" | "update_expression" | "unary_expression":
@@ -52,6 +60,18 @@ class Expressions(Members, ABC):
             case "class_literal":
                 return self.lang(node.file, "Class", self.written_type(node.first))
         return _literal(node)
+
+    def _created(self, creation: Node) -> Value:
+        """With the type arguments that `<>` leaves to the constructor's arguments."""
+        type_ = self.created_type(creation)
+        class_ = type_definition(type_)
+        found = self.constructed(creation) if creation.field_text("type").endswith("<>") else None
+        if class_ is None or found is None or len(found.methods) != 1:
+            return type_
+        variables, bindings = declarations.type_parameters_of(class_.node), dict[str, Value]()
+        for argument, parameter in self._passed(found.methods[0], None, creation):
+            self._infer(parameter, self.type_of(argument), bindings, variables)
+        return Instance(class_, tuple(map(bindings.get, variables)))
 
     def _this_of(self, name: Node) -> Value:
         """The class through which a bare name reaches its field."""
@@ -186,7 +206,11 @@ class Expressions(Members, ABC):
 
     def _returned_by(self, function: Node) -> Value:
         if function.kind == "lambda_expression":
-            return self.type_of(function.field("body"))
+            body = function.field("body")
+            if body is None or body.kind != "block":
+                return self.type_of(body)
+            results = {self.type_of(each.first) for each in body.find("return_statement")}
+            return results.pop() if len(results) == 1 else None
         found = self.referenced(function)
         if found and function.child("new"):
             return instance_of(found.receiver)

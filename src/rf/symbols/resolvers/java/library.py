@@ -116,7 +116,7 @@ class ConcurrentHashMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap
 class Optional<T> { T get(); T orElse(T t); T orElseGet(Supplier<T> s); T orElseThrow(Object... a);
   void ifPresent(Consumer<T> c); Optional<T> filter(Predicate<T> p); <U> Optional<U> map(Function<T, U> f);
   <U> Optional<U> flatMap(Function<T, Optional<U>> f); <U> Optional<U> of(U u); <U> Optional<U> ofNullable(U u);
-  Stream<T> stream(); }
+  Stream<T> stream(); void ifPresentOrElse(Consumer<T> c, Runnable r); }
 interface Stream<T> extends AutoCloseable { Stream<T> filter(Predicate<T> p); <R> Stream<R> map(Function<T, R> f);
   <R> Stream<R> flatMap(Function<T, Stream<R>> f); Stream<T> sorted(); Stream<T> sorted(Comparator<T> c);
   Stream<T> distinct(); Stream<T> limit(long n); Stream<T> skip(long n); Stream<T> peek(Consumer<T> c);

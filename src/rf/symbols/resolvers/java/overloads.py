@@ -58,6 +58,8 @@ class Overloads(Types, ABC):
 
     def bindings_of(self, member: Definition, receiver: Value) -> dict[str, Value]:
         owner, own = self.owner(member), declarations.type_parameters_of(member.node)
+        if isinstance(receiver, Definition):  # as in `Color.values()`
+            receiver = Instance(receiver)
         found = self.bindings(receiver, owner) if owner else {}
         return {name: value for name, value in found.items() if name not in own and value != TypeVariable(name)}
 

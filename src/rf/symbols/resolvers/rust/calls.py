@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.rust import items
 from rf.symbols.resolvers.rust.items import FUNCTIONS, arguments_of, last_name, parameters_of
-from rf.symbols.resolvers.rust.library import instance, name_of
+from rf.symbols.resolvers.rust.library import instance, is_library, name_of
 from rf.symbols.resolvers.rust.members import Found, Members
 from rf.symbols.resolvers.rust.types import bind, bounds_of, is_trait, unify
 from rf.symbols.resolvers.tree import Node
@@ -51,12 +51,20 @@ class Calls(Members, ABC):
 
     def _returned(self, call: Node, function: Definition, receiver: Value) -> Value:
         bindings = self._call_bindings(call, function, receiver)
+        if function.name == "Iter.collect" and is_library(function):
+            return self._collected(call, bindings)
         declared = self.written_type(function.node.field("return_type"))
         if _has_unknown(bind(declared, bindings)):
             for given, parameter in self._passed(call, function):
                 if given.kind == "closure_expression" and (signature := _signature(parameter)):
                     unify(signature[-1], self.type_of(given.field("body")), bindings)
         return bind(declared, bindings)
+
+    def _collected(self, call: Node, bindings: dict[str, Value]) -> Value:
+        """The `_` of `Vec<_>` is the iterator's item."""
+        let = call.parent if call.is_field("value", "let_declaration") else None
+        wanted = bindings.get("C") or self.written_type(let.field("type") if let else None)
+        return instance("Vec", bindings.get("T")) if wanted == instance("Vec", None) else wanted
 
     def type_made_by(self, constructor: Definition) -> Definition | None:
         """A variant's enum, or a struct itself."""
@@ -128,6 +136,8 @@ def _standard_result(call: Node, found: Found) -> Value:
         return instance("String")
     if _is_method_call(call):
         return receiver if word in ("clone", "to_owned") else None
+    if word == "try_from" and not name_of(receiver):
+        return instance("Result", receiver)
     if word in ("default", "from"):
         return None if name_of(receiver) in ("Default", "From") else receiver
     is_standard = isinstance(receiver, Instance) and receiver.type.name.startswith("std::")

@@ -56,6 +56,8 @@ class Expressions(Calls, ABC):
                 return instance("Vec", self.type_of(node.first))
             case "type_cast_expression":
                 return self.written_type(node.field("type"))
+            case "closure_expression":
+                return instance("fn", self.written_type(node.field("return_type")) or self.type_of(node.field("body")))
             case "macro_invocation":
                 return self._expanded(node)
         return instance(_LITERALS[node.kind]) if node.kind in _LITERALS and node.text[0] != "b" else None
@@ -143,7 +145,9 @@ class Expressions(Calls, ABC):
         if name_of(chain[-1]) == "Vec":
             index = self.type_of(node.children[-1])
             return type_argument(chain[-1], 0) if index is None or name_of(index) == "usize" else None
-        return type_argument(chain[-1], 1) if name_of(chain[-1]) == "HashMap" else None
+        if name_of(chain[-1]) == "HashMap":
+            return type_argument(chain[-1], 1)
+        return self.projected(chain[0], "Index", "Output", node.file)
 
     def _expanded(self, invocation: Node) -> Value:
         word = invocation.field_text("macro").rpartition(":")[2]

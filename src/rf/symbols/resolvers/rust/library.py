@@ -62,7 +62,7 @@ impl<T> Vec<T> { fn new() -> Self; fn with_capacity() -> Self; fn iter(self) -> 
   fn back(self) -> Option<T>; fn swap_remove(self) -> T; fn as_slice(self) -> Self; fn to_vec(self) -> Self;
   fn into_boxed_slice(self) -> Self; fn retain(self, f: fn(T)); fn sort_by(self, f: fn(T, T));
   fn sort_by_key(self, f: fn(T)); fn chunks(self) -> Iter<Self>; fn windows(self) -> Iter<Self>; fn len(self) -> usize;
-  fn is_empty(self) -> bool; fn push(self); }
+  fn is_empty(self) -> bool; fn push(self); fn first_mut(self) -> Option<T>; fn as_mut_slice(self) -> Self; }
 impl<T> Iter<T> { fn next(self) -> Option<T>; fn peek(self) -> Option<T>; fn last(self) -> Option<T>;
   fn nth(self) -> Option<T>; fn find(self, f: fn(T)) -> Option<T>; fn rev(self) -> Self; fn skip(self) -> Self;
   fn take(self) -> Self; fn cloned(self) -> Self; fn copied(self) -> Self; fn peekable(self) -> Self;

@@ -4,7 +4,7 @@ from abc import ABC
 
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.rust.expressions import Expressions
-from rf.symbols.resolvers.rust.library import name_of
+from rf.symbols.resolvers.rust.library import instance, name_of
 from rf.symbols.resolvers.tree import Node
 from rf.symbols.resolvers.values import Value, type_argument
 
@@ -17,7 +17,10 @@ class Patterns(Expressions, ABC):
             return None
         match parent.kind:
             case "let_declaration" | "let_condition" | "parameter":
-                return self.written_type(parent.field("type")) or self.type_of(parent.field("value"))
+                written = self.written_type(parent.field("type"))
+                if written in (None, instance("Vec", None)):
+                    return self.type_of(parent.field("value")) or written
+                return written
             case "for_expression":
                 return self.item_of(self.type_of(parent.field("value")), parent.file)
             case "match_arm":
@@ -32,8 +35,8 @@ class Patterns(Expressions, ABC):
                 return self._field_matched(parent, _position(pattern, parent))
             case "field_pattern" if struct := parent.parent:
                 return self._field_matched(struct, parent.field_text("name"))
-            case "slice_pattern":
-                return None
+            case "slice_pattern" if pattern.kind != "captured_pattern":  # `rest @ ..` is a slice
+                return self.item_of(self.matched_by(parent), parent.file)
         return self.matched_by(parent) if parent.kind.endswith("_pattern") else None
 
     def _field_matched(self, pattern: Node, field: str) -> Value:

@@ -36,7 +36,9 @@ class Rust(Patterns):
     def is_damaged(self, name: Node) -> bool:
         """A macro's arguments often are no code, so there only the name's own place counts."""
         if name.around(("macro_invocation", "macro_definition")):
-            return name.parent_kind in _UNPARSED and _is_qualified(name)
+            parent = name.parent
+            is_misread = parent is None or parent.kind in _UNPARSED or parent.child("ERROR") is not None
+            return is_misread and _is_qualified(name)
         return super().is_damaged(name)
 
     def definition_at(self, name: Node) -> Definition | None:
