@@ -204,6 +204,53 @@ def test_a_nested_class_is_told_from_a_namesake_that_another_class_announces(tre
     })  # fmt: skip
 
 
+def test_a_class_is_used_where_it_is_only_announced(tree):
+    check_uses(tree, {
+        "node.h": "namespace a { class «target»Node {}; }\nnamespace b { class Node {}; }\n",
+        "emit.h": "namespace a { class Node; }\nnamespace b { class Node; }\n",
+        "emit.cc": """
+            #include "emit.h"
+            namespace a { void emit(«certain»Node& node) {} }
+            namespace b { void emit(Node& node, a::«certain»Node& other) {} }
+        """,
+    })  # fmt: skip
+
+
+def test_the_name_of_a_test_hides_nothing(tree):
+    check_uses(tree, {"a.cc": "struct «target»Blob {};\nTEST(Load, Blob) { «certain in Load.Blob»Blob(); }\n"})
+
+
+def test_a_mock_is_an_override(tree):
+    check_uses(tree, {"a.cc": """
+        struct Sink { virtual void «target»Put(int n) = 0; };
+        struct Old : Sink { MOCK_METHOD1(«certain override»Put, void(int)); };
+        struct New : Sink { MOCK_METHOD(void, «certain override»Put, (int), (override)); };
+    """})  # fmt: skip
+
+
+def test_a_member_of_a_specialisation_may_be_meant_wherever_the_templates_is(tree):
+    check_uses(tree, {"a.cc": """
+        template <class T> struct Codec { static void read() {} };
+        template <> struct Codec<int> { static void «target»read() {} };
+        void f() { Codec<int>::«possible»read(); }
+    """})  # fmt: skip
+
+
+def test_a_conversion_operator_sees_its_class(tree):
+    check_uses(tree, {"a.cc": """
+        struct File { bool «target»empty() const; operator bool() const; };
+        File::operator bool() const { return «certain»empty(); }
+    """})  # fmt: skip
+
+
+def test_a_number_picks_an_overload_by_its_form(tree):
+    check_uses(tree, {"a.cc": """
+        void «target»put(float number) {}
+        void put(double number) {}
+        void f() { «certain»put(1.5f); «certain»put(1e3F); put(1e3); put(.5); «possible»put(0x1f); }
+    """})  # fmt: skip
+
+
 def test_a_header_among_cpp_files_is_cpp(tree):
     check_uses(tree, {
         "sink.h": "struct Sink { virtual void «target»put() = 0; };\n",

@@ -41,12 +41,19 @@ class Declared:
         return self.name.parent_kind == "destructor_name"
 
     @property
+    def is_made_by_macro(self) -> bool:
+        """The parser is shown `SYSCALL_DEFINE1(close, ...)` as `T close()`, and `TEST(A, b)` as `T A::b()`."""
+        return self.node.text.startswith("T  ") and not self.name.file.text.startswith("T ", self.node.start)
+
+    @property
+    def is_test(self) -> bool:
+        return self.is_made_by_macro and bool(self.qualifiers)
+
+    @property
     def is_static(self) -> bool:
-        """So is the function of SYSCALL_DEFINE1(close, ...), whose real name is another."""
-        written = self.name.file.text[self.node.start : self.name.start]
-        is_made_by_macro = self.node.text.startswith("T  ") and not written.startswith("T ")
-        if is_made_by_macro:
-            return self.what == "function" or written.startswith("static")
+        """So is a function that a macro makes, since its real name is another."""
+        if self.is_made_by_macro:
+            return self.what == "function" or self.name.file.text.startswith("static", self.node.start)
         return self.has("static")
 
     def has(self, specifier: str) -> bool:
@@ -137,12 +144,18 @@ def last_name(node: Node | None) -> Node | None:
     return node
 
 
-def declarator_name(declarator: Node | None) -> Node | None:
+def written_name(declarator: Node | None) -> Node | None:
+    """`a::b` in `*a::b(int)`."""
     while declarator and declarator.kind.endswith("_declarator"):
         declarator = declarator.field("declarator") or next(reversed(declarator.children), None)
-    while declarator and declarator.kind == "qualified_identifier":
-        declarator = declarator.field("name")
-    return last_name(declarator.first if declarator and declarator.kind == "destructor_name" else declarator)
+    return declarator
+
+
+def declarator_name(declarator: Node | None) -> Node | None:
+    name = written_name(declarator)
+    while name and name.kind == "qualified_identifier":
+        name = name.field("name")
+    return last_name(name.first if name and name.kind == "destructor_name" else name)
 
 
 def qualifiers(written: Node) -> list[Node]:

@@ -46,7 +46,7 @@ class Expressions(Overloads, ABC):
             case "string_literal" | "concatenated_string":
                 return None if node.file.data[node.start] == ord("'") else pointer_to(foreign("char"))
             case "number_literal":
-                return foreign("double" if "." in node.text else "int")
+                return library.number_type(node.text)
             case "true" | "false":
                 return foreign("bool")
         return None

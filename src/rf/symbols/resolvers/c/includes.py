@@ -74,6 +74,9 @@ class Includes:
         """None if several are as near, like the headers of each architecture."""
         return nearest(self.project.files_named(name.lstrip("./")), path)
 
+    def may_announce(self, path: str, word: str) -> bool:
+        return f" {word};".encode() in (self.project.read(path) or b"")
+
     def may_declare(self, path: str, word: str, is_tag: bool) -> bool:
         """By its text, which spares most parsing."""
         known = self._declares.setdefault((word, is_tag), {})

@@ -194,6 +194,8 @@ def token_before(name: Node) -> str:
     """It tells a member, a tag and a plain name apart even where the tree is damaged."""
     start = name.start
     before = layout_of(name.file).clean[max(0, start - 400) : start].rstrip(" \t\r\n\\")
+    if before.endswith(("::template", ".template", "->template")):
+        before = before.removesuffix("template")
     found = _LAST_TOKEN.search(before[-12:])
     return found[0] if found else ""
 

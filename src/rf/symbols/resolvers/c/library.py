@@ -1,5 +1,7 @@
 """Pointers, and as much of C++'s standard library as it takes to follow a project's types through it."""
 
+import re
+
 from rf.symbols.resolvers.values import Foreign, Instance, Value, type_argument
 
 _POINTERS = frozenset(("*", "unique_ptr", "shared_ptr", "weak_ptr", "optional", "iterator", "atomic"))
@@ -30,6 +32,14 @@ def name_of(value: Value) -> str:
     if isinstance(value, Instance) and isinstance(value.type, Foreign):
         return value.type.name.rpartition(":")[2]
     return ""
+
+
+def number_type(literal: str) -> Value:
+    """Unknown for an integer with a suffix, whose type has many spellings."""
+    if re.fullmatch(r"-?(?:[\d']+|0x[\da-f']+)", literal, re.IGNORECASE):
+        return foreign("int")
+    fraction = re.fullmatch(r"-?[\d.]*[.e][-+\de]*(f?)", literal, re.IGNORECASE)
+    return foreign("float" if fraction[1] else "double") if fraction else None
 
 
 def pointee(value: Value) -> Value:

@@ -8,6 +8,7 @@ from rf.symbols.resolvers.c import declarations, scopes
 from rf.symbols.resolvers.c.declarations import CLASSES, Declared, class_around, declarations_in, declared_by, last_name
 from rf.symbols.resolvers.c.includes import Includes
 from rf.symbols.resolvers.c.layout import is_tag_name, layout_of, token_after, token_before
+from rf.symbols.resolvers.c.places import announcements_in
 from rf.symbols.resolvers.c.scopes import Scope, scope_of
 from rf.symbols.resolvers.c.symbols import Symbols
 from rf.symbols.resolvers.guard import guarded
@@ -63,7 +64,7 @@ class Lookup(Symbols, ABC):
     @guarded
     def in_files(self, file: File, word: str, is_tag: bool) -> list[Declared] | None:
         files = self.files_declaring(self.includes.seen_from(file.path, with_public=True), word, is_tag)
-        return [each for header in files for each in declarations_in(header, word)]
+        return [each for header in files for each in declarations_in(header, word) if not each.is_test]
 
     @guarded
     def _in_c_file(self, file: File, word: str, is_tag: bool, with_public: bool) -> list[Declared] | None:
@@ -89,16 +90,30 @@ class Lookup(Symbols, ABC):
             found = self.in_class(class_, name.text, is_tag)
             if found and not (token_after(name) == "::" and found[0].what in ("function", "variable")):
                 return found
-        # What is defined as `a::f` sees the names of `a`.
+        return _first(self.in_scope(name.file, scope, name.text, is_tag) for scope in self._namespaces_seen(name))
+
+    def _namespaces_seen(self, name: Node) -> list[Scope]:
+        """From the innermost. What is defined as `a::f` sees the names of `a`."""
+        classes = self.classes_around(name)
         member = declared_by(classes[-1].name_node) if classes else _function_around(name)
         innermost = max(scopes.namespaces_around(name), scope_of(member) if member else (), key=len)
         around = [innermost[:length] for length in range(len(innermost), -1, -1)]
-        used = [outer + each for each in scopes.used_namespaces(name.file) for outer in around]
-        return _first(self.in_scope(name.file, scope, name.text, is_tag) for scope in around + used)
+        return around + [outer + each for each in scopes.used_namespaces(name.file) for outer in around]
+
+    def announced_in(self, name: Node) -> Scope | None:
+        """The scope of the `class Name;` that it finds, where no header that it sees has the class itself."""
+        paths = self.includes.seen_from(name.file.path, with_public=True)
+        files = (self.project.file(path) for path in paths if self.includes.may_announce(path, name.text))
+        announced = {scopes.scope_around(each) for file in files if file for each in announcements_in(file, name.text)}
+        if token_before(name) == "::":
+            seen = [_scope_named(self.qualifier_of(name))]
+        else:
+            seen = [*(scopes.scope_in(each.node) for each in self.classes_around(name)), *self._namespaces_seen(name)]
+        return next((scope for scope in seen if scope in announced), None)
 
     def _within(self, outer: Value, name: Node) -> list[Declared]:
         if isinstance(outer, Module):
-            return self.in_scope(name.file, tuple(filter(None, outer.inner.split("::"))), name.text, False)
+            return self.in_scope(name.file, _scope_of_namespace(outer), name.text, False)
         class_ = type_definition(outer)
         return self.in_class(class_, name.text) if class_ else []
 
@@ -154,8 +169,9 @@ class Lookup(Symbols, ABC):
             class_ = None
             if node.kind == "field_declaration_list" and node.parent and node.parent.kind in CLASSES:
                 class_ = self.class_definition(node.parent)
-            elif node.kind in ("function_definition", "declaration") and (member := _declared_before(node, name)):
-                class_ = self.class_of(member) if member.qualifiers else None
+            elif node.kind in ("function_definition", "declaration"):
+                qualifier = _qualifier_before(node, name)
+                class_ = type_definition(self.type_named(qualifier)) if qualifier else None
             while class_ and class_ not in found:
                 found.append(class_)
                 class_ = self.owner(class_)
@@ -167,14 +183,28 @@ def _first(lookups: Iterable[list[Declared] | None]) -> list[Declared]:
     return next(filter(None, lookups), [])
 
 
-def _declared_before(declaration: Node, name: Node) -> Declared | None:
-    own = declarations.declarator_name(declaration.field("declarator"))
-    return declared_by(own) if own and own.start < name.start else None
+def _scope_of_namespace(namespace: Module) -> Scope:
+    return tuple(filter(None, namespace.inner.split("::")))
+
+
+def _scope_named(outer: Value) -> Scope | None:
+    if isinstance(outer, Module):
+        return _scope_of_namespace(outer)
+    class_ = type_definition(outer)
+    return scopes.scope_in(class_.node) if class_ else None
+
+
+def _qualifier_before(declaration: Node, name: Node) -> Node | None:
+    """`A`, for a name that follows `A::f` in its definition."""
+    written = declarations.written_name(declaration.field("declarator"))
+    qualifiers = declarations.qualifiers(written) if written else []
+    return qualifiers[-1] if written and qualifiers and written.end <= name.start else None
 
 
 def _function_around(name: Node) -> Declared | None:
     function = name.around(("function_definition",))
-    return _declared_before(function, name) if function else None
+    own = declarations.declarator_name(function.field("declarator")) if function else None
+    return declared_by(own) if own and own.start < name.start else None
 
 
 def _preferred(found: list[Declared], is_tag: bool) -> list[Declared]:

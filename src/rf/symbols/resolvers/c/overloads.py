@@ -45,6 +45,8 @@ class Overloads(Types, ABC):
             return Fit.SAME
         if name_of(given) == "string" and name_of(wanted) == "*":
             return Fit.NO
+        if name_of(given).endswith("stream") and name_of(wanted) in ("*", "string"):
+            return Fit.NO
         return Fit.NO if name_of(given) in ("*", "string") and name_of(wanted) in _NUMBERS else Fit.MAYBE
 
     def _pointer_fit(self, given: Value, wanted: Value) -> Fit:

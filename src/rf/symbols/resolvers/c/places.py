@@ -4,10 +4,12 @@ import re
 
 from rf.symbols.resolvers.c.declarations import MACROS, TAGS, is_in_body, last_name, whole_name
 from rf.symbols.resolvers.c.layout import is_tag_name, layout_of, macro_body, token_after, token_before
-from rf.symbols.resolvers.tree import File, Node
+from rf.symbols.resolvers.tree import File, Node, table
 from rf.symbols.resolvers.verdict import Role
 
 _CONSTRUCTIONS = ("new_expression", "compound_literal_expression", "field_initializer")
+# gMock's two forms, up to the method's name.
+_MOCK = re.compile(r"MOCK_(?:(?:CONST_)?METHOD\d+\(|METHOD\((?:[^,()]|\([^()]*\))*,)\s*\Z")
 
 
 def is_selected(name: Node) -> bool:
@@ -49,6 +51,7 @@ def is_announcement(name: Node) -> bool:
     return is_alone and not name.around(("friend_declaration", "alias_declaration"))
 
 
+@table
 def announcements_in(file: File, word: str) -> list[Node]:
     layout = layout_of(file)
     names = [layout.node_at(found.start()) for found in re.finditer(rf"\b{re.escape(word)}\s*;", layout.code)]
@@ -93,6 +96,8 @@ def role_of(name: Node) -> Role:
     holder = whole_name(name).parent_kind
     if holder == "using_declaration":
         return "import"
+    if token_after(name) == "," and _MOCK.search(name.file.text, max(0, name.start - 120), name.start):
+        return "override"
     if holder == "base_class_clause":
         return "extends"
     if holder == "field_initializer" and not name.text[0].isupper():

@@ -104,13 +104,30 @@ class C(Expressions):
 
     def _judge_use(self, name: Node, target: Definition) -> Verdict:
         meant = self._named(name)
+        if isinstance(meant, Linked | None) and (standing := self._by_announcement(name, target)):
+            return Verdict(standing, self.role(name))
         if isinstance(meant, Linked) and meant.identity != target.identity:
             return Verdict(self._unseen(name, target), self.role(name))
-        if isinstance(meant, Definition) and _is_alternative(meant, target):
+        if isinstance(meant, Definition) and (_is_alternative(meant, target) or _is_specialised(target, meant)):
             return Verdict("possible", self.role(name))
         if isinstance(meant, Definition) and target.is_type:
             return Verdict("certain", self.role(name)) if meant == target else OTHER
         return super().judge_name(name, target)
+
+    def _by_announcement(self, name: Node, target: Definition) -> Standing | None:
+        """For a class of C++ that the name's file knows only from `class Name;`."""
+        class_ = declared_by(target.name_node)
+        if class_ is None or class_.what != "tag" or not layout_of(name.file).is_cpp:
+            return None
+        scope = self.announced_in(name)
+        if scope is None:
+            return None
+        if scope != scopes.scope_of(class_):
+            return "other"
+        if name.file.path in self.includes.seen_from(target.file.path, with_public=True):
+            return "certain"
+        has_twin = any(scopes.scope_of(each) == scope for each in self._rivals(target, is_tag=True))
+        return "possible" if has_twin or is_source(target.file.path) else "certain"
 
     def _unseen(self, name: Node, target: Definition) -> Standing:
         """For a name that none of the headers that were found declares."""
@@ -118,15 +135,15 @@ class C(Expressions):
             return "other"
         is_tag = target.node.kind in TAGS
         is_included = name.file.path in self.includes.seen_from(target.file.path, with_public=is_tag)
-        if is_tag and is_included and _is_announced(target, name.file):
-            return "certain"
         if self.owner(target):
             return "possible" if self._may_be_member(name, target) else "other"
         in_header, is_cpp = not is_source(name.file.path), layout_of(name.file).is_cpp
+        if is_tag and is_included and not is_cpp:
+            return "certain"  # this header announces what the target's file defines
         if is_source(target.file.path) and not is_shared(target):
             in_shared_macro = in_header and name.around(MACROS) is not None
             return "possible" if is_included or in_shared_macro or is_tag else "other"
-        if self._has_rival(name, target):
+        if any(self._rivals(target, is_tag_name(name))):
             return "possible" if is_cpp or is_included or in_header else "other"
         # A header may count on what was included before it, and a class may be announced before it is defined.
         is_sure = is_tag_name(name) or (in_header and (target.is_type or not is_cpp))
@@ -142,16 +159,14 @@ class C(Expressions):
         is_class_unknown = not classes and function is not None and "::" in function.field_text("declarator")
         return is_class_unknown or bool(name.around((*MACROS, "ERROR"))) or any(map(self.has_unknown_base, classes))
 
-    def _has_rival(self, name: Node, target: Definition) -> bool:
-        """Whether another header declares something by this name."""
-        is_tag = is_tag_name(name)
+    def _rivals(self, target: Definition, is_tag: bool) -> Iterator[Declared]:
+        """What else the project's headers declare by its name, outside classes."""
         headers = [path for path in self.project.files_with(target.word) if path.endswith(_HEADERS)]
         for file in self.files_declaring(headers, target.word, is_tag):
             for declared in declarations.declarations_in(file, target.word):
                 is_free = declared.what != "using" and not self.class_of(declared)
                 if is_free and (declared.what == "tag" or not is_tag) and self.definition(declared) != target:
-                    return True
-        return False
+                    yield declared
 
     def can_mean(self, name: Node, target: Definition) -> bool:
         if is_selected(name):
@@ -199,12 +214,11 @@ def _looks_like_cpp(text: str) -> bool:
     return c_header.is_cpp(text.encode()) and c_header.is_cpp(without_texts(text).encode())
 
 
-def _is_announced(class_: Definition, header: File) -> bool:
-    if not layout_of(header).is_cpp:
-        return f"struct {class_.word}" in header.text  # in C, any mention announces it
-    declared = declared_by(class_.name_node)
-    announced_in = map(scopes.scope_around, places.announcements_in(header, class_.word))
-    return declared is not None and scopes.scope_of(declared) in announced_in
+def _is_specialised(member: Definition, primary: Definition) -> bool:
+    """Whether it is the same member of `template <> struct A<B>`. Templates' arguments aren't compared."""
+    class_ = member.node.around(TAGS)
+    written = class_.field("name") if class_ else None
+    return written is not None and written.text.endswith(">") and member.name == primary.name and member != primary
 
 
 def _is_alternative(meant: Definition, target: Definition) -> bool:
