@@ -10,9 +10,9 @@ import subprocess
 import tempfile
 from collections import defaultdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from bench.relations.oracles import Definition, Truth
+from bench.relations.oracles import Definition, Place, Truth
 
 DEFINING = re.compile(r"(?P<indent> *).*\b(?P<keyword>fn|struct|enum|trait|union|type) +\Z")
 
@@ -27,7 +27,7 @@ def ask(project: Path, tools: Path) -> Truth:
         Path(folder, "rust-project.json").write_text(json.dumps(described | {"crates": _crates(project)}))
         command = [tools / "rust/bin/rust-analyzer", "lsif", folder]
         said = subprocess.run(command, env=environment, capture_output=True, check=True)
-    return _truth(project, [json.loads(line) for line in said.stdout.splitlines()])
+    return _truth(Index(project, [json.loads(line) for line in said.stdout.splitlines()]))
 
 
 def _crates(project: Path) -> list[dict[str, Any]]:
@@ -54,47 +54,75 @@ def _crates(project: Path) -> list[dict[str, Any]]:
     return crates
 
 
-def _truth(project: Path, graph: list[dict[str, Any]]) -> Truth:
-    by_id = {each["id"]: each for each in graph}
-    edges = defaultdict(dict)
-    for each in graph:
-        if each["type"] == "edge":
-            edges[each["label"]].setdefault(each["outV"], []).extend(each.get("inVs") or [each["inV"]])
-    lines, places = {}, {}
-    for document, ranges in edges["contains"].items():
-        path = Path(by_id[document]["uri"].removeprefix("file://"))
-        if path.is_relative_to(project):
-            file = path.relative_to(project).as_posix()
-            lines[file] = path.read_text(errors="replace").split("\n")
-            for each in ranges:
-                start, end = by_id[each]["start"], by_id[each]["end"]
-                word = lines[file][start["line"]][start["character"] : end["character"]]
-                places[each] = file, start["line"] + 1, start["character"], word
-    definitions, resolved = {}, defaultdict(set)
-    for each, place in places.items():
-        resolved[place[3]].add(place[:2])
-        results = [
-            one for shared in edges["next"].get(each, ()) for one in edges["textDocument/definition"].get(shared, ())
-        ]
-        for defining in {places.get(meant) for result in results for meant in edges["item"].get(result, ())} - {None}:
+class Name(NamedTuple):
+    file: str
+    line: int
+    column: int
+    word: str
+
+
+class Index:
+    """LSIF's graph, as far as it is about the project's files."""
+
+    def __init__(self, project: Path, graph: list[dict[str, Any]]) -> None:
+        self.edges = defaultdict(list)
+        for each in graph:
+            if each["type"] == "edge":
+                self.edges[each["label"], each["outV"]] += each.get("inVs") or [each["inV"]]
+        self.lines: dict[str, list[str]] = {}
+        self.names: dict[int, Name] = {}
+        by_id = {each["id"]: each for each in graph}
+        for document in graph:
+            path = Path(document.get("uri", "/").removeprefix("file://"))
+            if path.is_relative_to(project):
+                file = path.relative_to(project).as_posix()
+                self.lines[file] = path.read_text(errors="replace").split("\n")
+                for vertex in self.edges["contains", document["id"]]:
+                    self.names[vertex] = self._name(file, by_id[vertex]["start"], by_id[vertex]["end"])
+
+    def _name(self, file: str, start: dict[str, int], end: dict[str, int]) -> Name:
+        word = self.lines[file][start["line"]][start["character"] : end["character"]]
+        return Name(file, start["line"] + 1, start["character"], word)
+
+    def defining(self, vertex: int) -> set[Name]:
+        """The names that define what this one means."""
+        vertices = [vertex]
+        for label in ("next", "textDocument/definition", "item"):
+            vertices = [following for each in vertices for following in self.edges[label, each]]
+        return {self.names[each] for each in vertices if each in self.names}
+
+    def is_use(self, name: Name) -> bool:
+        before = self.lines[name.file][name.line - 1][: name.column]
+        return name.word not in ("Self", "self") and not DEFINING.match(before)
+
+
+def _truth(index: Index) -> Truth:
+    definitions = {}
+    spellings = defaultdict(set)  # the definitions' own words, by each word that stands for one, such as an alias
+    for vertex, name in index.names.items():
+        for defining in index.defining(vertex):
             if defining not in definitions:
-                definitions[defining] = _definition(lines[defining[0]], *defining)
-            is_declared_here = DEFINING.match(lines[place[0]][place[1] - 1][: place[2]])
-            if (
-                definitions[defining]
-                and place != defining
-                and not is_declared_here
-                and place[3] not in ("Self", "self")
-            ):
-                definitions[defining]["uses"].append(place[:2])
-    found = [each for each in definitions.values() if each]
-    words, unresolved = {each["name"] for each in found}, defaultdict(list)
-    for file, texts in lines.items():
-        for number, text in enumerate(texts, 1):
-            for word in words.intersection(re.findall(r"\w+", text)):
-                if (file, number) not in resolved[word]:
-                    unresolved[word].append((file, number))
-    return Truth(files=sorted(lines), definitions=found, unresolved=unresolved)
+                definitions[defining] = _definition(index.lines[defining.file], *defining)
+            if definitions[defining]:
+                spellings[defining.word].add(defining.word)
+                if index.is_use(name):
+                    spellings[name.word].add(defining.word)
+                    definitions[defining]["uses"].append((name.file, name.line))
+    found = list(filter(None, definitions.values()))
+    return Truth(files=sorted(index.lines), definitions=found, unresolved=_unresolved(index, spellings))
+
+
+def _unresolved(index: Index, spellings: dict[str, set[str]]) -> dict[str, list[Place]]:
+    """The index lacks much of what stands in macros, and under the attributes of dependencies."""
+    indexed = {(name.file, name.line, name.column) for name in index.names.values()}
+    found = defaultdict(list)
+    for file, lines in index.lines.items():
+        for number, line in enumerate(lines, 1):
+            for word in re.finditer(r"\w+", line):
+                if (file, number, word.start()) not in indexed:
+                    for own in spellings.get(word[0], ()):
+                        found[own].append((file, number))
+    return found
 
 
 def _definition(lines: list[str], file: str, line: int, column: int, word: str) -> Definition | None:

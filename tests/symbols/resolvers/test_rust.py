@@ -114,6 +114,20 @@ SINKS = """
 """
 
 
+def test_a_bound_may_stand_in_parentheses(tree):
+    check_uses(tree, {"lib.rs": """
+        trait Sink { fn «target»put(&self); }
+        fn go(sink: &(impl Sink + ?Sized)) { sink.«certain»put(); }
+    """})  # fmt: skip
+
+
+def test_a_type_is_found_before_its_arguments_in_a_path(tree):
+    check_uses(tree, {"lib.rs": """
+        mod wire { pub struct «target»Packet<T> { bytes: T } }
+        fn go() { wire::«certain»Packet::<&[u8]>::print(); }
+    """})  # fmt: skip
+
+
 def test_a_traits_method_has_implementations(tree):
     check_uses(tree, {"lib.rs": SINKS % ("«target»", "«certain override»", "«certain»", "«certain»", "")})
 

@@ -8,6 +8,7 @@ from rf.symbols.resolvers.tree import File, Node, table
 from rf.symbols.resolvers.verdict import Role
 
 _CONSTRUCTIONS = ("new_expression", "compound_literal_expression", "field_initializer")
+_MACRO_AND_ARGUMENT = re.compile(r"\b([A-Z][A-Z\d_]+)\(\s*(\w+)\s*[,)]")
 # gMock's two forms, up to the method's name.
 _MOCK = re.compile(r"MOCK_(?:(?:CONST_)?METHOD\d+\(|METHOD\((?:[^,()]|\([^()]*\))*,)\s*\Z")
 
@@ -56,6 +57,16 @@ def announcements_in(file: File, word: str) -> list[Node]:
     layout = layout_of(file)
     names = [layout.node_at(found.start()) for found in re.finditer(rf"\b{re.escape(word)}\s*;", layout.code)]
     return list(filter(is_announcement, names))
+
+
+def pasting_macro(file: File, word: str) -> str:
+    """One that is given the start or the end of the word, as `DEVICE_ATTR_RO(size)` is of `size_show`."""
+    cuts = [found.start() for found in re.finditer("_", word)]
+    parts = {word[:cut] for cut in cuts} | {word[cut + 1 :] for cut in cuts}
+    for macro, argument in _MACRO_AND_ARGUMENT.findall(layout_of(file).code):
+        if argument in parts:
+            return str(macro)
+    return ""
 
 
 def assignment_to(name: Node) -> Node | None:

@@ -9,7 +9,7 @@ from rf.symbols.resolvers.c.declarations import MACROS, TAGS, Declared, declared
 from rf.symbols.resolvers.c.expressions import Expressions
 from rf.symbols.resolvers.c.layout import NAMES, is_tag_name, layout_of, token_before, without_texts
 from rf.symbols.resolvers.c.lookup import GLOBAL
-from rf.symbols.resolvers.c.places import is_selected
+from rf.symbols.resolvers.c.places import is_selected, pasting_macro
 from rf.symbols.resolvers.c.symbols import is_shared, linked
 from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Foreign, Instance, Linked, Value, either, type_definition
@@ -198,6 +198,18 @@ class C(Expressions):
         while value and value.kind in ("pointer_expression", "cast_expression", "parenthesized_expression"):
             value = value.children[-1]
         return last_name(value) if value and value.kind in ("identifier", "qualified_identifier") else None
+
+    def unseen_caller(self, target: Definition) -> str:
+        is_constructor = target.kind == "function" and self.owner(target) is not None
+        is_for_loops = target.kind == "method" and target.word in ("begin", "end")
+        if is_constructor or is_for_loops or target.name_node.kind == "operator_name":
+            return "C++ calls it without its name"
+        declared = declared_by(target.name_node)
+        if declared and declared.is_made_by_macro:
+            return "its macro may give it another name"
+        if macro := pasting_macro(target.file, target.word):
+            return f"{macro} may paste its name together"
+        return super().unseen_caller(target)
 
     def providing(self, word: str) -> str:
         body_may_follow = r"\s*\((?:[^;]*$|.*\{)"

@@ -14,6 +14,7 @@ PACKAGES = (
     *("java.util.concurrent.atomic", "java.lang.ref", "java.io", "java.nio.file", "java.util.regex"),
 )
 OBJECT_METHODS = frozenset("toString hashCode equals getClass clone finalize notify notifyAll wait".split())
+CALLED_BY_THE_JDK = OBJECT_METHODS | {"main", "readObject", "writeObject", "readResolve", "writeReplace"}
 # A bare call of one of these may go to a library's base class just as well as to the class around it.
 COMMON_METHODS = frozenset(
     "add remove get put size clear close run read write flush iterator contains isEmpty next start getName".split()

@@ -178,6 +178,17 @@ class Java(Expressions):
     def providing(self, word: str) -> str:
         return rf"(?:[\w>\]]\s+|^\s*){word}\s*\((?:[^;]*$|.*\{{)"
 
+    def unseen_caller(self, target: Definition) -> str:
+        owner = self.owner(target)
+        if owner and target.kind == "method":
+            if target.word in library.CALLED_BY_THE_JDK:
+                return "the JDK may call it"
+            if self.has_unseen_base(owner) and has_modifier(target, "public", "protected"):
+                return "a library's base type may call it"
+        if target.kind == "function" and declarations.takes(target, 0):
+            return "a subclass or reflection may call it"
+        return super().unseen_caller(target)
+
     def is_builtin(self, foreign: Foreign) -> bool:
         """Any other may be a Kotlin class of the project, say."""
         top = foreign.name.partition(".")[0]

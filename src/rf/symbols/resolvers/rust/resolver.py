@@ -167,6 +167,12 @@ class Rust(Patterns):
     def providing(self, word: str) -> str:
         return rf"(?:fn|macro_rules!)\s+{word}(?:\W|$)|^\s*{word}:\s*[a-z_][\w:]*,"
 
+    def unseen_caller(self, target: Definition) -> str:
+        trait = self.trait_of(target)
+        if is_for_trait(target) and (trait is None or library.is_library(trait)):
+            return "Rust may call it through its trait"
+        return super().unseen_caller(target)
+
     def is_builtin(self, foreign: Foreign) -> bool:
         return foreign.name.partition(":")[0] in ("", *library.CRATES)
 
@@ -187,7 +193,8 @@ def _call_of(name: Node) -> Node | None:
 def _space_of(name: Node, path: Node) -> Space:
     if path.is_field("macro", "macro_invocation"):
         return "macro"
-    return "type" if name.kind == "type_identifier" or path.parent_kind in SCOPED else "value"
+    is_qualifier = path.parent_kind in (*SCOPED, "generic_type", "generic_type_with_turbofish")
+    return "type" if name.kind == "type_identifier" or is_qualifier else "value"
 
 
 def _is_qualified(name: Node) -> bool:

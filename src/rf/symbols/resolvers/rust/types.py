@@ -81,6 +81,8 @@ class Types(Paths, ABC):
                 return instance("Pointer", self.written_type(node.field("type")))
             case "array_type":
                 return instance("Vec", self.written_type(node.field("element")))
+            case "tuple_type" if len(node.children) == 1 and not node.child(","):  # as in `&(impl A + B)`
+                return self.written_type(node.first)
             case "tuple_type" | "unit_type":
                 return instance("()", *map(self.written_type, node.children))
             case "primitive_type":
