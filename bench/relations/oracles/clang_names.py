@@ -110,11 +110,11 @@ class Names:
                 for word in on_line & words:
                     if (file, number) not in self.resolved[word]:
                         unresolved[word].append((file, number))
-        definitions = [
-            each | {"uses": sorted(self.uses[symbol, None] | self.uses[symbol, each["file"]])}
-            for symbol, each in self.definitions.items()
-        ]
-        return {"files": sorted(self.files), "definitions": definitions, "unresolved": unresolved}
+        definitions = {}  # by place, since a header's function has one identifier in C and another in C++
+        for symbol, each in self.definitions.items():
+            known = definitions.setdefault((each["file"], each["line"], each["name"]), each | {"uses": []})
+            known["uses"] += sorted(self.uses[symbol, None] | self.uses[symbol, each["file"]])
+        return {"files": sorted(self.files), "definitions": list(definitions.values()), "unresolved": unresolved}
 
 
 def main() -> None:

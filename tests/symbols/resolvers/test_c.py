@@ -28,6 +28,32 @@ def test_a_static_function_is_used_in_its_file_and_where_that_is_included(tree):
     })  # fmt: skip
 
 
+def test_a_static_function_may_be_used_by_a_file_that_is_compiled_with_it(tree):
+    check_uses(tree, {
+        "all.c": '#include "a.c"\n#include "b.c"\n',
+        "a.c": "static void «target»step(void) {}\n",
+        "b.c": "void go(void) { «possible»step(); }\n",
+        "c.c": "void other(void) { step(); }\n",
+    })  # fmt: skip
+
+
+def test_an_opaque_struct_is_used_by_those_that_see_its_announcement(tree):
+    check_uses(tree, {
+        "parser.h": "struct parser;\n",
+        "parser.c": '#include "parser.h"\nstruct «target»parser { int n; };\n',
+        "use.c": '#include "parser.h"\nstruct «certain»parser *one;\n',
+        "far.c": "struct «possible»parser *other;\n",
+    })  # fmt: skip
+
+
+def test_a_type_in_capitals_is_no_attribute(tree):
+    check_uses(tree, {"a.h": """
+        typedef void *«target»scanner;
+        YY_BUFFER scan (const char *text, «certain»scanner from);
+        MY_API «certain»scanner (*hook) (void);
+    """})  # fmt: skip
+
+
 def test_what_a_header_defines_is_used_by_those_that_include_it(tree):
     check_uses(tree, {
         "one/regs.h": "#define «target»CONTROL 1\n",

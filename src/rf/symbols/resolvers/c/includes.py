@@ -74,6 +74,20 @@ class Includes:
         """None if several are as near, like the headers of each architecture."""
         return nearest(self.project.files_named(name.lstrip("./")), path)
 
+    def are_compiled_together(self, path: str, other: str) -> bool:
+        """Whether a source file beside them includes both."""
+        folder, _, name = path.rpartition("/")
+        if folder_of(other) != folder:
+            return False
+        includers = self.project.files_in_with(folder, name, "." + name.rpartition(".")[2])
+        return any({path, other} <= set(self._included_by(each.path, False)) for each in includers)
+
+    def share_announcement(self, path: str, other: str, word: str) -> bool:
+        """Whether both see one header that mentions `struct word`, which in C announces it."""
+        mentions = re.compile(rf"(?:struct|union) {re.escape(word)}\b".encode()).search
+        both = set(self.seen_from(path, with_public=True)) & set(self.seen_from(other, with_public=True))
+        return any(mentions(self.project.read(header) or b"") for header in both)
+
     def may_announce(self, path: str, word: str) -> bool:
         return f" {word};".encode() in (self.project.read(path) or b"")
 

@@ -25,9 +25,8 @@ _BODY = re.compile(r"\)(?:\s*+(?:const|noexcept|override|final)\b)*+\s*+\{")
 _MARK = r"(?:__\w++|[A-Z][A-Z\d]*_[A-Z\d_]*+|asmlinkage|noinline\w*|notrace|noinstr|nokprobe_inline)"
 _SPECIFIER = r"(?:static|extern|inline|const|virtual|explicit|constexpr|friend)\b"
 # The parser takes one word for a type, and trips over a macro before or after it.
-_BEFORE_TYPE = re.compile(
-    rf"\n[ \t]*+(?:{_SPECIFIER}\s+)*+((?:{_MARK}\s++)+)(?=(?:{_SPECIFIER}\s+)*+\w++(?:[\s*&]++[\w(]|<|::[\w:]++[^(]))"
-)
+_TYPE_AHEAD = r"\w++(?:[\s*&]++(?:\w|\([^()]*\)\s*\()|<|::[\w:]++[^(])"
+_BEFORE_TYPE = re.compile(rf"\n[ \t]*+(?:{_SPECIFIER}\s+)*+((?:{_MARK}\s++)+)(?=(?:{_SPECIFIER}\s+)*+{_TYPE_AHEAD})")
 _AFTER_TYPE = re.compile(
     rf"\n[ \t]*+(?:{_SPECIFIER}\s+)*+(?:(?:struct|enum|unsigned|long) )*\w++[\s*]++({_MARK})[\s*]++(?=\w+\()"
 )

@@ -138,16 +138,25 @@ class C(Expressions):
         if self.owner(target):
             return "possible" if self._may_be_member(name, target) else "other"
         in_header, is_cpp = not is_source(name.file.path), layout_of(name.file).is_cpp
+        if is_source(target.file.path) and not is_shared(target):
+            return self._outside_its_file(name, target, is_included)
         if is_tag and is_included and not is_cpp:
             return "certain"  # this header announces what the target's file defines
-        if is_source(target.file.path) and not is_shared(target):
-            in_shared_macro = in_header and name.around(MACROS) is not None
-            return "possible" if is_included or in_shared_macro or is_tag else "other"
         if any(self._rivals(target, is_tag_name(name))):
             return "possible" if is_cpp or is_included or in_header else "other"
         # A header may count on what was included before it, and a class may be announced before it is defined.
         is_sure = is_tag_name(name) or (in_header and (target.is_type or not is_cpp))
         return "certain" if is_sure else "possible"
+
+    def _outside_its_file(self, name: Node, target: Definition, is_included: bool) -> Standing:
+        """For what a source file keeps to itself: a static function, a macro or a struct."""
+        path, home = name.file.path, target.file.path
+        if target.node.kind in TAGS:
+            is_opaque = is_tag_name(name) and self.includes.share_announcement(path, home, target.word)
+            return "certain" if is_opaque else "possible"
+        in_shared_macro = not is_source(path) and name.around(MACROS) is not None
+        is_reached = is_included or in_shared_macro or self.includes.are_compiled_together(home, path)
+        return "possible" if is_reached else "other"
 
     def _may_be_member(self, name: Node, member: Definition) -> bool:
         if member.kind == "field" and places.is_argument(name):
