@@ -13,8 +13,7 @@ from rf.core.shapes import Flag
 from rf.output.style import Style
 
 
-@dataclass(frozen=True)
-class Arg:
+class Arg(NamedTuple):
     name: str
     help: str
     required: bool = True
@@ -36,8 +35,7 @@ SEARCH_FLAGS = flags.SCOPE + flags.ROWS + habits.GREP_GLOBS + habits.WITHOUT_EFF
 LINE_SEARCH_FLAGS = flags.LINES + SEARCH_FLAGS + flags.LAYOUT + habits.WITHOUT_EFFECT_ON_LINES
 
 
-@dataclass(frozen=True)
-class AsTool:
+class AsTool(NamedTuple):
     """How a verb is offered over MCP."""
 
     # Every conversation pays for the list of tools. With names here, only those flags are listed; all are taken.
@@ -59,6 +57,7 @@ class Verb:
     related: tuple[str, ...] = ()
     limits: Mapping[str, tuple[int, str]] = field(default_factory=dict)  # its own, each with its meaning
     mutates: bool = False
+    fails_silently: bool = False  # without --json, since an error would disturb the program that runs it
     tool: AsTool | None = None
     warm: bool = False  # a watcher may answer it
     scans: bool = False  # it reads every file, so the MCP server starts a watcher for it
