@@ -123,6 +123,14 @@ def test_calls_goes_through_prototypes_macros_and_function_pointers(tree):
     }) == ["LOG", "noise", "disk_pull?"]  # fmt: skip
 
 
+def test_calls_takes_a_macro_from_the_nearest_include_folder(tree):
+    assert callees(tree, {
+        "include/os/hint.h": "#define likely(x) (x)\n",
+        "tools/include/os/hint.h": "#define likely(x) (x)\n",
+        "fs/a.c": "#include <os/hint.h>\nint «target»go(int n) { return likely(n); }\n",
+    }) == ["likely"]  # fmt: skip
+
+
 DOOR = """
     namespace home {
     class API_EXPORT Door {

@@ -140,7 +140,7 @@ class Callees:
         bodies = [each for each in provided.definitions if each.identity == meant.identity]
         if len(bodies) > 1:
             definitions = ((body, definition_of(self.project, body)) for body in bodies)
-            bodies = [body for body, each in definitions if each and resolver.judge_name(name, each).is_use]
+            bodies = [body for body, each in definitions if each and resolver.may_reach(name, each)] or bodies
         return [_Callee(body, "resolved" if len(bodies) == 1 else "undecided") for body in bodies]
 
     def _overrides(self, resolver: Resolver, name: Node, meant: Definition, provided: Provided) -> Iterator[_Callee]:

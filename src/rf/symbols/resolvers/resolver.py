@@ -189,6 +189,10 @@ class Resolver(Hierarchy, ABC):
             return ""
         return meant.name if self.may_override(target, meant) and self.may_dispatch(name, target) else ""
 
+    def may_reach(self, name: Node, body: Definition) -> bool:
+        """Whether a call may run this one of the several bodies that its callee has."""
+        return self.judge_name(name, body).is_use
+
     def may_dispatch(self, name: Node, member: Definition) -> bool:
         """Whether the receiver of this name may be of a type that has that member."""
         owner = self.owner(member)

@@ -74,6 +74,15 @@ class Includes:
         """None if several are as near, like the headers of each architecture."""
         return nearest(self.project.files_named(name.lstrip("./")), path)
 
+    def is_shadowed(self, header: str, viewer: str) -> bool:
+        """Whether the viewer takes the header's folder from another `include`: `linux` from `tools/include`, say."""
+        root, found, inner = header.rpartition("/include/")
+        if not found or "/" not in inner:
+            return False
+        folder = inner.partition("/")[0]
+        own = next((each for each in folders_above(viewer) if self.project.is_folder(f"{each}/include/{folder}")), root)
+        return own != root and header not in self.seen_from(viewer, with_public=True)
+
     def are_compiled_together(self, path: str, other: str) -> bool:
         """Whether a source file beside them includes both."""
         folder, _, name = path.rpartition("/")

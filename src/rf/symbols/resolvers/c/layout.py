@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from rf.symbols import c_text
-from rf.symbols.c_text import ARGUMENTS
+from rf.symbols.resolvers.c.macros import without_macros
 from rf.symbols.resolvers.tree import File, Node, table
 
 NAMES = frozenset(
@@ -18,30 +18,8 @@ NAMES = frozenset(
 _TEXTS = re.compile(rf"(?=[/\"'R])(?:{c_text.TEXTS})", re.DOTALL)
 _DIRECTIVE = re.compile(c_text.DIRECTIVE, re.DOTALL)
 _KNOWN_ATTRIBUTE = re.compile(c_text.KNOWN_ATTRIBUTE)
-_ATTRIBUTES = [re.compile(each) for each in c_text.ATTRIBUTES[1:]]
-_MACRO_STATEMENT = re.compile(c_text.MACRO_STATEMENT)
-_CALL_STATEMENT = re.compile(rf"[;}}]\s*\n((?:static )?\w+{ARGUMENTS})(?=;|[ \t\r]*\n\s*\n)")
 _BODY = re.compile(r"\)(?:\s*+(?:const|noexcept|override|final)\b)*+\s*+\{")
-_MARK = r"(?:__\w++|[A-Z][A-Z\d]*_[A-Z\d_]*+|asmlinkage|noinline\w*|notrace|noinstr|nokprobe_inline)"
-_SPECIFIER = r"(?:static|extern|inline|const|virtual|explicit|constexpr|friend)\b"
-# The parser takes one word for a type, and trips over a macro before or after it.
-_TYPE_AHEAD = r"\w++(?:[\s*&]++(?:\w|\([^()]*\)\s*\()|<|::[\w:]++[^(])"
-_BEFORE_TYPE = re.compile(rf"\n[ \t]*+(?:{_SPECIFIER}\s+)*+((?:{_MARK}\s++)+)(?=(?:{_SPECIFIER}\s+)*+{_TYPE_AHEAD})")
-_AFTER_TYPE = re.compile(
-    rf"\n[ \t]*+(?:{_SPECIFIER}\s+)*+(?:(?:struct|enum|unsigned|long) )*\w++[\s*]++({_MARK})[\s*]++(?=\w+\()"
-)
-# Like those that bring a struct its common fields, but no return type on a line of its own.
-_LONE_MACROS = re.compile(
-    rf"[;{{}}:]((?:\s*\n[ \t]*+{_MARK}(?:{ARGUMENTS})?(?=[ \t\r]*\n)(?!\s*(?:\{{|\**\w+ ?[(;])))+)"
-)
-_LAST_MACRO = re.compile(rf" ({_MARK}{ARGUMENTS})(?=\s*[;=])")
-_TYPE_AND_NAME = re.compile(
-    rf"\b(?!{_SPECIFIER}(?<!const)|unsigned|struct)\w+[\s*&>]+(?!int\b|void\b)\w+(?:\[\w*\])?\s*\Z"
-)
-# As in `class LIB_EXPORT Cache;`. After `struct`, most words in capitals are the type of a variable.
-_IN_ANNOUNCEMENT = re.compile(r"(?:class|struct(?= \w*(?:EXPORT|API)\b)) ([A-Z][A-Z\d_]++) (?=\w+;)")
 _BETWEEN_DECLARATIONS = re.compile(r'(?:[;}]|extern "\.+" \{)\s*\n(?=[A-Za-z_])')
-_PARENTHESIZED_NAME = re.compile(r"\((\w+)\)(?= ?\()")
 _TAG_ARGUMENT = re.compile(r", *((?:const )?(?:struct|union) )(?=\w+[,)])")
 _LAST_TOKEN = re.compile(r"(?:\.\.\.|-->|->|::|\w+|\S)\Z")
 _TOKEN_AFTER = re.compile(r"[\s\\]*(->|::|==|\S?)")
@@ -58,17 +36,6 @@ def _blank_text(found: re.Match[str]) -> str:
 def without_texts(text: str) -> str:
     """With spaces for a comment, and dots for a literal's text."""
     return _TEXTS.sub(_blank_text, text)
-
-
-def _blank_unless_enumerator(found: re.Match[str]) -> str:
-    before = found.string[max(0, found.start() - 80) : found.start() + 1]
-    return found[0] if re.search(r"enum[\w\s:]*\{\Z", before) else c_text.blank_group(found)
-
-
-def _blank_after_name(found: re.Match[str]) -> str:
-    """As in `int count GUARDED_BY(lock);`."""
-    is_attribute = _TYPE_AND_NAME.search(found.string[max(0, found.start() - 80) : found.start()])
-    return c_text.blank_group(found) if is_attribute else found[0]
 
 
 class Layout:
@@ -107,18 +74,12 @@ class Layout:
 
     @cached_property
     def skeleton(self) -> str:
-        parts, done = ["\n"], 0
+        """The code without the bodies of functions."""
+        parts, done = [], 0
         for start, end in self.bodies:
             parts += [self.code[done : start + 1], " " * (end - start - 1)]
             done = end
-        text = "".join(parts) + self.code[done:]
-        text = _MACRO_STATEMENT.sub(lambda found: c_text.expand(found, self.is_cpp), text)
-        text = _LONE_MACROS.sub(_blank_unless_enumerator, text)
-        text = _LAST_MACRO.sub(_blank_after_name, text)
-        text = _PARENTHESIZED_NAME.sub(r" \1 ", text)
-        for pattern in (_CALL_STATEMENT, *_ATTRIBUTES, _IN_ANNOUNCEMENT, _BEFORE_TYPE, _AFTER_TYPE):
-            text = pattern.sub(c_text.blank_group, text)
-        return text[1:]
+        return "".join(parts) + self.code[done:]
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -129,7 +90,7 @@ class Layout:
         index = bisect_right(self._starts, offset)
         start, end = self._starts[index - 1], self._starts[index] if index < len(self._starts) else None
         if start not in self._declarations:
-            self._declarations[start] = self.file.parse(self.skeleton[start:end], start)
+            self._declarations[start] = self.file.parse(without_macros(self.skeleton[start:end], self.is_cpp), start)
         return self._declarations[start]
 
     def node_at(self, offset: int) -> Node:

@@ -10,6 +10,9 @@ _SEQUENCES = frozenset(
     "vector deque list forward_list array span set unordered_set multiset queue stack priority_queue".split()
 ) | {"initializer_list"}
 _ITERATORS = frozenset(("begin", "end", "cbegin", "cend", "rbegin", "rend", "find", "lower_bound", "upper_bound"))
+METHODS = _ITERATORS | frozenset(
+    "at back front top get reset size length empty clear insert erase count push_back pop_back data c_str str".split()
+)
 CASTS = frozenset(("static_cast", "dynamic_cast", "reinterpret_cast", "const_cast"))
 MAKERS = frozenset(("make_unique", "make_shared", "static_pointer_cast", "dynamic_pointer_cast"))
 # What they are without `std::`, after `using namespace std`.

@@ -23,6 +23,7 @@ class C(Expressions):
     string_kinds = frozenset(("string_content", "string_literal"))
     function_kinds = frozenset(("function_definition",))
     call_kinds = "call_expression"
+    library_methods = library.METHODS
 
     def prepare(self, file: File, text: str) -> str:
         if file.path.endswith(".h") and (_looks_like_cpp(text) or self.includes.is_cpp_folder(file.folder)):
@@ -207,6 +208,9 @@ class C(Expressions):
         while value and value.kind in ("pointer_expression", "cast_expression", "parenthesized_expression"):
             value = value.children[-1]
         return last_name(value) if value and value.kind in ("identifier", "qualified_identifier") else None
+
+    def may_reach(self, name: Node, body: Definition) -> bool:
+        return super().may_reach(name, body) and not self.includes.is_shadowed(body.file.path, name.file.path)
 
     def unseen_caller(self, target: Definition) -> str:
         is_constructor = target.kind == "function" and self.owner(target) is not None

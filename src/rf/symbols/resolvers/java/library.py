@@ -3,6 +3,7 @@
 It is read like any other file. A type here names all of its supertypes that are also here, but only some methods.
 """
 
+import re
 from functools import cache
 
 from rf.symbols.resolvers.java.declarations import named_in
@@ -135,6 +136,7 @@ class Arrays { <T> List<T> asList(T... a); <T> Stream<T> stream(T[] a); <T> T[] 
 class Collections { <T> List<T> singletonList(T t); <T> List<T> unmodifiableList(List<T> l); <T> List<T> emptyList();
   <T> Set<T> singleton(T t); <T> Set<T> emptySet(); <K, V> Map<K, V> emptyMap(); }
 """
+METHODS = COMMON_METHODS | frozenset(re.findall(r"(\w+)\(", _SOURCE.decode()))
 
 
 @cache

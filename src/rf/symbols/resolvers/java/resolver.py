@@ -21,6 +21,7 @@ class Java(Expressions):
     name_kinds = frozenset(("identifier", "type_identifier", "this", "super"))
     string_kinds = frozenset(("string_fragment", "multiline_string_fragment", "string_literal", "character_literal"))
     function_kinds = FUNCTIONS
+    library_methods = library.METHODS
     call_kinds = "method_invocation, object_creation_expression, explicit_constructor_invocation, method_reference"
 
     def definition_at(self, name: Node) -> Definition | None:

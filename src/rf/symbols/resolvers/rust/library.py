@@ -3,6 +3,7 @@
 It is read like any other file. References are left out, a slice is a Vec, and every iterator is an Iter.
 """
 
+import re
 from functools import cache
 
 from rf.symbols.resolvers.rust import items
@@ -103,6 +104,7 @@ impl<T> Cell<T> { fn new(t: T) -> Self; fn get(self) -> T; fn take(self) -> T; f
 impl<T> UnsafeCell<T> { fn new(t: T) -> Self; fn get(self) -> Pointer<T>; fn get_mut(self) -> T; }
 impl<T> OnceLock<T> { fn get(self) -> Option<T>; fn get_or_init(self) -> T; }
 """
+METHODS = COMMON_METHODS | frozenset(re.findall(r"fn (\w+)", _SOURCE.decode()))
 
 
 @cache

@@ -23,6 +23,7 @@ class Rust(Patterns):
     string_kinds = frozenset(("string_content", "string_literal", "raw_string_literal", "char_literal"))
     function_kinds = frozenset(("function_item",))
     call_kinds = "call_expression, macro_invocation"
+    library_methods = library.METHODS
 
     def prepare(self, file: File, text: str) -> str:
         return rust.Rust().prepare(text).text
