@@ -6,19 +6,17 @@ from rf.symbols.languages import c_header
 from rf.symbols.resolvers import texts
 from rf.symbols.resolvers.c import declarations, library, places, scopes
 from rf.symbols.resolvers.c.declarations import MACROS, TAGS, Declared, declared_by, is_source, last_name
-from rf.symbols.resolvers.c.expressions import Expressions
 from rf.symbols.resolvers.c.layout import NAMES, is_tag_name, layout_of, token_before, without_texts
 from rf.symbols.resolvers.c.lookup import GLOBAL
 from rf.symbols.resolvers.c.places import is_selected, pasting_macro
 from rf.symbols.resolvers.c.symbols import is_shared, linked
+from rf.symbols.resolvers.c.unseen import Unseen
 from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Foreign, Instance, Linked, Value, either, type_definition
-from rf.symbols.resolvers.verdict import DEFINITION, OTHER, Role, Standing, Verdict
-
-_HEADERS = (".h", ".hpp", ".hh", ".hxx")
+from rf.symbols.resolvers.verdict import DEFINITION, OTHER, Role, Verdict
 
 
-class C(Expressions):
+class C(Unseen):
     name_kinds = NAMES
     string_kinds = frozenset(("string_content", "string_literal"))
     function_kinds = frozenset(("function_definition",))
@@ -105,78 +103,15 @@ class C(Expressions):
 
     def _judge_use(self, name: Node, target: Definition) -> Verdict:
         meant = self._named(name)
-        if isinstance(meant, Linked | None) and (standing := self._by_announcement(name, target)):
+        if isinstance(meant, Linked | None) and (standing := self.by_announcement(name, target)):
             return Verdict(standing, self.role(name))
         if isinstance(meant, Linked) and meant.identity != target.identity:
-            return Verdict(self._unseen(name, target), self.role(name))
+            return Verdict(self.by_visibility(name, target), self.role(name))
         if isinstance(meant, Definition) and (_is_alternative(meant, target) or _is_specialised(target, meant)):
             return Verdict("possible", self.role(name))
         if isinstance(meant, Definition) and target.is_type:
             return Verdict("certain", self.role(name)) if meant == target else OTHER
         return super().judge_name(name, target)
-
-    def _by_announcement(self, name: Node, target: Definition) -> Standing | None:
-        """For a class of C++ that the name's file knows only from `class Name;`."""
-        class_ = declared_by(target.name_node)
-        if class_ is None or class_.what != "tag" or not layout_of(name.file).is_cpp:
-            return None
-        scope = self.announced_in(name)
-        if scope is None:
-            return None
-        if scope != scopes.scope_of(class_):
-            return "other"
-        if name.file.path in self.includes.seen_from(target.file.path, with_public=True):
-            return "certain"
-        has_twin = any(scopes.scope_of(each) == scope for each in self._rivals(target, is_tag=True))
-        return "possible" if has_twin or is_source(target.file.path) else "certain"
-
-    def _unseen(self, name: Node, target: Definition) -> Standing:
-        """For a name that none of the headers that were found declares."""
-        if target.kind == "local":
-            return "other"
-        is_tag = target.node.kind in TAGS
-        is_included = name.file.path in self.includes.seen_from(target.file.path, with_public=is_tag)
-        if self.owner(target):
-            return "possible" if self._may_be_member(name, target) else "other"
-        in_header, is_cpp = not is_source(name.file.path), layout_of(name.file).is_cpp
-        if is_source(target.file.path) and not is_shared(target):
-            return self._outside_its_file(name, target, is_included)
-        if is_tag and is_included and not is_cpp:
-            return "certain"  # this header announces what the target's file defines
-        if any(self._rivals(target, is_tag_name(name))):
-            return "possible" if is_cpp or is_included or in_header else "other"
-        # A header may count on what was included before it, and a class may be announced before it is defined.
-        is_sure = is_tag_name(name) or (in_header and (target.is_type or not is_cpp))
-        return "certain" if is_sure else "possible"
-
-    def _outside_its_file(self, name: Node, target: Definition, is_included: bool) -> Standing:
-        """For what a source file keeps to itself: a static function, a macro or a struct."""
-        path, home = name.file.path, target.file.path
-        if target.node.kind in TAGS:
-            is_opaque = is_tag_name(name) and self.includes.share_announcement(path, home, target.word)
-            return "certain" if is_opaque else "possible"
-        in_shared_macro = not is_source(path) and name.around(MACROS) is not None
-        is_reached = is_included or in_shared_macro or self.includes.are_compiled_together(home, path)
-        return "possible" if is_reached else "other"
-
-    def _may_be_member(self, name: Node, member: Definition) -> bool:
-        if member.kind == "field" and places.is_argument(name):
-            return True  # of a macro, such as offsetof
-        if not layout_of(name.file).is_cpp:
-            return False
-        classes = self.classes_around(name)
-        function = name.around(self.function_kinds)
-        is_class_unknown = not classes and function is not None and "::" in function.field_text("declarator")
-        return is_class_unknown or bool(name.around((*MACROS, "ERROR"))) or any(map(self.has_unknown_base, classes))
-
-    def _rivals(self, target: Definition, is_tag: bool) -> Iterator[Declared]:
-        """What else the project's headers declare by its name, outside classes."""
-        headers = [path for path in self.project.files_with(target.word) if path.endswith(_HEADERS)]
-        for file in self.files_declaring(headers, target.word, is_tag):
-            for declared in declarations.declarations_in(file, target.word):
-                is_free = declared.what != "using" and not self.class_of(declared)
-                if is_free and (declared.what == "tag" or not is_tag) and self.definition(declared) != target:
-                    yield declared
 
     def can_mean(self, name: Node, target: Definition) -> bool:
         if is_selected(name):
