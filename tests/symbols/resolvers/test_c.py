@@ -185,6 +185,14 @@ def test_a_method_is_found_through_loops_bindings_and_objects_that_are_called(tr
     """})  # fmt: skip
 
 
+def test_the_standard_library_is_known_where_a_project_adds_to_it(tree):
+    check_uses(tree, {"a.cc": """
+        struct Door { void «target»Close(); };
+        namespace std { template <> struct hash<Door> {}; }
+        void leave(std::vector<Door>::iterator door) { door->«certain»Close(); }
+    """})  # fmt: skip
+
+
 SINKS = """
     struct Sink { virtual void %sPut(int n) = 0; };
     struct Disk : Sink {
@@ -289,6 +297,16 @@ def test_a_header_among_cpp_files_is_cpp(tree):
     check_uses(tree, {
         "sink.h": "struct Sink { virtual void «target»put() = 0; };\n",
         "disk.cpp": '#include "sink.h"\nstruct Disk : Sink { void «certain override»put() override {} };\n',
+    })  # fmt: skip
+
+
+def test_a_header_with_no_sign_of_cpp_may_still_name_a_class(tree):
+    check_uses(tree, {
+        "state.h": "struct «target»State { public: int n; };\n",
+        "browse.h": "struct State;\nvoid browse(«certain»State* state);\n",
+        "browse.cc": "",
+        "lone.h": '#include "state.h"\nvoid dump(«certain»State* state);\n',
+        "getopt.c": "",
     })  # fmt: skip
 
 

@@ -25,14 +25,16 @@ class Includes:
         self._direct: dict[tuple[str, bool], list[str]] = {}
         self._below: dict[tuple[str, str], str | None] = {}
         self._declares: dict[tuple[str, bool], dict[str, bool]] = {}
-        self._cpp_folders: dict[str, bool] = {}
+        self._sources: dict[str, list[str]] = {}  # by folder
 
-    def is_cpp_folder(self, folder: str) -> bool:
-        """Whether it has sources in C++, and none in C."""
-        if folder not in self._cpp_folders:
-            sources = list(filter(is_source, self.project.names_in(folder)))
-            self._cpp_folders[folder] = bool(sources) and not any(name.endswith(".c") for name in sources)
-        return self._cpp_folders[folder]
+    def is_among_cpp(self, header: str) -> bool:
+        """Whether the source file of its name is C++, or else all those in its folder."""
+        folder, _, name = header.rpartition("/")
+        if folder not in self._sources:
+            self._sources[folder] = list(filter(is_source, self.project.names_in(folder)))
+        sources = self._sources[folder]
+        sources = [each for each in sources if each.startswith(name.removesuffix("h"))] or sources
+        return bool(sources) and not any(each.endswith(".c") for each in sources)
 
     def seen_from(self, path: str, with_public: bool) -> Iterator[str]:
         """The file itself, and then what it includes, the nearest first."""

@@ -138,6 +138,8 @@ class Lookup(Symbols, ABC):
         if token_before(name) != "::":
             return Foreign("std") if name.text == "std" else None
         outer = self.qualifier_of(name)
+        if outer == Module("", "std"):  # a project may add to it
+            return Foreign(f"std::{name.text}")
         if isinstance(outer, Instance) and isinstance(outer.type, Foreign):
             return Foreign(f"{outer.type.name}::{name.text}")
         return None

@@ -24,7 +24,7 @@ class C(Unseen):
     library_methods = library.METHODS
 
     def prepare(self, file: File, text: str) -> str:
-        if file.path.endswith(".h") and (_looks_like_cpp(text) or self.includes.is_cpp_folder(file.folder)):
+        if file.path.endswith(".h") and (_looks_like_cpp(text) or self.includes.is_among_cpp(file.path)):
             file.grammar = "cpp"
         return text
 
@@ -118,7 +118,9 @@ class C(Unseen):
             return target.is_member
         if is_tag_name(name):
             return target.node.kind in TAGS or target.kind == "macro"
-        return target.node.kind not in TAGS or layout_of(name.file).is_cpp or places.is_argument(name)
+        # A header may be C++ with no sign of it.
+        may_be_cpp = layout_of(name.file).is_cpp or (not is_source(name.file.path) and layout_of(target.file).is_cpp)
+        return target.node.kind not in TAGS or may_be_cpp or places.is_argument(name)
 
     def role(self, name: Node) -> Role:
         return places.role_of(name)
