@@ -5,12 +5,15 @@ import re
 from rf.symbols import c_text
 from rf.symbols.c_text import ARGUMENTS
 
-_ATTRIBUTES = [re.compile(each) for each in c_text.ATTRIBUTES if "extern" not in each]
-_MACRO_STATEMENT = re.compile(c_text.MACRO_STATEMENT)
-_CALL_STATEMENT = re.compile(rf"[;}}]\s*\n((?:static )?\w+{ARGUMENTS})(?=;|[ \t\r]*\n\s*\n)")
+# A word that may be a macro, and the keywords among which it may stand.
 _MARK = r"(?:__\w++|[A-Z][A-Z\d]*_[A-Z\d_]*+|asmlinkage|noinline\w*|notrace|noinstr|nokprobe_inline)"
 _SPECIFIER = r"(?:static|extern|inline|const|virtual|explicit|constexpr|friend)\b"
-# The parser takes one word for a type, and trips over a macro before or after it.
+
+_ATTRIBUTES = [re.compile(each) for each in c_text.ATTRIBUTES if "extern" not in each]
+_MACRO_STATEMENT = re.compile(c_text.MACRO_STATEMENT)
+# As in `module_init(start);`, which would be read as a prototype.
+_CALL_STATEMENT = re.compile(rf"[;}}]\s*\n((?:static )?\w+{ARGUMENTS})(?=;|[ \t\r]*\n\s*\n)")
+# The parser takes one word for a type, and trips over a macro before or after it: `LIB_API int __init start()`.
 _TYPE_AHEAD = r"\w++(?:[\s*&]++(?:\w|\([^()]*\)\s*\()|<|::[\w:]++[^(])"
 _BEFORE_TYPE = re.compile(rf"\n[ \t]*+(?:{_SPECIFIER}\s+)*+((?:{_MARK}\s++)+)(?=(?:{_SPECIFIER}\s+)*+{_TYPE_AHEAD})")
 _AFTER_TYPE = re.compile(
@@ -20,12 +23,14 @@ _AFTER_TYPE = re.compile(
 _LONE_MACROS = re.compile(
     rf"[;{{}}:]((?:\s*\n[ \t]*+{_MARK}(?:{ARGUMENTS})?(?=[ \t\r]*\n)(?!\s*(?:\{{|\**\w+ ?[(;])))+)"
 )
+# As in `int count GUARDED_BY(lock);`, if a type and a name stand before it.
 _LAST_MACRO = re.compile(rf" ({_MARK}{ARGUMENTS})(?=\s*[;=])")
 _TYPE_AND_NAME = re.compile(
     rf"\b(?!{_SPECIFIER}(?<!const)|unsigned|struct)\w+[\s*&>]+(?!int\b|void\b)\w+(?:\[\w*\])?\s*\Z"
 )
 # As in `class LIB_EXPORT Cache;`. After `struct`, most words in capitals are the type of a variable.
 _IN_ANNOUNCEMENT = re.compile(r"(?:class|struct(?= \w*(?:EXPORT|API)\b)) ([A-Z][A-Z\d_]++) (?=\w+;)")
+# As in `int (max)(int a)`, which keeps a macro of that name away.
 _PARENTHESIZED_NAME = re.compile(r"\((\w+)\)(?= ?\()")
 
 
@@ -46,6 +51,5 @@ def _blank_unless_enumerator(found: re.Match[str]) -> str:
 
 
 def _blank_after_name(found: re.Match[str]) -> str:
-    """As in `int count GUARDED_BY(lock);`."""
     is_attribute = _TYPE_AND_NAME.search(found.string[max(0, found.start() - 80) : found.start()])
     return c_text.blank_group(found) if is_attribute else found[0]
