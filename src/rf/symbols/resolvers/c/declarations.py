@@ -41,12 +41,19 @@ class Declared:
         return self.name.parent_kind == "destructor_name"
 
     @property
+    def is_made_by_macro(self) -> bool:
+        """The parser is shown `SYSCALL_DEFINE1(close, ...)` as `T close()`, and `TEST(A, b)` as `T A::b()`."""
+        return self.node.text.startswith("T  ") and not self.name.file.text.startswith("T ", self.node.start)
+
+    @property
+    def is_test(self) -> bool:
+        return self.is_made_by_macro and bool(self.qualifiers)
+
+    @property
     def is_static(self) -> bool:
-        """So is the function of SYSCALL_DEFINE1(close, ...), whose real name is another."""
-        written = self.name.file.text[self.node.start : self.name.start]
-        is_made_by_macro = self.node.text.startswith("T  ") and not written.startswith("T ")
-        if is_made_by_macro:
-            return self.what == "function" or written.startswith("static")
+        """So is a function that a macro makes, since its real name is another."""
+        if self.is_made_by_macro:
+            return self.what == "function" or self.name.file.text.startswith("static", self.node.start)
         return self.has("static")
 
     def has(self, specifier: str) -> bool:
@@ -58,13 +65,8 @@ def is_source(path: str) -> bool:
     return path.endswith(_SOURCES)
 
 
-def declared_by(name: Node) -> Declared | None:
-    found: Declared | None = _declared_by(name)
-    return found
-
-
 @table
-def _declared_by(name: Node) -> Declared | None:
+def declared_by(name: Node) -> Declared | None:
     written = whole_name(name)
     parent = written.parent
     if parent is None:
@@ -79,9 +81,8 @@ def _declared_by(name: Node) -> Declared | None:
         return Declared("namespace", name, space, written) if is_named else None
     if parent.kind == "using_declaration":
         return None if parent.child("namespace") else Declared("using", name, parent, written)
-    if parent.kind in ("preproc_params", "structured_binding_declarator") or name.is_field(
-        "left", "lambda_capture_initializer"
-    ):
+    is_captured = name.is_field("left", "lambda_capture_initializer")
+    if is_captured or parent.kind in ("preproc_params", "structured_binding_declarator"):
         return Declared("local", name, parent, written)
     return _through_declarators(name, written)
 
@@ -143,12 +144,18 @@ def last_name(node: Node | None) -> Node | None:
     return node
 
 
-def declarator_name(declarator: Node | None) -> Node | None:
+def written_name(declarator: Node | None) -> Node | None:
+    """`a::b` in `*a::b(int)`."""
     while declarator and declarator.kind.endswith("_declarator"):
         declarator = declarator.field("declarator") or next(reversed(declarator.children), None)
-    while declarator and declarator.kind == "qualified_identifier":
-        declarator = declarator.field("name")
-    return last_name(declarator.first if declarator and declarator.kind == "destructor_name" else declarator)
+    return declarator
+
+
+def declarator_name(declarator: Node | None) -> Node | None:
+    name = written_name(declarator)
+    while name and name.kind == "qualified_identifier":
+        name = name.field("name")
+    return last_name(name.first if name and name.kind == "destructor_name" else name)
 
 
 def qualifiers(written: Node) -> list[Node]:

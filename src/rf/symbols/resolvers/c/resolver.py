@@ -1,32 +1,30 @@
 """What each occurrence of a name in C or C++ is: a definition, or a use with its meaning and its role."""
 
-import re
 from collections.abc import Iterator
 
 from rf.symbols.languages import c_header
 from rf.symbols.resolvers import texts
 from rf.symbols.resolvers.c import declarations, library, places, scopes
 from rf.symbols.resolvers.c.declarations import MACROS, TAGS, Declared, declared_by, is_source, last_name
-from rf.symbols.resolvers.c.expressions import Expressions
-from rf.symbols.resolvers.c.layout import NAMES, is_tag_name, layout_of, token_before
+from rf.symbols.resolvers.c.layout import NAMES, is_tag_name, layout_of, token_before, without_texts
 from rf.symbols.resolvers.c.lookup import GLOBAL
-from rf.symbols.resolvers.c.places import is_selected
+from rf.symbols.resolvers.c.places import is_selected, pasting_macro
 from rf.symbols.resolvers.c.symbols import is_shared, linked
+from rf.symbols.resolvers.c.unseen import Unseen
 from rf.symbols.resolvers.tree import File, Node
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, Linked, Value, either
-from rf.symbols.resolvers.verdict import DEFINITION, OTHER, Role, Standing, Verdict
-
-_HEADERS = (".h", ".hpp", ".hh", ".hxx")
+from rf.symbols.resolvers.values import Definition, Foreign, Instance, Linked, Value, either, type_definition
+from rf.symbols.resolvers.verdict import DEFINITION, OTHER, Role, Verdict
 
 
-class C(Expressions):
+class C(Unseen):
     name_kinds = NAMES
     string_kinds = frozenset(("string_content", "string_literal"))
     function_kinds = frozenset(("function_definition",))
     call_kinds = "call_expression"
+    library_methods = library.METHODS
 
     def prepare(self, file: File, text: str) -> str:
-        if file.path.endswith(".h") and c_header.is_cpp(file.data):
+        if file.path.endswith(".h") and (_looks_like_cpp(text) or self.includes.is_among_cpp(file.path)):
             file.grammar = "cpp"
         return text
 
@@ -55,10 +53,9 @@ class C(Expressions):
         """Where an object is made, the name of its class means the constructor."""
         meant = self._named(name)
         arguments = places.construction_of(name) if isinstance(meant, Definition) and meant.is_type else None
-        made = self.type_named(name) if arguments is not None else None
-        if arguments is None or not isinstance(made, Instance) or not isinstance(made.type, Definition):
+        if arguments is None or not (class_ := type_definition(self.type_named(name))):
             return meant
-        members = declarations.members_in(made.type.node, made.type.word)
+        members = declarations.members_in(class_.node, class_.word)
         constructors = [each for each in members if each.function and not each.is_destructor]
         fitting = [each for each in constructors if declarations.takes(each, len(arguments))]
         return self._one_of(self.choose(fitting, arguments)) or meant
@@ -106,61 +103,24 @@ class C(Expressions):
 
     def _judge_use(self, name: Node, target: Definition) -> Verdict:
         meant = self._named(name)
+        if isinstance(meant, Linked | None) and (standing := self.by_announcement(name, target)):
+            return Verdict(standing, self.role(name))
         if isinstance(meant, Linked) and meant.identity != target.identity:
-            return Verdict(self._unseen(name, target), self.role(name))
-        if isinstance(meant, Definition) and _is_alternative(meant, target):
+            return Verdict(self.by_visibility(name, target), self.role(name))
+        if isinstance(meant, Definition) and (_is_alternative(meant, target) or _is_specialised(target, meant)):
             return Verdict("possible", self.role(name))
         if isinstance(meant, Definition) and target.is_type:
             return Verdict("certain", self.role(name)) if meant == target else OTHER
         return super().judge_name(name, target)
-
-    def _unseen(self, name: Node, target: Definition) -> Standing:
-        """For a name that none of the headers that were found declares."""
-        path, is_cpp = name.file.path, layout_of(name.file).is_cpp
-        if target.kind == "local":
-            return "other"
-        is_tag = target.node.kind in TAGS
-        is_included = path in self.includes.seen_from(target.file.path, with_public=is_tag)
-        if is_tag and is_included and re.search(rf"(?:class|struct) {re.escape(target.word)}\b", name.file.text):
-            return "certain"  # this header announces what the target's file defines
-        if self.owner(target):
-            return "possible" if self._may_be_member(name, target) else "other"
-        if is_source(target.file.path) and not is_shared(target):
-            is_in_macro = name.around(MACROS) is not None and not is_source(path)
-            return "possible" if is_included or is_in_macro or is_tag else "other"
-        if self._has_rival(name, target):
-            return "possible" if is_cpp or is_included or not is_source(path) else "other"
-        # A header may count on what was included before it, and a class may be announced before it is defined.
-        is_sure = is_tag_name(name) or (not is_source(path) and not is_cpp) or (target.is_type and not is_source(path))
-        return "certain" if is_sure else "possible"
-
-    def _may_be_member(self, name: Node, member: Definition) -> bool:
-        if member.kind == "field" and places.is_argument(name):
-            return True  # of a macro, such as offsetof
-        if not layout_of(name.file).is_cpp:
-            return False
-        classes = self.classes_around(name)
-        function = name.around(self.function_kinds)
-        is_class_unknown = not classes and function is not None and "::" in function.field_text("declarator")
-        return is_class_unknown or bool(name.around((*MACROS, "ERROR"))) or any(map(self.has_unknown_base, classes))
-
-    def _has_rival(self, name: Node, target: Definition) -> bool:
-        """Whether another header declares something by this name."""
-        is_tag = is_tag_name(name)
-        headers = [path for path in self.project.files_with(target.word) if path.endswith(_HEADERS)]
-        for file in self.files_declaring(headers, target.word, is_tag):
-            for declared in declarations.declarations_in(file, target.word):
-                is_free = declared.what != "using" and not self.class_of(declared)
-                if is_free and (declared.what == "tag" or not is_tag) and self.definition(declared) != target:
-                    return True
-        return False
 
     def can_mean(self, name: Node, target: Definition) -> bool:
         if is_selected(name):
             return target.is_member
         if is_tag_name(name):
             return target.node.kind in TAGS or target.kind == "macro"
-        return target.node.kind not in TAGS or layout_of(name.file).is_cpp or places.is_argument(name)
+        # A header may be C++ with no sign of it.
+        may_be_cpp = layout_of(name.file).is_cpp or (not is_source(name.file.path) and layout_of(target.file).is_cpp)
+        return target.node.kind not in TAGS or may_be_cpp or places.is_argument(name)
 
     def role(self, name: Node) -> Role:
         return places.role_of(name)
@@ -186,6 +146,21 @@ class C(Expressions):
             value = value.children[-1]
         return last_name(value) if value and value.kind in ("identifier", "qualified_identifier") else None
 
+    def may_reach(self, name: Node, body: Definition) -> bool:
+        return super().may_reach(name, body) and not self.includes.is_shadowed(body.file.path, name.file.path)
+
+    def unseen_caller(self, target: Definition) -> str:
+        is_constructor = target.kind == "function" and self.owner(target) is not None
+        is_for_loops = target.kind == "method" and target.word in ("begin", "end")
+        if is_constructor or is_for_loops or target.name_node.kind == "operator_name":
+            return "C++ calls it without its name"
+        declared = declared_by(target.name_node)
+        if declared and declared.is_made_by_macro:
+            return "its macro may give it another name"
+        if macro := pasting_macro(target.file, target.word):
+            return f"{macro} may paste its name together"
+        return super().unseen_caller(target)
+
     def providing(self, word: str) -> str:
         body_may_follow = r"\s*\((?:[^;]*$|.*\{)"
         function = rf"^(?:\w[^=;]*[\s*&:~(])?{word}\)?{body_may_follow}"
@@ -193,6 +168,19 @@ class C(Expressions):
         macro = rf"#\s*define\s+{word}(?:\W|$)"
         stored = rf"{word}\s*=\s*(?:\([^()]*\)\s*)?&?[A-Za-z_][\w:]*\s*(?:[,;}}]|/[*/]|$)"
         return "|".join((function, method, macro, stored))
+
+
+def _looks_like_cpp(text: str) -> bool:
+    """C may have such words in its comments, as in `/* public: */`."""
+    text = "\n" + text
+    return c_header.is_cpp(text.encode()) and c_header.is_cpp(without_texts(text).encode())
+
+
+def _is_specialised(member: Definition, primary: Definition) -> bool:
+    """Whether it is the same member of `template <> struct A<B>`. Templates' arguments aren't compared."""
+    class_ = member.node.around(TAGS)
+    written = class_.field("name") if class_ else None
+    return written is not None and written.text.endswith(">") and member.name == primary.name and member != primary
 
 
 def _is_alternative(meant: Definition, target: Definition) -> bool:

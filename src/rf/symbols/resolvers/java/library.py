@@ -3,17 +3,19 @@
 It is read like any other file. A type here names all of its supertypes that are also here, but only some methods.
 """
 
+import re
 from functools import cache
 
 from rf.symbols.resolvers.java.declarations import named_in
 from rf.symbols.resolvers.tree import File
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, Value
+from rf.symbols.resolvers.values import Definition, Foreign, Instance, Value, type_argument
 
 PACKAGES = (
     *("java.lang", "java.util", "java.util.function", "java.util.stream", "java.util.concurrent"),
     *("java.util.concurrent.atomic", "java.lang.ref", "java.io", "java.nio.file", "java.util.regex"),
 )
 OBJECT_METHODS = frozenset("toString hashCode equals getClass clone finalize notify notifyAll wait".split())
+CALLED_BY_THE_JDK = OBJECT_METHODS | {"main", "readObject", "writeObject", "readResolve", "writeReplace"}
 # A bare call of one of these may go to a library's base class just as well as to the class around it.
 COMMON_METHODS = frozenset(
     "add remove get put size clear close run read write flush iterator contains isEmpty next start getName".split()
@@ -29,6 +31,7 @@ LANG = frozenset(
 BOXES = {"int": "Integer", "char": "Character"} | {
     name: name.title() for name in ("long", "short", "byte", "double", "float", "boolean")
 }
+UNBOXED = {box: name for name, box in BOXES.items()}
 WIDENING = ("byte", "short", "char", "int", "long", "float", "double")
 
 _SOURCE = b"""
@@ -115,7 +118,7 @@ class ConcurrentHashMap<K, V> extends AbstractMap<K, V> implements ConcurrentMap
 class Optional<T> { T get(); T orElse(T t); T orElseGet(Supplier<T> s); T orElseThrow(Object... a);
   void ifPresent(Consumer<T> c); Optional<T> filter(Predicate<T> p); <U> Optional<U> map(Function<T, U> f);
   <U> Optional<U> flatMap(Function<T, Optional<U>> f); <U> Optional<U> of(U u); <U> Optional<U> ofNullable(U u);
-  Stream<T> stream(); }
+  Stream<T> stream(); void ifPresentOrElse(Consumer<T> c, Runnable r); }
 interface Stream<T> extends AutoCloseable { Stream<T> filter(Predicate<T> p); <R> Stream<R> map(Function<T, R> f);
   <R> Stream<R> flatMap(Function<T, Stream<R>> f); Stream<T> sorted(); Stream<T> sorted(Comparator<T> c);
   Stream<T> distinct(); Stream<T> limit(long n); Stream<T> skip(long n); Stream<T> peek(Consumer<T> c);
@@ -133,6 +136,7 @@ class Arrays { <T> List<T> asList(T... a); <T> Stream<T> stream(T[] a); <T> T[] 
 class Collections { <T> List<T> singletonList(T t); <T> List<T> unmodifiableList(List<T> l); <T> List<T> emptyList();
   <T> Set<T> singleton(T t); <T> Set<T> emptySet(); <K, V> Map<K, V> emptyMap(); }
 """
+METHODS = COMMON_METHODS | frozenset(re.findall(r"(\w+)\(", _SOURCE.decode()))
 
 
 @cache
@@ -164,4 +168,4 @@ def array_of(element: Value, dimensions: int = 1) -> Value:
 
 
 def element_of(array: Value) -> Value:
-    return array.arguments[0] if isinstance(array, Instance) and name_of(array) == "[]" else None
+    return type_argument(array, 0) if name_of(array) == "[]" else None

@@ -3,6 +3,7 @@
 It is read like any other file. References are left out, a slice is a Vec, and every iterator is an Iter.
 """
 
+import re
 from functools import cache
 
 from rf.symbols.resolvers.rust import items
@@ -62,7 +63,7 @@ impl<T> Vec<T> { fn new() -> Self; fn with_capacity() -> Self; fn iter(self) -> 
   fn back(self) -> Option<T>; fn swap_remove(self) -> T; fn as_slice(self) -> Self; fn to_vec(self) -> Self;
   fn into_boxed_slice(self) -> Self; fn retain(self, f: fn(T)); fn sort_by(self, f: fn(T, T));
   fn sort_by_key(self, f: fn(T)); fn chunks(self) -> Iter<Self>; fn windows(self) -> Iter<Self>; fn len(self) -> usize;
-  fn is_empty(self) -> bool; fn push(self); }
+  fn is_empty(self) -> bool; fn push(self); fn first_mut(self) -> Option<T>; fn as_mut_slice(self) -> Self; }
 impl<T> Iter<T> { fn next(self) -> Option<T>; fn peek(self) -> Option<T>; fn last(self) -> Option<T>;
   fn nth(self) -> Option<T>; fn find(self, f: fn(T)) -> Option<T>; fn rev(self) -> Self; fn skip(self) -> Self;
   fn take(self) -> Self; fn cloned(self) -> Self; fn copied(self) -> Self; fn peekable(self) -> Self;
@@ -103,6 +104,7 @@ impl<T> Cell<T> { fn new(t: T) -> Self; fn get(self) -> T; fn take(self) -> T; f
 impl<T> UnsafeCell<T> { fn new(t: T) -> Self; fn get(self) -> Pointer<T>; fn get_mut(self) -> T; }
 impl<T> OnceLock<T> { fn get(self) -> Option<T>; fn get_or_init(self) -> T; }
 """
+METHODS = COMMON_METHODS | frozenset(re.findall(r"fn (\w+)", _SOURCE.decode()))
 
 
 @cache
@@ -137,7 +139,3 @@ def as_foreign(value: Value) -> Value:
 def name_of(value: Value) -> str:
     """Of a library's type. "()" is a tuple, "fn" has its parameters and then its result, and "+" has bounds."""
     return value.type.name.rpartition(":")[2] if isinstance(value, Instance) and is_library(value.type) else ""
-
-
-def argument(value: Value, index: int) -> Value:
-    return value.arguments[index] if isinstance(value, Instance) and index < len(value.arguments) else None

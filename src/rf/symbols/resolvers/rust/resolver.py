@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 from rf.symbols.languages import rust
 from rf.symbols.resolvers.rust import items, library, macros
-from rf.symbols.resolvers.rust.expressions import Expressions
 from rf.symbols.resolvers.rust.items import FUNCTIONS, KINDS, SCOPED, Space, last_name
-from rf.symbols.resolvers.rust.types import bounds_of, is_for_trait, is_in_trait
+from rf.symbols.resolvers.rust.patterns import Patterns
+from rf.symbols.resolvers.rust.types import bounds_of, is_for_trait, is_in_impl, is_in_trait
 from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Either, Foreign, Instance, Value, either, options_of
 from rf.symbols.resolvers.verdict import OTHER, Lead, Role, Verdict
@@ -18,11 +18,12 @@ _MACRO_WITH_BRACES = re.compile(rb"(\w+)! *\{")
 _WRAPPERS = SCOPED | {"generic_function", "generic_type", "field_expression"}
 
 
-class Rust(Expressions):
+class Rust(Patterns):
     name_kinds = frozenset(("identifier", "type_identifier", *_FIELDS))
     string_kinds = frozenset(("string_content", "string_literal", "raw_string_literal", "char_literal"))
     function_kinds = frozenset(("function_item",))
     call_kinds = "call_expression, macro_invocation"
+    library_methods = library.METHODS
 
     def prepare(self, file: File, text: str) -> str:
         return rust.Rust().prepare(text).text
@@ -36,7 +37,9 @@ class Rust(Expressions):
     def is_damaged(self, name: Node) -> bool:
         """A macro's arguments often are no code, so there only the name's own place counts."""
         if name.around(("macro_invocation", "macro_definition")):
-            return name.parent_kind in _UNPARSED and _is_qualified(name)
+            parent = name.parent
+            is_misread = parent is None or parent.kind in _UNPARSED or parent.child("ERROR") is not None
+            return is_misread and _is_qualified(name)
         return super().is_damaged(name)
 
     def definition_at(self, name: Node) -> Definition | None:
@@ -134,10 +137,9 @@ class Rust(Expressions):
             return "call"
         if whole.is_field("trait", "impl_item") or (whole.parent and whole.parent.is_field("bounds", "trait_item")):
             return "extends"
-        is_initialized = (
-            name.is_field("field", "field_initializer") or name.parent_kind == "shorthand_field_initializer"
-        )
-        if is_initialized or whole.is_field("left", "assignment_expression", "compound_assignment_expr"):
+        if name.is_field("field", "field_initializer") or name.parent_kind == "shorthand_field_initializer":
+            return "write"
+        if whole.is_field("left", "assignment_expression", "compound_assignment_expr"):
             return "write"
         return "type" if name.kind == "type_identifier" else "read"
 
@@ -166,6 +168,12 @@ class Rust(Expressions):
     def providing(self, word: str) -> str:
         return rf"(?:fn|macro_rules!)\s+{word}(?:\W|$)|^\s*{word}:\s*[a-z_][\w:]*,"
 
+    def unseen_caller(self, target: Definition) -> str:
+        trait = self.trait_of(target)
+        if is_for_trait(target) and (trait is None or library.is_library(trait)):
+            return "Rust may call it through its trait"
+        return super().unseen_caller(target)
+
     def is_builtin(self, foreign: Foreign) -> bool:
         return foreign.name.partition(":")[0] in ("", *library.CRATES)
 
@@ -186,7 +194,8 @@ def _call_of(name: Node) -> Node | None:
 def _space_of(name: Node, path: Node) -> Space:
     if path.is_field("macro", "macro_invocation"):
         return "macro"
-    return "type" if name.kind == "type_identifier" or path.parent_kind in SCOPED else "value"
+    is_qualifier = path.parent_kind in (*SCOPED, "generic_type", "generic_type_with_turbofish")
+    return "type" if name.kind == "type_identifier" or is_qualifier else "value"
 
 
 def _is_qualified(name: Node) -> bool:
@@ -210,7 +219,6 @@ def _may_stand_for(name: Node, target: Definition) -> bool:
             return call is None and target.kind == "field"
         declared = len(items.parameters_of(target.node))
         return items.takes_self(target.node) and declared == len(items.arguments_of(call)) + 1
-    container = items.container_of(target.node)
-    if is_in_trait(target) or (container and container.kind == "impl_item"):
+    if is_in_trait(target) or is_in_impl(target):
         return name.is_field("name", *SCOPED, "type_binding")
     return target.kind != "field"
