@@ -8,14 +8,14 @@ from pathlib import Path
 
 import oracle
 
-from bench import answers, content, discovery, growth, masks, sources, symbols, warm
+from bench import answers, changes, content, discovery, growth, masks, sources, symbols, warm
 from bench.timing import RF, Disagreement
 
 LANGUAGES = ("python", "typescript", "go", "rust", "java")  # the folders of PROJECTS
 ON_THE_TREE = {"content": content.big, "small": content.small, "scale": content.scale, "syntax": sources.syntax}
 ON_THE_TREE |= {"warm": warm.big, "warm-changes": warm.changes, "warm-scale": warm.scale}
 ON_THE_WEB_PROJECT = {"web": content.web, "warm-web": warm.web}
-CASES = [*ON_THE_TREE, "history", *ON_THE_WEB_PROJECT, "symbols", "bytes", "masks", "growth", "discovery"]
+CASES = [*ON_THE_TREE, "history", *ON_THE_WEB_PROJECT, "symbols", "bytes", "masks", "growth", "discovery", "changes"]
 
 
 def run(case: str, options: argparse.Namespace) -> None:
@@ -39,6 +39,8 @@ def run(case: str, options: argparse.Namespace) -> None:
         masks.run([*projects.values(), *filter(None, [tree, options.repo])])
     elif case == "discovery" and options.clones:
         discovery.run(options.clones.resolve(), tree, options.rounds)
+    elif case == "changes" and options.clones:
+        changes.run(options.clones.resolve())
 
 
 def main() -> str | None:
@@ -47,7 +49,9 @@ def main() -> str | None:
     parser.add_argument("--projects", type=Path, help="PROJECTS: the folder that bench/fetch-projects.sh made")
     parser.add_argument("--repo", type=Path, help="REPO: a git repository, besides the histories made from TREE")
     parser.add_argument("--web", type=Path, help="WEB: a project with an ignored node_modules, if not that of PROJECTS")
-    parser.add_argument("--clones", type=Path, help="CLONES: a folder with the clones that bench/discovery.py names")
+    parser.add_argument(
+        "--clones", type=Path, help="CLONES: a folder with the clones that discovery.py and changes.py name"
+    )
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("cases", nargs="*", help=f"CASES: some of {', '.join(CASES)}")
     options = parser.parse_args()

@@ -15,6 +15,8 @@ SEARCHES = {
     "def": "rf.verbs.definition",
     "refs": "rf.verbs.refs",
     "calls": "rf.verbs.calls",
+    "diff": "rf.verbs.diff",
+    "log": "rf.verbs.log",
     "outline": "rf.verbs.outline",
     "show": "rf.verbs.show",
     "syntax": "rf.verbs.syntax",

@@ -60,14 +60,16 @@ WARNINGS = {
     "LARGE_SKIPPED": WarningCode("Large files were left out; incomplete only if no row.", "large files were left out"),
     "DAMAGED_SKIPPED": WarningCode("Files are damaged; UNREADABLE if no row, unless git tracks them so."),
     "NOT_DECODED": WarningCode("Formats rf doesn't open; incomplete only if named.", "a named file was not decoded"),
-    "GIT_NOT_WORK_TREE": WarningCode("PATH has no git history."),
+    "GIT_NOT_WORK_TREE": WarningCode(
+        "PATH has no git history; incomplete only in diff and log.", "this is no git repository"
+    ),
     "PATTERN_HINT": WarningCode("A repaired pattern matches."),
     "UNPARSED_MENTION": WarningCode("A file that has no symbols seems to define the name too."),
     "SCOPE_HINT": WarningCode("There are matches outside -g or -t."),
     "VERB_HINT": WarningCode("Another verb suits the question."),
     "GLOB_UNUSED": WarningCode("A miswritten !GLOB excludes nothing."),
     **{row.warning: WarningCode(f"Matching files are {row.state}.") for row in FILTERS.values()},
-    "LIMIT_REACHED": WarningCode("A limit of refs or calls was reached.", "a limit was reached"),
+    "LIMIT_REACHED": WarningCode("A limit of refs, calls or diff was reached.", "a limit was reached"),
     "TRUNCATED": WarningCode("This page leaves out rows or lines."),
     "CONFIG_MISSING": WarningCode("The config file doesn't exist."),
     "IGNORE_MODE": WarningCode("A .gitignore has no effect outside a work tree."),

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from rf.core.source import Source
+from rf.core.source import Introduction, Source
 
 Span = tuple[int, int]
 Form = Literal["NFC", "NFD"]
@@ -93,6 +93,7 @@ class Hit(NamedTuple):
     kind: int = 0  # source, test, doc or generated, as in search.file_kinds
     guess: int = 0  # how much a line of it looks like a definition of the name searched for
     definition_rank: int | None = None  # if it does define that name; lower is better
+    introduced: Introduction | None = None  # under --history
 
     @property
     def is_third_party(self) -> bool:

@@ -21,6 +21,10 @@ class Progress:
         """Makes sure that what comes next has this long, even if the deadline has passed."""
         self.deadline = max(self.deadline, time.monotonic() + seconds)
 
+    @property
+    def is_past_deadline(self) -> bool:
+        return time.monotonic() > self.deadline
+
     def check(self) -> None:
-        if time.monotonic() > self.deadline:
+        if self.is_past_deadline:
             raise TimeUp

@@ -114,4 +114,5 @@ def with_matches(**optional: Schema) -> dict[str, Schema]:
     return {"count": INTEGER, "matches": array(match), **with_symbols(**BODY)}
 
 
+COMMIT = {"commit": STRING, "date": STRING, "author": STRING, "subject": STRING}
 REPORT_CHECK = record({"id": STRING, "status": STRING, "label": STRING, "detail": STRING})

@@ -15,6 +15,15 @@ class Version(NamedTuple):
     moved_to: str | None = None  # the name under which the match went on
 
 
+class Introduction(NamedTuple):
+    """The commit that brought a match into a file."""
+
+    commit: str
+    time: int
+    author: str
+    subject: str
+
+
 class Source(Protocol):
     @property
     def name(self) -> str:

@@ -22,10 +22,20 @@ from rf.output.summary import masks_note
 T = TypeVar("T")
 
 
+@dataclass(frozen=True)
+class Stretch(Generic[T]):
+    """For a verb that works out only the entries from its cursor on, and not all of those."""
+
+    snapshot: str  # a cursor goes stale when it changes
+    total_rows: int
+    place_of: Callable[[T], cursor.Place]  # an entry's row among all, and its number in that row
+    beyond: cursor.Place | None  # that of the first entry that is left out
+
+
 @dataclass(frozen=True, kw_only=True)
 class Listing(Generic[T]):
     entries: Sequence[T]  # a page may end after any of them
-    identity: Callable[[T], str]  # a cursor goes stale when these change
+    identity: Callable[[T], str] = str  # a cursor goes stale when these change
     row: Callable[[Sequence[T]], Json]  # called only for entries that are tried for the page
     row_key: Callable[[T], Hashable] = id  # neighbours with the same key share a row
     verdict: str  # the headline's first clause, such as "3 uses"
@@ -39,11 +49,13 @@ class Listing(Generic[T]):
     commands: Sequence[Command] = ()
     unread: Sequence[Unread] = ()
     timed_out: bool = False
+    stretch: Stretch[T] | None = None  # where `entries` are not all
 
 
 def page(session: Session, request: Request, listing: Listing[T]) -> Result:
     """As many entries from the request's cursor on as fit the budget, and at least one."""
-    pager, paging = _Pager(session, request, listing), request.paging
+    paging, stretch = request.paging, listing.stretch
+    pager = _StretchPager(session, request, listing, stretch) if stretch else _Pager(session, request, listing)
     most = pager.entries_in(paging.limit or (None if paging.everything else listing.page_rows))
     budget = paging.ceiling or NO_LIMIT
     if not paging.everything and not paging.limit:
@@ -67,31 +79,40 @@ def page(session: Session, request: Request, listing: Listing[T]) -> Result:
 class _Pager(Generic[T]):
     def __init__(self, session: Session, request: Request, listing: Listing[T]) -> None:
         self.session, self.request, self.listing = session, request, listing
-        self.snapshot = digest(os.fsencode("\0".join(map(listing.identity, listing.entries))))
-        place = cursor.start_of(request)
-        self.start = place.row
-        if place.snapshot not in (None, self.snapshot):
-            if not listing.timed_out:
-                raise cursor.conflict()
-            self.start = len(listing.entries)  # part of the entries can't tell where the cursor points
-        self.rest = listing.entries[self.start :]
-        self.total_rows = sum(1 for _ in groupby(listing.entries, listing.row_key))
+        self._find_start(cursor.start_of(request))
         self.warnings = [*listing.warnings, *unread.warnings_of(list(listing.unread), empty=not listing.entries)]
         if listing.timed_out:
             self.warnings.append(notes.timed_out(session))
+
+    def _find_start(self, place: cursor.Place) -> None:
+        entries, row_key = self.listing.entries, self.listing.row_key
+        self.snapshot = digest(os.fsencode("\0".join(map(self.listing.identity, entries))))
+        self.start = place.row
+        if place.snapshot not in (None, self.snapshot):
+            if not self.listing.timed_out:
+                raise cursor.conflict()
+            self.start = len(entries)  # part of the entries can't tell where the cursor points
+        self.rest = entries[self.start :]
+        self.continues = bool(self.start and self.rest) and row_key(entries[self.start - 1]) == row_key(self.rest[0])
+        self.total_rows = sum(1 for _ in groupby(entries, row_key))
+
+    def _after(self, count: int) -> tuple[cursor.Place, int]:
+        """Where the next page begins, and how many units are left for it."""
+        return cursor.Place(self.start + count), len(self.rest) - count
 
     def entries_in(self, rows: int | None) -> int:
         sizes = [len(list(each)) for _, each in groupby(self.rest, self.listing.row_key)]
         return sum(sizes[:rows])
 
     def result(self, count: int) -> Result:
-        listing, left = self.listing, len(self.rest) - count
+        listing, (next_place, left) = self.listing, self._after(count)
         rows = [listing.row(list(each)) for _, each in groupby(self.rest[:count], listing.row_key)]
-        if rows and self.start and listing.row_key(listing.entries[self.start - 1]) == listing.row_key(self.rest[0]):
+        if rows and self.continues:
             rows[0] = rows[0] | {"continued": True}
         warnings, clauses = list(self.warnings), list(listing.clauses)
         if left:
-            clauses.append(f"this page leaves out {counted(left, listing.unit)}")
+            part = "all or part of " if next_place.entry else ""
+            clauses.append(f"this page leaves out {part}{counted(left, listing.unit)}")
             warnings.append(notes.truncated(clauses[-1], left, has_next=True))
         incomplete = unread.why_incomplete(warnings, empty=not listing.entries)
         headline = notes.sentence(listing.verdict, incomplete, clauses)
@@ -105,22 +126,39 @@ class _Pager(Generic[T]):
             silent=not is_news,
             lacks=clauses[-1] if left else "",
         )
-        meta = {"complete": not incomplete, **listing.meta, "pagination": self._pagination(len(rows), count)}
+        pagination = self._pagination(len(rows), next_place if left else None)
+        meta = {"complete": not incomplete, **listing.meta, "pagination": pagination}
         return Result(rows, headline, meta, warnings, listing.commands, view=view)
 
-    def _pagination(self, rows: int, count: int) -> Json:
-        has_more, place, next_command = count < len(self.rest), None, None
+    def _pagination(self, rows: int, next_place: cursor.Place | None) -> Json:
+        place, next_command = None, None
         if self.listing.timed_out:
             next_command = WITHOUT_TIME_LIMIT
-        elif has_more:
-            place = cursor.write(self.request.id, cursor.Place(self.start + count, snapshot=self.snapshot))
+        elif next_place:
+            place = cursor.write(self.request.id, next_place._replace(snapshot=self.snapshot))
             next_command = cursor.next_page(place)
         return {
             "returned": rows,
             "total": self.total_rows,
-            "has_more": has_more,
+            "has_more": next_place is not None,
             "lines_omitted": 0,
             "cursor": place,
             "next_command": next_command,
             "snapshot_hash": self.snapshot,
         }
+
+
+class _StretchPager(_Pager[T]):
+    """Its units are rows, since the entries of later rows are unknown."""
+
+    def __init__(self, session: Session, request: Request, listing: Listing[T], stretch: Stretch[T]) -> None:
+        self.stretch = stretch
+        super().__init__(session, request, listing)
+
+    def _find_start(self, place: cursor.Place) -> None:
+        self.snapshot, self.total_rows = self.stretch.snapshot, self.stretch.total_rows
+        self.rest, self.continues = self.listing.entries, place.entry > 0
+
+    def _after(self, count: int) -> tuple[cursor.Place, int]:
+        place = self.stretch.place_of(self.rest[count]) if count < len(self.rest) else self.stretch.beyond
+        return (place, self.total_rows - place.row) if place else (cursor.Place(), 0)

@@ -53,6 +53,8 @@ def text_lines(row: Json, style: Style) -> Iterable[str]:
 def _remarks(row: Json) -> list[str]:
     remarks = reasons([step for step in row["hidden_by"] if step["filter"] != "history"])
     remarks += [f"moved to {step['moved_to']}" for step in row["hidden_by"] if step.get("moved_to")]
+    if first := row.get("introduced"):
+        remarks.append(f"introduced in {first['commit'][:12]} by {first['author']}, {first['date'][:10]}")
     if "symbol" in row:
         remarks.append(row["symbol"])
     if row.get("continued"):

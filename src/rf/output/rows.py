@@ -43,7 +43,13 @@ def _details(hit: Hit, name: str) -> Json:
 def heading(hit: Hit) -> Json:
     """The keys of every row that is a file."""
     result = named(hit.name) | {"surfaced_by": surfaced_by(hit), "hidden_by": hidden_by(hit)}
+    if first := hit.introduced:
+        result["introduced"] = commit(first.commit, first.time, first.author, first.subject)
     return result | {"third_party": True} if hit.is_third_party else result
+
+
+def commit(id: str, time: int, author: str, subject: str) -> Json:
+    return {"commit": id, "date": iso(time), "author": author, "subject": subject}
 
 
 def of_file(excerpt: Excerpt, entries: list[Entry], request: Request) -> Json:

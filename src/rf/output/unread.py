@@ -9,6 +9,9 @@ from rf.core.result import Json
 from rf.core.wording import commonest, counted
 from rf.output.envelope import warning
 
+# Only where the call asked for just that: the text of that file, or what that repository knows.
+INCOMPLETE_IF_NAMED = ("NOT_DECODED", "GIT_NOT_WORK_TREE")
+
 
 def reported(unread: list[Unread], empty: bool) -> list[Unread]:
     """What an answer mentions, and under which code. `empty` says that it has no row."""
@@ -53,14 +56,14 @@ def warnings_of(unread: list[Unread], empty: bool) -> list[Json]:
             case _:
                 msg = f"{why}."
         result.append(warning(code, msg, filter(None, causes), number, command))
-        if code == "NOT_DECODED" and any(each.named for each in unread if each.code == code):
+        if code in INCOMPLETE_IF_NAMED and any(each.named for each in unread if each.code == code):
             result[-1]["named"] = True
     return result
 
 
 def why_incomplete(warnings: list[Json], empty: bool) -> list[str]:
     """Why the answer is incomplete, if it is."""
-    codes = {entry["code"] for entry in warnings if entry["code"] != "NOT_DECODED" or "named" in entry}
+    codes = {entry["code"] for entry in warnings if entry["code"] not in INCOMPLETE_IF_NAMED or "named" in entry}
     if not empty:
         codes.discard("LARGE_SKIPPED")
     return [row.incomplete for code, row in WARNINGS.items() if code in codes and row.incomplete]

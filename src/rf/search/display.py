@@ -10,7 +10,7 @@ from rf.core.findings import Span
 from rf.core.limits import MIB, TEXT_CHARS
 from rf.core.lines import Shown
 from rf.files.formats import code_pages, encodings
-from rf.files.masks.masks import Mask
+from rf.files.masks.masks import Mask, for_commit_subject
 
 MASKED = "[masked]"
 STRETCH = 16 * 1024  # of a long line, the stretch with the match and one on either side are looked at
@@ -71,6 +71,11 @@ def show(line: Line, span: Span | None, mask: Mask | None, only: bool = False, w
     window = shown[left : left + width]
     masked = any(origins[left] <= a <= origins[left + len(window) - 1] for a, _ in secrets)
     return Shown(window, skipped + start + 1, skipped + (origins[left] if origins else start) + 1, masked)
+
+
+def from_commit(text: str, reveal: bool) -> Shown:
+    """A commit's subject or author."""
+    return show(Line(text.encode(), 1), None, None if reveal else for_commit_subject())
 
 
 def _readable(line: Line, span: Span) -> tuple[bytes, Span]:

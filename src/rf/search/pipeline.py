@@ -138,9 +138,9 @@ class Search:
 
 
 @contextmanager
-def searching(request: Request, host: Host) -> Iterator[Search]:
-    """In a cold call, no worker outlives the `with` block."""
-    progress = Progress(request.run.timeout, host.progress)
+def searching(request: Request, host: Host, progress: Progress | None = None) -> Iterator[Search]:
+    """In a cold call, no worker outlives the `with` block. `progress` is for a call whose time is already running."""
+    progress = progress or Progress(request.run.timeout, host.progress)
     with ExitStack() as stack:
         if STDIN in request.scope.paths and host.read_stdin:
             stdin = stack.enter_context(spooled(host.read_stdin, progress))
@@ -180,5 +180,8 @@ def _one_a_file(request: Request, hits: list[Hit]) -> list[Hit]:
     for hit in sorted(
         hits, key=lambda hit: (hit.read_as.variant.case, "history" in hit.filters, len(hit.filters), hit.root)
     ):
-        best.setdefault(os.path.normpath(f"{places[hit.root]}/{hit.name[cuts[hit.root] :]}"), hit)
+        place = os.path.normpath(f"{places[hit.root]}/{hit.name[cuts[hit.root] :]}")
+        kept, past = best.setdefault(place, hit), hit.source.version
+        if past and not past.removed_in and not kept.source.version:  # history knows who brought the match on disk
+            best[place] = kept._replace(introduced=kept.introduced or hit.introduced)
     return list(best.values())

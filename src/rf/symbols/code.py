@@ -90,6 +90,10 @@ class Code:
         """Every symbol, in file order."""
         return self._list(self._all_entries)
 
+    def text_of(self, symbol: Symbol) -> bytes:
+        """For one of its `definitions` or `outline`: without what else stands on its first and last lines."""
+        return self.data[slice(*self._listed[symbol].span)]
+
     def bases(self, symbol: Symbol) -> list[str]:
         """What this file says that a type of its `definitions` or `outline` inherits from."""
         entry, read = self._listed.get(symbol), self.language.bases

@@ -10,7 +10,7 @@ from rf.core.findings import Findings, Span
 from rf.core.follow_up import FollowUp
 from rf.core.request import STDIN, Query, Request
 from rf.core.result import Json, Result
-from rf.core.schemas import INTEGER, STRING, array, file_row, hidden_by, with_matches
+from rf.core.schemas import COMMIT, INTEGER, STRING, array, file_row, hidden_by, record, with_matches
 from rf.core.wording import counted
 from rf.match.pattern import Pattern, compile_query
 from rf.match.regex import Engine, engine_for
@@ -142,7 +142,12 @@ VERB = Verb(
     flags=habits.with_opposites(*flags.CONTENT, *LINE_SEARCH_FLAGS, *habits.WITHOUT_EFFECT_ON_PATTERNS),
     examples=("rf content DB_DSN . --json", "rf content -F 'connect(' -t py -C 2", "rf content --history legacy_flag"),
     related=("rf why", "rf files", "rf syntax"),
-    row=file_row(hidden_by(*FILTERS), occurrences=INTEGER, **with_matches(before=array(STRING), after=array(STRING))),
+    row=file_row(
+        hidden_by(*FILTERS),
+        occurrences=INTEGER,
+        introduced=record(COMMIT),
+        **with_matches(before=array(STRING), after=array(STRING)),
+    ),
     run=run,
     plain=kinds.MATCHES.listing,
     tool=AsTool(

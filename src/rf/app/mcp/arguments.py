@@ -88,8 +88,8 @@ def words(verb: Verb, arguments: Json) -> list[str]:
     flags = _flags_of(verb)
     given = [word for name, value in arguments.items() if name in flags for word in _flag_words(flags[name], value)]
     args = [word for arg in verb.args for word in _each(arguments.get(arg.name, []))]
-    if verb.name == "files" and args and "name" not in arguments:
-        args.insert(0, "")  # or the first path would be taken for NAME
+    if verb.name in ("files", "diff") and args and verb.args[0].name not in arguments:
+        args.insert(0, "")  # or the first path would be taken for NAME, or for REV
     return [verb.name, *given, "--", *args]
 
 

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from io import BytesIO
 from typing import IO, TYPE_CHECKING, NamedTuple, cast
 
@@ -53,6 +53,11 @@ class Commit(NamedTuple):
     tree: str
     time: int
     parents: tuple[str, ...]
+
+
+class Byline(NamedTuple):
+    author: str = ""
+    subject: str = ""
 
 
 class Change(NamedTuple):
@@ -237,9 +242,10 @@ class Repository:
         excluded = () if self.as_stored else (f"--exclude={REPLACE_REFS}",)
         return parse_commits(self._lines("rev-list", *excluded, *options, "--", lines=stashes))
 
-    def subjects(self, commits: Iterable[str]) -> dict[str, str]:
-        lines = self._lines("rev-list", "--no-walk", "--stdin", "--format=%H %s", lines=commits)
-        return {commit: subject for commit, _, subject in (line.partition(" ") for line in lines)}
+    def bylines(self, commits: Collection[str]) -> dict[str, Byline]:
+        options = ("--no-walk", "--stdin", "--format=%H%x00%an%x00%s")
+        lines = self._lines("rev-list", *options, lines=commits) if commits else []
+        return {fields[0]: Byline(*fields[1:]) for line in lines if len(fields := line.split("\0", 2)) == 3}
 
     def diffs(self, trees: Iterable[tuple[str, str]], paths: list[str]) -> IO[bytes]:
         """What changes between each pair of trees, for `parse_changes`."""

@@ -16,6 +16,7 @@ EMPTY_TREES = {  # by the length of an id: SHA-1 and SHA-256
 class Ending(NamedTuple):
     commit: int
     removed_in: int | None
+    added_in: int = 0  # the last commit up to `commit` that matched while none of its parents did
 
 
 class Timeline:
@@ -49,6 +50,7 @@ class Timeline:
         holds: dict[int, int] = {}  # by commit, a bit for each path that matches there; kept while a child needs it
         last: dict[int, Ending] = {}
         removals: dict[int, list[int]] = {}
+        additions: dict[int, list[int]] = {}
         tips = []
 
         def ended(path: int, ending: Ending) -> None:
@@ -59,8 +61,9 @@ class Timeline:
             held = holds[parents[0]] if parents else 0
             for path, matches in changes.get(number, {}).items():
                 held = held | 1 << path if matches else held & ~(1 << path)
-            lost_by_all = -1 if parents else 0
+            lost_by_all, new_to_all = -1 if parents else 0, held
             for parent in parents:
+                new_to_all &= ~holds[parent]
                 lost = holds[parent] & ~held
                 lost_by_all &= lost
                 for path in _bits(lost):
@@ -70,6 +73,8 @@ class Timeline:
                     del holds[parent]
             for path in _bits(lost_by_all):
                 removals.setdefault(path, []).append(number)
+            for path in _bits(new_to_all):
+                additions.setdefault(path, []).append(number)
             holds[number] = held
             if not children[number]:
                 tips.append(number)
@@ -78,7 +83,24 @@ class Timeline:
             for path in _bits(holds[tip] & unseen):
                 ended(path, Ending(tip, None))
             unseen &= ~holds[tip]
-        return {path: self._credited(ending, removals.get(path, [])) for path, ending in last.items()}
+        return {
+            path: self._credited(ending, removals.get(path, []))._replace(
+                added_in=self._newest_reached(ending.commit, additions[path])
+            )
+            for path, ending in last.items()
+        }
+
+    def _newest_reached(self, start: int, commits: list[int]) -> int:
+        """Of some commits, oldest first, of which `start` reaches at least one."""
+        older = [commit for commit in commits if commit <= start]
+        if len(older) == 1:
+            return older[0]
+        pending, seen = [-start], {start}
+        while (number := -heappop(pending)) not in older:
+            for parent in set(self.parents[number]) - seen:
+                seen.add(parent)
+                heappush(pending, -parent)
+        return number
 
     def _credited(self, ending: Ending, removals: list[int]) -> Ending:
         """A merge that only brings in a removal from a branch isn't the commit that made it."""

@@ -10,7 +10,7 @@ from rf.core.findings import NOT_HIDDEN, Hit, ReadAs, Unread
 from rf.core.limits import TEXT_CHARS
 from rf.core.progress import Progress, TimeUp
 from rf.core.request import Limits, Request
-from rf.core.source import Version
+from rf.core.source import Introduction, Version
 from rf.core.task import Task
 from rf.files import programs
 from rf.files.disk import is_within, resolved_operand
@@ -18,9 +18,8 @@ from rf.files.formats.table import SUFFIXES
 from rf.files.git import repository as git
 from rf.files.git.locate import Location, leaves, locate, submodules, way_to
 from rf.files.git.timeline import Timeline
-from rf.files.masks.masks import for_commit_subject
 from rf.files.sources.blob import Blob
-from rf.search.display import Line, show
+from rf.search.display import from_commit
 from rf.search.history.blobs import ERROR, BlobKey, BlobScanner, Verdict
 from rf.search.history.moves import MoveFinder, Removal
 from rf.search.history.paths import HistoryPaths, Place, Root
@@ -49,6 +48,7 @@ class LastSeen(NamedTuple):
     version: BlobKey
     commit: int
     removed_in: int | None
+    added_in: int
 
 
 class History:
@@ -110,21 +110,27 @@ class History:
             self.note(roots, PARTIAL, "This is a partial clone, and only the versions on disk were searched")
         elif state.shallow:
             self.note(roots, PARTIAL, "This is a shallow clone; git fetch --unshallow gets the older commits")
-        _Pass(self, repository, roots, present).run()
+        _Pass(self, repository, roots, present, state.shallow).run()
         # A replacement hides the original and all that only it reaches. Of two rows for a path the first is kept.
         if state.has_replacements:
             progress.check()
-            _Pass(self, repository.without_replacements(), roots, present).run()
+            _Pass(self, repository.without_replacements(), roots, present, state.shallow).run()
 
 
 class _Pass:
     """One search of one repository's commits."""
 
     def __init__(
-        self, history: History, repository: git.Repository, roots: list[Root], present: set[str] | None
+        self,
+        history: History,
+        repository: git.Repository,
+        roots: list[Root],
+        present: set[str] | None,
+        is_shallow: bool,
     ) -> None:
         """`present` has the objects of a partial clone."""
         self.history, self.repository, self.roots, self.present = history, repository, roots, present
+        self.is_shallow = is_shallow
         self.request, self.progress = history.request, history.progress
         self.place = cache(lambda path: history.paths.place(roots, _text(path)))
         self.timeline = self._timeline()
@@ -213,8 +219,9 @@ class _Pass:
 
     def _add_hits(self, found: list[LastSeen], readings: dict[BlobKey, ReadAs]) -> None:
         commits = self.timeline.commits
-        told = {commits[number].id for each in found for number in (each.commit, each.removed_in) if number is not None}
-        subjects = self.repository.subjects(told)
+        numbers = {number for each in found for number in (each.commit, each.removed_in, each.added_in)}
+        bylines = self.repository.bylines({commits[number].id for number in numbers if number is not None})
+        subjects = {commit: byline.subject for commit, byline in bylines.items()}
         moves = self._moves(found, readings)
         reached_by, git_dir = way_to(Location(self.repository.top, self.repository.git_dir), self.request.environment)
         for each in found:
@@ -242,7 +249,16 @@ class _Pass:
                 git_dir=git_dir,
                 as_stored=self.repository.as_stored,
             )
-            self.history.found.append(Hit(source, place.root, NOT_HIDDEN, readings[each.version]))
+            hit = Hit(source, place.root, NOT_HIDDEN, readings[each.version])
+            self.history.found.append(hit._replace(introduced=self._introduction(each.added_in, bylines)))
+
+    def _introduction(self, number: int, bylines: dict[str, git.Byline]) -> Introduction | None:
+        """None where the history that was read ends at that commit, so that an older one may have brought the match."""
+        commit, parents = self.timeline.commits[number], self.timeline.parents[number]
+        if len(parents) < len(commit.parents) or (self.is_shallow and not parents):
+            return None
+        author, subject = bylines.get(commit.id, git.Byline())
+        return Introduction(commit.id, commit.time, self._shown(author), self._shown(subject))
 
     def _moves(self, found: list[LastSeen], readings: dict[BlobKey, ReadAs]) -> dict[bytes, str]:
         """The name under which each path's match went on, where it did."""
@@ -292,8 +308,7 @@ class _Pass:
         return place.name if place else self.request.environment.relative(f"{self.repository.top}/{_text(path)}")
 
     def _shown(self, subject: str) -> str:
-        mask = None if self.request.lines.reveal else for_commit_subject()
-        return show(Line(subject.encode(), 1), None, mask).text[:TEXT_CHARS]
+        return from_commit(subject, self.request.lines.reveal).text
 
 
 def _text(path: bytes) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from rf.core.environment import Environment, prefix_of
 from rf.core.findings import NOT_HIDDEN, Hit
+from rf.core.progress import Progress
 from rf.core.request import Request, Scope
 from rf.core.session import Host
 from rf.files.disk import is_within
@@ -75,10 +76,10 @@ class Relations:
 
 
 @contextmanager
-def relating(request: Request, host: Host) -> Iterator[Relations]:
+def relating(request: Request, host: Host, progress: Progress | None = None) -> Iterator[Relations]:
     """A warm workspace must be told at once of every folder that will be searched."""
     paths = dict.fromkeys((*request.scope.paths, *whole_scope(request.environment, request.scope).paths))
-    with searching(request._replace(scope=request.scope._replace(paths=tuple(paths))), host) as search:
+    with searching(request._replace(scope=request.scope._replace(paths=tuple(paths))), host, progress) as search:
         yield Relations(search.beside(request))
 
 

@@ -61,7 +61,7 @@ def from_flags(call: Call, paths: Sequence[str]) -> Request:
     return request
 
 
-def finish(call: Call, request: Request, query: Query) -> Request:
+def finish(call: Call, request: Request, query: Query, may_be_gone: bool = False) -> Request:
     """With its query, its paths checked, and the id that names its question, which the call gets too."""
     if query.negated:
         # Read in another way, nearly any file has a line that doesn't match.
@@ -76,7 +76,7 @@ def finish(call: Call, request: Request, query: Query) -> Request:
     call.request_id = fingerprint(call.verb.name, question)
     takes_stdin = call.verb.name == "content" and call.host.read_stdin is not None
     on_disk = [path for path in request.scope.paths if path != STDIN or not takes_stdin]
-    checked_paths.check_paths(call, on_disk, may_be_gone=request.limits.history)
+    checked_paths.check_paths(call, on_disk, may_be_gone or request.limits.history)
     return request._replace(query=query, id=call.request_id)
 
 

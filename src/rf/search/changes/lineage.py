@@ -1,0 +1,237 @@
+"""Follows one symbol back through the commits, to the one that brought it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rf.files.git.repository import Commit
+from rf.files.git.versions import Entry, Listing
+from rf.search.changes import edits, files
+from rf.search.changes.nodes import likeness
+from rf.search.changes.project import Content, GitProject
+from rf.search.changes.signatures import interface
+from rf.search.changes.text import Text
+from rf.symbols.symbol import Symbol
+
+READ_AHEAD = 40  # versions of the file, for each run of git
+ALIKE = 0.5
+
+
+class Found(NamedTuple):
+    """The symbol in one version of its file."""
+
+    text: Text
+    symbol: Symbol
+
+    @property
+    def path(self) -> str:
+        return self.text.paths[0]
+
+    @property
+    def lines(self) -> list[bytes]:
+        return self.text.lines_of(self.symbol)
+
+    @property
+    def numbered(self) -> list[edits.Line]:
+        return [edits.Line(number, line) for number, line in enumerate(self.lines, self.symbol.line)]
+
+
+class Step(NamedTuple):
+    commit: Commit
+    change: str  # as in a diff; or "oldest", where a shallow clone ends, and the commit may only hold the symbol
+    path: str
+    old_path: str | None = None  # where it was before, if that is elsewhere
+    old_name: str | None = None  # masked
+    versions: tuple[Found | None, Found] | None = None
+
+
+@dataclass
+class Lineage:
+    path: str = ""
+    steps: list[Step] = field(default_factory=list)  # newest first
+    is_uncommitted: bool = False  # the symbol on disk isn't as HEAD has it
+
+
+class Tracer:
+    def __init__(self, project: GitProject, keeps_texts: bool) -> None:
+        """Without `keeps_texts`, the steps have no `versions`."""
+        self.project, self.git = project, project.git
+        self.keeps_texts = keeps_texts
+        self.lineage = Lineage()  # it has what was found so far, if time runs out
+        self._contents: dict[str, Content] = {}
+        self._paths: list[str] = []  # all that the file has had
+
+    def trace(self, path: str, name: str, line: int) -> None:
+        """The symbol whose name is on that line of the file on disk."""
+        text, head = self._text(path, Entry("", "", on_disk=True)), self.git.id_of("HEAD")
+        symbol = text and _symbol_named(text, name, line)
+        if not text or not symbol:
+            return
+        current, self.lineage.path = Found(text, symbol), path
+        committed = self._in_commit(head, current, None) if head else None
+        self.lineage.is_uncommitted = not committed or committed.lines != current.lines
+        pending = [(head, committed)] if head and committed else []
+        followed = set()
+        while pending:
+            start, found = pending.pop()
+            if (start, found.path) not in followed:
+                followed.add((start, found.path))
+                pending += self._follow(start, found)
+
+    def _follow(self, start: str, found: Found) -> Iterator[tuple[str, Found]]:
+        """Within one file. Gives the commits from which to go on under an older path."""
+        history = self.git.commits_of_file(start, found.path)
+        blobs = {commit.id: blob for commit, blob in history}
+        reached = {history[0][0].id: found} if history else {}
+        for at, (commit, _) in enumerate(history):
+            if not (new := reached.pop(commit.id, None)):
+                continue
+            self.project.progress.check()
+            present = {parent: blob for parent in commit.parents if (blob := blobs.get(parent))}
+            if any(blob not in self._contents for blob in present.values()):
+                self._read_ahead(
+                    new.path, [*present.values(), *(blob for _, blob in history[at:][:READ_AHEAD] if blob)]
+                )
+            texts = {parent: self._text(new.path, Entry("", blob)) for parent, blob in present.items()}
+            if None in texts.values():  # it can't be told what this commit did
+                continue
+            older = {parent: old for parent, text in texts.items() if text and (old := counterpart(new, text))}
+            if not older:
+                yield from self._began(commit, new, is_new_file=not present)
+                continue
+            same = next((parent for parent, old in older.items() if old.lines == new.lines), None)
+            if not same:
+                self._changed(commit, next(iter(older.values())), new)
+            for parent in [same] if same else older:
+                reached.setdefault(parent, older[parent])
+
+    def _began(self, commit: Commit, new: Found, is_new_file: bool) -> Iterator[tuple[str, Found]]:
+        """The file had no such symbol before this commit, or had another path."""
+        stored = self.git.commit_named(commit.id)  # with the parents that it really has
+        parents = stored.parents if stored else ()
+        for parent in parents if is_new_file else ():
+            if old := self._in_commit(parent, new, commit.id):
+                if old.lines != new.lines:
+                    self._changed(commit, old, new)
+                yield parent, old
+                return
+        source = self._taken_from(parents[0], commit.id, new) if parents else None
+        change = "moved" if source else "oldest" if not parents and self.project.is_shallow else "added"
+        self._add(Step(commit, change, new.path, source), None, new)
+
+    def _changed(self, commit: Commit, old: Found, new: Found) -> None:
+        before, after = old.symbol, _symbol_on(new.text, new.symbol) or new.symbol
+        change = "body" if interface(old.text, before) == interface(new.text, after) else "signature"
+        old_name = old.text.shown(before).name if before.name != after.name else None
+        self._add(Step(commit, change, new.path, old.path if old.path != new.path else None, old_name), old, new)
+
+    def _in_commit(self, commit: str, new: Found, later: str | None) -> Found | None:
+        """`new` is the symbol in the `later` commit, or else on disk. Its file may have been renamed since."""
+        path, listing = new.path, self.project.committed(commit)
+        if path not in listing:
+            after = self.project.committed(later) if later else self.project.on_disk()
+            gone: Listing = {each: entry for each, entry in listing.items() if each not in after}
+            path = files.renames(self.project, gone, {path: after[path]}).get(path, "") if path in after else ""
+        text = self._text(path, listing[path]) if path else None
+        return counterpart(new, text) if text else None
+
+    def _taken_from(self, parent: str, commit: str, new: Found) -> str | None:
+        changes = files.differing(self.project.committed(parent), self.project.committed(commit))
+        changes = [change for change in changes if change.old and change.path != new.path]
+        contents = self.project.contents([version for change in changes for version in change.versions])
+        name_line = new.text.lines[new.symbol.name_line - 1].strip()
+        for change in changes:
+            before, after = next(contents), next(contents) if change.new else b""
+            if (
+                isinstance(before, bytes)
+                and isinstance(after, bytes)
+                and before.count(name_line) > after.count(name_line)
+            ):
+                old = _namesake(new, Text(self.project.request, [change.path], before))
+                if old and likeness(old.lines, new.lines) > ALIKE:
+                    return change.path
+        return None
+
+    def _add(self, step: Step, old: Found | None, new: Found) -> None:
+        self.lineage.steps.append(step._replace(versions=(old, new)) if self.keeps_texts else step)
+
+    def _read_ahead(self, path: str, blobs: list[str]) -> None:
+        self._contents = dict(zip(blobs, self.project.contents([(path, Entry("", id)) for id in blobs]), strict=True))
+
+    def _text(self, path: str, entry: Entry) -> Text | None:
+        content = (
+            self._contents[entry.id] if entry.id in self._contents else next(self.project.contents([(path, entry)]))
+        )
+        if path not in self._paths:
+            self._paths += [path, self.project.absolute(path)]
+        if isinstance(content, str):
+            self.project.note_missing(path, content)
+            return None
+        return Text(self.project.request, [path, *self._paths], content)
+
+
+def _symbol_named(text: Text, name: str, line: int) -> Symbol | None:
+    on_line = [symbol for symbol in text.symbols if symbol.name_line == line]
+    word = name.rpartition(".")[2]
+    named = [symbol for symbol in on_line if symbol.name.endswith(word)]
+    return next(iter(named or (text.code.definitions(name) if text.code else []) or on_line), None)
+
+
+def counterpart(new: Found, text: Text) -> Found | None:
+    """The same symbol in an older version of its file."""
+    if found := _unchanged(new, text):
+        return found
+    # `_unchanged` doesn't notice when the symbol's owner had another name.
+    new = new._replace(symbol=_symbol_on(new.text, new.symbol) or new.symbol)
+    return _namesake(new, text) or _renamed(new, text)
+
+
+def _symbol_on(text: Text, symbol: Symbol) -> Symbol | None:
+    namesakes = text.code.definitions(symbol.name.rpartition(".")[2]) if text.code else []
+    return next((each for each in namesakes if each.name_line == symbol.name_line), None)
+
+
+def _unchanged(new: Found, text: Text) -> Found | None:
+    """Most commits change other lines of the file, which can be told without parsing it."""
+    symbol, lines = new.symbol, new.text.lines
+    first, last = max(0, symbol.line - 2), symbol.end_line
+    while last < len(lines) and not lines[last].strip():
+        last += 1
+    passage = b"\n" + b"\n".join(lines[first : last + 1]) + b"\n"
+    if last >= len(lines) or text.data.count(passage) != 1 or new.text.data.count(passage) != 1:
+        return None
+    shift = text.data.count(b"\n", 0, text.data.index(passage)) + 1 - first
+    moved = {name: getattr(symbol, name) + shift for name in ("line", "end_line", "name_line", "signature_end_line")}
+    return Found(text, symbol._replace(**moved))
+
+
+def _namesake(new: Found, text: Text) -> Found | None:
+    """Of several, such as overloads, the likest of those that the newer version doesn't still have."""
+    name = new.symbol.name
+    namesakes = [Found(text, each) for each in _called(text, name)]
+    if namesakes and (others := [each for each in _called(new.text, name) if each.name_line != new.symbol.name_line]):
+        kept = {each.signature for each in others} - {new.symbol.signature}
+        namesakes = [each for each in namesakes if each.symbol.signature not in kept]
+    return max(
+        namesakes,
+        key=lambda old: (old.symbol.signature == new.symbol.signature, likeness(old.lines, new.lines)),
+        default=None,
+    )
+
+
+def _called(text: Text, name: str) -> list[Symbol]:
+    return [each for each in text.code.definitions(name) if each.name == name] if text.code else []
+
+
+def _renamed(new: Found, text: Text) -> Found | None:
+    """One that the newer version lacks, and that has half of the same lines, or the same word under another owner."""
+    kept = {symbol.name for symbol in new.text.symbols}
+    word = new.symbol.name.rpartition(".")[2]
+    best, most = None, 0.0
+    for symbol in text.symbols:
+        if symbol.name not in kept:
+            old_word = symbol.name.rpartition(".")[2].encode()
+            share = likeness([line.replace(old_word, word.encode()) for line in text.lines_of(symbol)], new.lines)
+            if share > max(most, ALIKE) or (share == ALIKE > most and old_word == word.encode()):
+                best, most = Found(text, symbol), share
+    return best
