@@ -60,10 +60,24 @@ def _folded(row: Json) -> list[_Listed]:
         if _has_details(symbol):
             listed.append(_Listed(symbol, []))
         elif listed and _shares_fate(symbol, listed[-1].symbol) and not went_along:
-            listed[-1].members.append(symbol["name"].removeprefix(listed[-1].symbol["name"] + "."))
+            owner, members = listed[-1]
+            member = symbol["name"].removeprefix(owner["name"] + ".")
+            if _is_worth_naming(symbol, member, owner):
+                members.append(_name(member))
         elif not went_along and not is_only_around:
             listed.append(_Listed(symbol, []))
     return listed
+
+
+def _is_worth_naming(symbol: Json, member: str, owner: Json) -> bool:
+    """Not the keys below a key, the fields of a field, nor what a test defines for itself."""
+    if symbol["kind"] in ("function", "method", "test", "heading"):
+        return bool(owner["kind"] != "test" or symbol["kind"] == "test")
+    return owner["kind"] not in ("test", "key") and "." not in member
+
+
+def _name(name: str) -> str:
+    return f'"{name}"' if " " in name else name
 
 
 def _shares_fate(symbol: Json, owner: Json) -> bool:
@@ -76,7 +90,8 @@ def _symbols(row: Json, run: list[_Listed], style: Style) -> Iterator[str]:
     """One that has details is alone in its run."""
     symbol, old_file = run[0].symbol, run[0].symbol.get("old_file")
     source = "" if old_file in (None, row.get("old_file")) else f", from {style.paint('path', old_file)}"
-    yield f" {symbol['change']} {', '.join(_mention(*each, style) for each in run)}{source}"
+    mentions = [_mention(each, run[at - 1].symbol["name"] if at else "", style) for at, each in enumerate(run)]
+    yield f" {symbol['change']} {', '.join(mentions)}{source}"
     if "old_signature" in symbol and "hunks" not in symbol:
         old, new = _where_they_differ(symbol["old_signature"], symbol["signature"])
         yield from (f"  {style.paint('bad', '- ' + old)}", f"  {style.paint('good', '+ ' + new)}")
@@ -84,8 +99,14 @@ def _symbols(row: Json, run: list[_Listed], style: Style) -> Iterator[str]:
     yield from _callers(symbol, style)
 
 
-def _mention(symbol: Json, members: list[str], style: Style) -> str:
-    text, first, last = style.paint("symbol", symbol["name"]), symbol["line"], symbol["end_line"]
+def _mention(listed: _Listed, previous: str, style: Style) -> str:
+    """A name that begins with a dot has the owner of the previous one."""
+    symbol, members = listed
+    name, first, last = symbol["name"], symbol["line"], symbol["end_line"]
+    owner = name.rpartition(".")[0]
+    if owner and " " not in name and previous.rpartition(".")[0] == owner:
+        name = name.removeprefix(owner)
+    text = style.paint("symbol", _name(name))
     if symbol["change"] != "removed":
         text += " " + style.paint("number", f"{first}-{last}" if last > first else str(first))
     if symbol["change"] in ("body", "signature") and "hunks" not in symbol:

@@ -10,6 +10,7 @@ from rf.files.git.versions import Entry, Listing
 from rf.search.changes.project import Content, GitProject
 
 SKETCH_LINES = 64  # of a file, that stand for all its lines
+SAME_NAME = 0.1  # what a folder or a name that two paths share adds to their likeness, which tells copies apart
 COMMON = 20  # a line that more new files have says nothing of which one an old file became
 
 
@@ -67,9 +68,10 @@ def renames(project: GitProject, gone: Listing, come: Listing) -> dict[str, str]
     for path, _ in old:
         rare = [holders[line] for line in sketches[path].lines if 0 < len(holders.get(line, ())) <= COMMON]
         for other, _ in Counter(other for others in rare for other in others).most_common(COMMON):
-            pairs.append((-_likeness(sketches[path], sketches[other]), not _same_name(path, other), path, other))
-    for unlikeness, _, path, other in sorted(pairs):
-        if -unlikeness >= 0.5 and path not in taken and other not in found:
+            if (likeness := _likeness(sketches[path], sketches[other])) >= 0.5:
+                pairs.append((-likeness - SAME_NAME * _names_in_common(path, other), path, other))
+    for _, path, other in sorted(pairs):
+        if path not in taken and other not in found:
             found[other] = path
             taken.add(path)
     return found
@@ -112,8 +114,8 @@ def _likeness(one: _Sketch, other: _Sketch) -> float:
     return shared / max(one.total, other.total)
 
 
-def _same_name(path: str, other: str) -> bool:
-    return posixpath.basename(path) == posixpath.basename(other)
+def _names_in_common(path: str, other: str) -> int:
+    return len(set(path.split("/")).intersection(other.split("/")))
 
 
 def _in_path_order(path: str) -> bytes:

@@ -6,34 +6,14 @@ from typing import NamedTuple
 
 from rf.files.git.repository import Commit
 from rf.files.git.versions import Entry, Listing
-from rf.search.changes import edits, files
+from rf.search.changes import files
+from rf.search.changes.counterparts import Found, counterpart, namesake, symbol_named
 from rf.search.changes.nodes import likeness
 from rf.search.changes.project import Content, GitProject
 from rf.search.changes.signatures import interface
 from rf.search.changes.text import Text
-from rf.symbols.symbol import Symbol
 
 READ_AHEAD = 40  # versions of the file, for each run of git
-ALIKE = 0.5
-
-
-class Found(NamedTuple):
-    """The symbol in one version of its file."""
-
-    text: Text
-    symbol: Symbol
-
-    @property
-    def path(self) -> str:
-        return self.text.paths[0]
-
-    @property
-    def lines(self) -> list[bytes]:
-        return self.text.lines_of(self.symbol)
-
-    @property
-    def numbered(self) -> list[edits.Line]:
-        return [edits.Line(number, line) for number, line in enumerate(self.lines, self.symbol.line)]
 
 
 class Step(NamedTuple):
@@ -64,7 +44,7 @@ class Tracer:
     def trace(self, path: str, name: str, line: int) -> None:
         """The symbol whose name is on that line of the file on disk."""
         text, head = self._text(path, Entry("", "", on_disk=True)), self.git.id_of("HEAD")
-        symbol = text and _symbol_named(text, name, line)
+        symbol = text and symbol_named(text, name, line)
         if not text or not symbol:
             return
         current, self.lineage.path = Found(text, symbol), path
@@ -120,7 +100,7 @@ class Tracer:
         self._add(Step(commit, change, new.path, source), None, new)
 
     def _changed(self, commit: Commit, old: Found, new: Found) -> None:
-        before, after = old.symbol, _symbol_on(new.text, new.symbol) or new.symbol
+        before, after = old.symbol, new.reread.symbol
         change = "body" if interface(old.text, before) == interface(new.text, after) else "signature"
         old_name = old.text.shown(before).name if before.name != after.name else None
         self._add(Step(commit, change, new.path, old.path if old.path != new.path else None, old_name), old, new)
@@ -147,8 +127,8 @@ class Tracer:
                 and isinstance(after, bytes)
                 and before.count(name_line) > after.count(name_line)
             ):
-                old = _namesake(new, Text(self.project.request, [change.path], before))
-                if old and likeness(old.lines, new.lines) > ALIKE:
+                old = namesake(new, Text(self.project.request, [change.path], before))
+                if old and likeness(old.lines, new.lines) > 0.5:
                     return change.path
         return None
 
@@ -168,70 +148,3 @@ class Tracer:
             self.project.note_missing(path, content)
             return None
         return Text(self.project.request, [path, *self._paths], content)
-
-
-def _symbol_named(text: Text, name: str, line: int) -> Symbol | None:
-    on_line = [symbol for symbol in text.symbols if symbol.name_line == line]
-    word = name.rpartition(".")[2]
-    named = [symbol for symbol in on_line if symbol.name.endswith(word)]
-    return next(iter(named or (text.code.definitions(name) if text.code else []) or on_line), None)
-
-
-def counterpart(new: Found, text: Text) -> Found | None:
-    """The same symbol in an older version of its file."""
-    if found := _unchanged(new, text):
-        return found
-    # `_unchanged` doesn't notice when the symbol's owner had another name.
-    new = new._replace(symbol=_symbol_on(new.text, new.symbol) or new.symbol)
-    return _namesake(new, text) or _renamed(new, text)
-
-
-def _symbol_on(text: Text, symbol: Symbol) -> Symbol | None:
-    namesakes = text.code.definitions(symbol.name.rpartition(".")[2]) if text.code else []
-    return next((each for each in namesakes if each.name_line == symbol.name_line), None)
-
-
-def _unchanged(new: Found, text: Text) -> Found | None:
-    """Most commits change other lines of the file, which can be told without parsing it."""
-    symbol, lines = new.symbol, new.text.lines
-    first, last = max(0, symbol.line - 2), symbol.end_line
-    while last < len(lines) and not lines[last].strip():
-        last += 1
-    passage = b"\n" + b"\n".join(lines[first : last + 1]) + b"\n"
-    if last >= len(lines) or text.data.count(passage) != 1 or new.text.data.count(passage) != 1:
-        return None
-    shift = text.data.count(b"\n", 0, text.data.index(passage)) + 1 - first
-    moved = {name: getattr(symbol, name) + shift for name in ("line", "end_line", "name_line", "signature_end_line")}
-    return Found(text, symbol._replace(**moved))
-
-
-def _namesake(new: Found, text: Text) -> Found | None:
-    """Of several, such as overloads, the likest of those that the newer version doesn't still have."""
-    name = new.symbol.name
-    namesakes = [Found(text, each) for each in _called(text, name)]
-    if namesakes and (others := [each for each in _called(new.text, name) if each.name_line != new.symbol.name_line]):
-        kept = {each.signature for each in others} - {new.symbol.signature}
-        namesakes = [each for each in namesakes if each.symbol.signature not in kept]
-    return max(
-        namesakes,
-        key=lambda old: (old.symbol.signature == new.symbol.signature, likeness(old.lines, new.lines)),
-        default=None,
-    )
-
-
-def _called(text: Text, name: str) -> list[Symbol]:
-    return [each for each in text.code.definitions(name) if each.name == name] if text.code else []
-
-
-def _renamed(new: Found, text: Text) -> Found | None:
-    """One that the newer version lacks, and that has half of the same lines, or the same word under another owner."""
-    kept = {symbol.name for symbol in new.text.symbols}
-    word = new.symbol.name.rpartition(".")[2]
-    best, most = None, 0.0
-    for symbol in text.symbols:
-        if symbol.name not in kept:
-            old_word = symbol.name.rpartition(".")[2].encode()
-            share = likeness([line.replace(old_word, word.encode()) for line in text.lines_of(symbol)], new.lines)
-            if share > max(most, ALIKE) or (share == ALIKE > most and old_word == word.encode()):
-                best, most = Found(text, symbol), share
-    return best
