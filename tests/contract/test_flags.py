@@ -13,7 +13,7 @@ from rf.app.totality import respond
 from rf.core import flags, habits
 from rf.verbs.verb import Call
 
-SEARCH_VERBS = ("content", "about", "map", "def", "refs", "calls", "outline", "show", "syntax", "files")
+SEARCH_VERBS = ("content", "about", "map", "def", "refs", "calls", "diff", "log", "outline", "show", "syntax", "files")
 # For each flag of a search: a call, and the words that must change what it prints.
 EFFECTS = {
     "pcre2": (r"content \<needle", "-P"),
@@ -108,6 +108,8 @@ EFFECTS = {
     "depth": ("refs low", "--depth 2"),
     "possible": ("refs A.m", "--possible"),
     "to": ("calls top", "--to mid"),
+    "staged": ("diff", "--staged"),
+    "patch": ("diff", "-p"),
     "help": ("content needle", "--help"),
     "version": ("content needle", "--version"),
 }

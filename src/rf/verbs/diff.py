@@ -43,7 +43,10 @@ def run(call: Call) -> Result:
         asked = *call.args[:2], f"staged {call.has('staged')}", f"patch {call.has('patch')}"  # for the request's id
         request = request._replace(scope=request.scope._replace(paths=compared.paths))
         request = build.finish(call, request, request.query._replace(patterns=asked), may_be_gone=True)
-        return _Diff(call, request, compared).page()
+        try:
+            return _Diff(call, request, compared).page()
+        except GitError as error:
+            return nothing_compared(call, request, [compared.project.failure(".", error)])
     except NoRepository as absent:
         return nothing_compared(call, request, [absent.warning])
     except GitError as error:

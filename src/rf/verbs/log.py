@@ -19,7 +19,7 @@ from rf.output.envelope import valid
 from rf.output.respond import without_ast_grep
 from rf.search.changes import edits
 from rf.search.changes.lineage import Lineage, Step, Tracer
-from rf.search.changes.project import PARTIAL, GitProject, NoRepository, git_failed, location_of
+from rf.search.changes.project import PARTIAL, GitProject, NoRepository, location_of
 from rf.search.display import from_commit
 from rf.search.pipeline import searching
 from rf.search.relations.lines import Lines
@@ -93,7 +93,7 @@ def _trace(found: Relations, target: Target, with_patch: bool, unread: list[Unre
     except TimeUp:
         progress.timed_out = True
     except GitError as error:
-        unread.append(git_failed(name, error))
+        unread.append(project.failure(name, error))
     if steps := tracer.lineage.steps:
         project.git.deadline = float("inf")
         bylines = project.git.bylines([step.commit.id for step in steps])

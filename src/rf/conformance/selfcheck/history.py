@@ -12,22 +12,20 @@ AUTHORSHIP = {
 }
 
 
+def git(lab: Lab, tree: str, *words: str) -> str:
+    done = lab.execute([lab.program("git"), *words], tree, b"", **AUTHORSHIP)
+    if done.exit_code:
+        raise NotApplicable(f"git {words[0]} fails here, so there is no repository to search")
+    return done.stdout.decode()
+
+
 def commits(lab: Lab) -> list[str]:
     """The commit that removed gone.txt, and the one that added it."""
 
-    def git(*words: str) -> str:
-        done = lab.execute([lab.program("git"), *words], SEARCH.tree, b"", **AUTHORSHIP)
-        if done.exit_code:
-            raise NotApplicable(f"git {words[0]} fails here, so there is no repository to search")
-        return done.stdout.decode()
-
     def make() -> list[str]:
         fixtures.write(lab.tree(SEARCH.tree), {"gone.txt": "old needle\n", "kept.txt": "needle\n"})
-        git("init")
-        git("add", ".")
-        git("commit", "-m", "Add")
-        git("rm", "gone.txt")
-        git("commit", "-m", "Remove")
-        return git("rev-list", "HEAD").split()
+        for words in ("init", "add .", "commit -m Add", "rm gone.txt", "commit -m Remove"):
+            git(lab, SEARCH.tree, *words.split())
+        return git(lab, SEARCH.tree, "rev-list", "HEAD").split()
 
     return lab.once("commits", make)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rf.conformance.selfcheck import (
+    changes,
     determinism,
     envelopes,
     exits,
@@ -23,7 +24,7 @@ from rf.conformance.selfcheck.verdicts import Broken, NotApplicable
 from rf.core.environment import Environment
 from rf.search.workers.pool import cores
 
-_TOPICS = (verbs, envelopes, rows, gaps, exits, determinism, filters, paging, relations, oracles)
+_TOPICS = (verbs, envelopes, rows, gaps, exits, determinism, filters, paging, relations, changes, oracles)
 CHECKS = {name: probe for topic in _TOPICS for name, probe in topic.CHECKS.items()}
 MOST_AT_ONCE = 4
 

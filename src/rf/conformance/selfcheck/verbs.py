@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from importlib import metadata
 
-from rf.conformance.selfcheck import discovery, oracles, relations
+from rf.conformance.selfcheck import changes, discovery, oracles, relations
 from rf.conformance.selfcheck.fixtures import DSN, SYNTAX, Search, call
 from rf.conformance.selfcheck.lab import Checks, Lab, files, succeeded
 from rf.conformance.selfcheck.verdicts import Broken, NotApplicable, demand, expect, shown
@@ -151,6 +151,8 @@ ANSWERS: dict[str, Callable[[Lab], Json]] = {
     "def": _def,
     "refs": relations.refs,
     "calls": relations.calls,
+    "diff": changes.diff,
+    "log": changes.log,
     "outline": _outline,
     "show": _show,
     "syntax": _syntax,

@@ -110,7 +110,7 @@ class LeftBehind:
                 for use in earlier
                 if (use.certainty == "certain" and not is_replaced) or not self._is_edited(use, word)
             ]
-        reached = {use[:2] for use in current}
+        reached = {use[:2] for use in current if use.certainty == "certain"}
         stale = [use for use in earlier if use.certainty == "certain" and use[:2] not in reached]
         if difference.change != "signature":
             return stale

@@ -12,6 +12,8 @@ from rf.search.changes.project import Content, GitProject
 from rf.search.changes.signatures import FUNCTIONS, interface, keeps_calls
 from rf.search.changes.text import Text
 
+FEW_WORDS = 20
+
 
 class Difference:
     """Of one symbol's own lines, or of those of a file that are in no symbol."""
@@ -179,11 +181,21 @@ class Comparison:
             nodes.pair(file.old, file.new)
             if file.old.text.lines == file.new.text.lines and change.old.id != change.new.id:
                 file.notes.append("only line ends or the encoding differ")
+            if _may_be_misread(file.old, file.new):
+                file.notes.append("a syntax error may hide symbols")
         return file
 
     def _text(self, path: str, other_path: str, content: Content | None, has_conflict: bool) -> Text | None:
         paths = [path, other_path, self.project.absolute(path)]
         return Text(self.project.request, paths, content, has_conflict) if isinstance(content, bytes) else None
+
+
+def _may_be_misread(old: Node, new: Node) -> bool:
+    """Whether a symbol that seems to be gone still has its first line, in text that doesn't parse."""
+    code, lost = new.text.code, [node for node in old.descendants() if not node.twin]
+    lines = set(map(bytes.strip, new.text.lines)) if lost else set()
+    words = [node.symbol.name.rpartition(".")[2] for node in lost if node.name_line in lines]
+    return code is not None and any(map(code.may_hide, words[:FEW_WORDS]))
 
 
 def _notes(change: FileChange) -> list[str]:

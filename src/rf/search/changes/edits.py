@@ -54,9 +54,9 @@ def patch(found: list[Edit], old: Sequence[Line], new: Sequence[Line]) -> Iterat
         first, last = edit.added.start, edit.added.stop
         limit = following.added.start if following else len(new)
         low, high = first, last
-        while low > max(done, first - CONTEXT) and (low == len(new) or _adjoin(new, low)):
+        while low > max(done, first - CONTEXT) and _is_text(new[low - 1]) and _adjoin(new, low):
             low -= 1
-        while high < min(limit, last + CONTEXT) and (high == low or _adjoin(new, high)):
+        while high < min(limit, last + CONTEXT) and _is_text(new[high]) and (high == low or _adjoin(new, high)):
             high += 1
         yield from (PatchLine(" ", line.number) for line in new[low:first])
         yield from (PatchLine("-", old[at].number) for at in edit.removed)
@@ -65,8 +65,13 @@ def patch(found: list[Edit], old: Sequence[Line], new: Sequence[Line]) -> Iterat
         done = high
 
 
+def _is_text(line: Line) -> bool:
+    """Any other only marks where something stands."""
+    return isinstance(line.key, bytes)
+
+
 def _adjoin(lines: Sequence[Line], at: int) -> bool:
-    return lines[at].number == lines[at - 1].number + 1
+    return at == len(lines) or lines[at].number == lines[at - 1].number + 1
 
 
 def same_at_start(one: Sequence[Hashable], other: Sequence[Hashable]) -> int:

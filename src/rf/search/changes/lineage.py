@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rf.core.findings import Unread
 from rf.files.git.repository import Commit
 from rf.files.git.versions import Entry, Listing
 from rf.search.changes import files
 from rf.search.changes.counterparts import Found, counterpart, namesake, symbol_named
 from rf.search.changes.nodes import likeness
-from rf.search.changes.project import Content, GitProject
+from rf.search.changes.project import PARTIAL, Content, GitProject
 from rf.search.changes.signatures import interface
 from rf.search.changes.text import Text
 
@@ -145,6 +146,7 @@ class Tracer:
         if path not in self._paths:
             self._paths += [path, self.project.absolute(path)]
         if isinstance(content, str):
-            self.project.note_missing(path, content)
+            cause = f"A version of the file is {content}, so the commits before it are unknown"
+            self.project.unread.append(Unread(PARTIAL, self.project.name_of(path), cause))
             return None
         return Text(self.project.request, [path, *self._paths], content)

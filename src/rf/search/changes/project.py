@@ -1,5 +1,6 @@
 """The repository that `diff` or `log` asks, and the texts that it holds."""
 
+import contextlib
 import os
 from collections.abc import Iterator, Sequence
 from functools import cached_property
@@ -8,7 +9,7 @@ from io import BytesIO
 from rf.core.environment import slashed
 from rf.core.failure import TooLarge, Unreadable
 from rf.core.findings import Unread
-from rf.core.progress import Progress
+from rf.core.progress import Progress, TimeUp
 from rf.core.request import Request
 from rf.files import programs
 from rf.files.disk import is_within
@@ -115,6 +116,13 @@ class GitProject:
             self.unread.append(Unread(PARTIAL, self.name_of(path), cause))
         elif content == UNREADABLE:
             self.unread.append(Unread("UNREADABLE", self.name_of(path), "no permission, or git lacks a version"))
+
+    def failure(self, name: str, error: GitError) -> Unread:
+        """A partial clone that lacks trees makes git fail."""
+        with contextlib.suppress(GitError, TimeUp):
+            if self.git.is_partial():
+                return Unread(PARTIAL, name, "This is a partial clone, and it hasn't fetched all that is needed")
+        return git_failed(name, error)
 
     def _is_in_git(self, entry: Entry) -> bool:
         return not entry.on_disk and entry.mode != SUBMODULE and self.git.has(entry.id)

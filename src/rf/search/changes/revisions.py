@@ -55,10 +55,10 @@ def is_commit(project: GitProject, name: str) -> bool:
 def _commit(project: GitProject, name: str) -> Commit:
     try:
         id = project.git.id_of(name)
-    except GitError:  # as for @{upstream} on a branch that has none
+        commit = project.git.commit_named(id) if id else None
+    except GitError:  # as for a blob, or for @{upstream} on a branch that has none
         project.git.state()  # fails too, if the repository is at fault
-        id = None
-    commit = project.git.commit_named(id) if id else None
+        commit = None
     if commit is None:
         raise UnknownRevision(name)
     return commit

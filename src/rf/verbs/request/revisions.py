@@ -11,7 +11,7 @@ from rf.files.disk import resolved_operand
 from rf.search.changes.project import GitProject, location_of
 from rf.search.changes.revisions import ON_DISK, STAGED, Sides, UnknownRevision, is_commit, sides_of
 from rf.search.history.paths import Root
-from rf.verbs.request.paths import check_inside_root, is_inside_root, near_paths, with_home
+from rf.verbs.request.paths import check_inside_root, near_paths, with_home
 from rf.verbs.verb import Call
 
 
@@ -25,7 +25,6 @@ class Compared(NamedTuple):
 def read(call: Call, request: Request, progress: Progress) -> Compared:
     """Raises NoRepository."""
     first, *rest = [with_home(call.environment, arg) for arg in call.args] or [""]
-    is_there = bool(first) and _exists(call, first) and is_inside_root(call.environment, first)
     anchor = next((path for path in [*rest, first] if path and _exists(call, path)), ".")
     check_inside_root(call.environment, anchor)
     project = GitProject(request, location_of(request, _place(call, anchor), anchor), progress)
@@ -35,7 +34,8 @@ def read(call: Call, request: Request, progress: Progress) -> Compared:
         sides = sides_of(project, first, call.has("staged"))
     except UnknownRevision as unknown:
         sides = sides_of(project, "", call.has("staged"))
-        if not is_there and not _was_committed(call, project, sides, first):
+        check_inside_root(call.environment, first)
+        if not _exists(call, first) and not _was_committed(call, project, sides, first):
             raise _unknown(call, project, unknown.name) from None
         rest.insert(0, first)
     if call.has("staged") and sides.new != STAGED:
