@@ -43,17 +43,20 @@ def functions_in(source: str) -> dict[str, list[str]]:
     return found
 
 
-def changed_functions(clone: Path, commit: str) -> Iterator[tuple[str, str]]:
-    """By Python's ast, each with its file. Renames are git's."""
-    for line in git(clone, "diff", "-M", "--name-status", f"{commit}^", commit).splitlines():
+def changed_functions(clone: Path, old: str, new: str, word: str = "") -> Iterator[tuple[str, str]]:
+    """By Python's ast, each with its file. Renames are git's. With `word`, only those of that last name."""
+    holders = git(clone, "grep", "-lwF", f"def {word}", old, new, "--", "*.py").splitlines() if word else []
+    for line in git(clone, "diff", "-M", "--name-status", old, new, "--", "*.py").splitlines():
         status, *paths = line.split("\t")
-        if paths[-1].endswith(".py"):
-            try:
-                old = functions_in("" if status == "A" else git(clone, "show", f"{commit}^:{paths[0]}"))
-                new = functions_in("" if status == "D" else git(clone, "show", f"{commit}:{paths[-1]}"))
-            except SyntaxError:
-                continue
-            yield from ((paths[-1], name) for name in old | new if old.get(name) != new.get(name))
+        if word and f"{old}:{paths[0]}" not in holders and f"{new}:{paths[-1]}" not in holders:
+            continue
+        try:
+            before = functions_in("" if status == "A" else git(clone, "show", f"{old}:{paths[0]}"))
+            after = functions_in("" if status == "D" else git(clone, "show", f"{new}:{paths[-1]}"))
+        except SyntaxError:  # Python 2
+            continue
+        names = [name for name in before | after if before.get(name) != after.get(name)]
+        yield from ((paths[-1], name) for name in names if word in ("", name.rpartition(".")[2]))
 
 
 def named_in(rows: list[dict]) -> set[tuple[str, str]]:
@@ -85,7 +88,7 @@ def diffs(clone: Path, glob: str) -> None:
         seconds.append(time.perf_counter() - start)
         ratios.append(size / len(output(["git", "diff", f"{commit}^", commit], clone)))
         if glob == "*.py":
-            functions = set(changed_functions(clone, commit))
+            functions = set(changed_functions(clone, f"{commit}^", commit))
             expected += len(functions)
             named += len(functions & named_in(envelope(clone, "diff", f"{commit}^!")["data"])) if functions else 0
     share = f"{100 * named / expected:.1f}% of {expected}" if expected else ""
@@ -103,20 +106,26 @@ def sampled_functions(clone: Path, glob: str) -> list[tuple[str, dict]]:
     return random.Random(1).sample(functions, FUNCTIONS)
 
 
+def edits_function(clone: Path, commit: str, name: str) -> bool:
+    """By Python's ast: whether it changed, under each of its parents, any function whose last name is this."""
+    parents = git(clone, "rev-list", "--parents", "-1", commit).split()[1:]
+    word = name.rpartition(".")[2]
+    return all(any(changed_functions(clone, parent, commit, word)) for parent in parents)
+
+
 def logs(clone: Path, glob: str) -> None:
-    """git follows the lines and rf the function, so git goes on into whatever stood there before it."""
-    same = same_since_its_birth = both = either = 0
+    """git follows lines, and rf the function. Where only git lists a commit, Python's ast says who is right."""
+    same = ours_in_all = both = only_theirs = missed = 0
     for file, symbol in sampled_functions(clone, glob):
-        lines = f"-L{symbol['line']},{symbol['end_line']}:{file}"
-        theirs = git(clone, "log", "-s", "--format=%H", lines).split()
+        theirs = set(git(clone, "log", "-s", "--format=%H", f"-L{symbol['line']},{symbol['end_line']}:{file}").split())
         rows = envelope(clone, "log", f"{file}:{symbol['name']}")["data"]
         nearest = min(rows, key=lambda each: abs(each["line"] - symbol["line"]))
         ours = {commit["commit"] for commit in nearest["commits"]}
-        older = set(git(clone, "rev-list", nearest["commits"][-1]["commit"] + "^@").split())
-        same += ours == set(theirs)
-        same_since_its_birth += ours == set(theirs) - older
-        both, either = both + len(ours.intersection(theirs)), either + len(ours.union(theirs))
-    row(clone.name, FUNCTIONS, same, same_since_its_birth, f"{100 * both / either:.1f}% of {either}")
+        same, ours_in_all, both = same + (ours == theirs), ours_in_all + len(ours), both + len(ours & theirs)
+        only_theirs += len(theirs - ours)
+        missed += sum(edits_function(clone, commit, symbol["name"]) for commit in theirs - ours if glob == "*.py")
+    share = f"{100 * both / ours_in_all:.1f}% of {ours_in_all}"
+    row(clone.name, FUNCTIONS, same, share, only_theirs, missed if glob == "*.py" else "")
 
 
 def many_files(clones: list[Path]) -> None:
@@ -158,7 +167,8 @@ def run(folder: Path) -> None:
     table("Diff", "Project", "Commits", "Changed functions named", "Bytes / git diff, median", "Median s", "Worst s")
     for clone in clones:
         diffs(clone, CLONES[clone.name])
-    table("Log", "Project", "Functions", "Same as git log -L", "Same since its first commit", "Commits in common")
+    columns = "Same as git log -L", "rf's commits that git lists", "Only git lists", "Of those, changed a namesake"
+    table("Log", "Project", "Functions", *columns)
     for clone in clones:
         logs(clone, CLONES[clone.name])
     table("A large diff", "Files", "MB of text", "First page, s", "Peak MB")

@@ -1,7 +1,7 @@
 """The rows of `diff` and `log`."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ from rf.search.changes.nodes import Node
 from rf.search.changes.project import GitProject
 from rf.search.changes.signatures import shown_signature
 from rf.search.changes.text import Text
+from rf.search.relations.versions import Caller
 
 MOVES_NAMED = 20  # of the symbols that left one file
 FEW_CERTAIN, FEW_POSSIBLE = 5, 2  # callers of one symbol, in the plain view
@@ -119,8 +120,13 @@ class Hunks:
         return shown.text + "…" * (shown.text_column is not None)
 
 
+class Callers(NamedTuple):
+    by_symbol: Mapping[Difference, list[Caller]]
+    shown: Callable[[Caller], Left]
+
+
 class DiffRows:
-    def __init__(self, project: GitProject, callers: Mapping[Difference, list[Left]], most: int | None) -> None:
+    def __init__(self, project: GitProject, callers: Callers | None, most: int | None) -> None:
         """`most` is how many callers of one symbol are listed. With None, they are the few of the plain view."""
         self.project, self.callers, self.most = project, callers, most
 
@@ -161,27 +167,23 @@ class DiffRows:
             hunks.masked |= before.masked or after.masked
             if difference.keeps_calls:
                 result["compatible"] = True
-        uses = self.callers.get(difference) if is_first else None
-        if uses or (uses is not None and difference.change in ("removed", "signature")):
-            result |= self._callers(uses, self._listed(uses, "compatible" in result), hunks)
+        uses = self.callers.by_symbol.get(difference) if self.callers and is_first else None
+        if self.callers and uses is not None and (uses or difference.change in ("removed", "signature")):
+            listed = list(map(self.callers.shown, self._listed(uses, "compatible" in result)))
+            hunks.masked |= any(use.text.masked for use in listed)
+            result["callers"] = list(map(_caller, listed))
+            if more := Counter(use.certainty for use in uses) - Counter(use.certainty for use in listed):
+                result["more_callers"] = {kind: more[kind] for kind in ("certain", "possible")}
         return result
 
-    def _listed(self, uses: list[Left], is_compatible: bool) -> list[Left]:
-        if self.most is not None:
-            return uses[: self.most]
-        if is_compatible and len(uses) > FEW_POSSIBLE:  # an override may still need the new parameter
-            return [use for use in uses if use.role == "override"][:FEW_CERTAIN]
+    def _listed(self, uses: list[Caller], is_compatible: bool) -> list[Caller]:
         certain = [use for use in uses if use.certainty == "certain"]
         possible = uses[len(certain) :]
+        if self.most is not None:
+            return (certain + possible[: max(MANY_POSSIBLE, self.most // 5)])[: self.most]
+        if is_compatible and len(uses) > FEW_POSSIBLE:  # an override may still need the new parameter
+            return [use for use in uses if use.role == "override"][:FEW_CERTAIN]
         return certain[:FEW_CERTAIN] + (possible[:FEW_POSSIBLE] if len(possible) <= MANY_POSSIBLE else [])
-
-    def _callers(self, uses: list[Left], listed: list[Left], hunks: Hunks) -> Json:
-        hunks.masked |= any(use.text.masked for use in listed)
-        result: Json = {"callers": list(map(_caller, listed))}
-        if len(listed) < len(uses):
-            more = Counter(use.certainty for use in uses) - Counter(use.certainty for use in listed)
-            result["more_callers"] = {kind: more[kind] for kind in ("certain", "possible")}
-        return result
 
     def _moved_out(self, nodes: list[Node]) -> list[Json]:
         by_file: dict[str, list[str]] = {}

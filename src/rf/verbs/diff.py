@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from rf.core import flags, habits
@@ -18,8 +19,8 @@ from rf.files.git.versions import Listing
 from rf.output import changes, cursor, envelope, listing, notes, plain_changes
 from rf.output.changes import Part
 from rf.search.changes import limits
-from rf.search.changes.callers import Left, LeftBehind, has_callers
-from rf.search.changes.comparison import Comparison, Difference
+from rf.search.changes.callers import LeftBehind, has_callers
+from rf.search.changes.comparison import Comparison
 from rf.search.changes.files import FileChange, changed_files
 from rf.search.changes.project import NoRepository, git_failed
 from rf.search.changes.revisions import ON_DISK, STAGED
@@ -32,6 +33,7 @@ from rf.verbs.request.revisions import Compared
 from rf.verbs.verb import PATHS, Arg, AsTool, Call, Verb
 
 CALLER_BYTES = 320  # in JSON, a symbol lists one caller for each so many bytes of a page
+SECONDS_TO_SHOW = 5  # to read the lines of the callers that are listed
 PATCH = Flag("patch", "p", "Add the changed lines.")
 
 
@@ -148,7 +150,7 @@ class _Diff:
                 return
             yield from changes.parts_of(row, file, self.call.has("patch"))
 
-    def _callers(self, parts: Sequence[Part]) -> tuple[dict[Difference, list[Left]], int]:
+    def _callers(self, parts: Sequence[Part]) -> tuple[changes.Callers | None, int]:
         """And how many of the parts that covers."""
         places = {
             part.difference: at
@@ -157,18 +159,19 @@ class _Diff:
         }
         asked = list(places)
         if not asked or self.progress.timed_out:
-            return {}, len(parts)
+            return None, len(parts)
         count = len(asked) if self.is_unbounded else limits.PAGE_LOOKUPS
         with relating(self._whole_project(), self.call.host, self.progress) as relations:
             try:
                 finder = LeftBehind(relations, self.comparison, self.stored, asked[:count])
                 count = count if self.is_unbounded else finder.within_a_page(asked[:count])
-                callers = finder.of(asked[:count])
+                callers = changes.Callers(finder.of(asked[:count]), cache(finder.shown))
             except TimeUp:
                 self.progress.timed_out = True
             self.unread, self.left_aliases = subjects.not_read(relations), relations.uses.left_aliases
         if self.progress.timed_out:  # too few callers would pass for all
-            return {}, len(parts)
+            return None, len(parts)
+        self.progress.allow(SECONDS_TO_SHOW)
         return callers, places[asked[count]] if count < len(asked) else len(parts)
 
     def _whole_project(self) -> Request:
@@ -248,7 +251,7 @@ VERB = Verb(
     tool=AsTool(
         listed=("staged", "patch", "glob", "cursor"),
         brief=("staged", "patch"),
-        advice="Use it after an edit, or to review.",
+        advice="Use it after an edit.",
     ),
     warm=True,
 )

@@ -59,14 +59,13 @@ class LeftBehind:
         self.version = Version(relations, texts, [each.node.symbol.name for each in asked])
         self._changes = {project.absolute(change.path): change for change in comparison.changes}
         self._new_text = lru_cache(FILES_KEPT)(self._read_new)
-        self._old_code = lru_cache(FILES_KEPT)(self._read_old)
 
     def within_a_page(self, asked: Sequence[Difference]) -> int:
         """How many of them one page may look up. At least one."""
         totals = accumulate(self.version.files_to_judge(each.node.symbol.name) for each in asked)
         return max(1, sum(total <= limits.PAGE_JUDGED_FILES for total in totals))
 
-    def of(self, differences: Sequence[Difference]) -> dict[Difference, list[Left]]:
+    def of(self, differences: Sequence[Difference]) -> dict[Difference, list[Caller]]:
         """Certain ones first, and source before tests."""
         then = {each: self._as_it_was(each) for each in differences if each.change == "removed" or _has_moved(each)}
         found = self.version.callers_of(filter(None, then.values()))
@@ -80,7 +79,7 @@ class LeftBehind:
         result = {}
         for each in differences:
             uses = self._left(each, earlier.get(each, []), found[now[each]] if each in now else [])
-            result[each] = list(map(self._shown, sorted(filter(self._is_on_new_side, uses), key=self._rank)))
+            result[each] = sorted(filter(self._is_on_new_side, uses), key=self._rank)
         return result
 
     def _as_it_is(self, node: Node) -> Asked:
@@ -105,29 +104,32 @@ class LeftBehind:
                 earlier = [use for use in earlier if use.certainty == "certain"]
             # An edited line that surely still means the symbol is broken too, unless a namesake took its place.
             is_replaced = word in self.comparison.added_words
-            return [
-                use
-                for use in earlier
-                if (use.certainty == "certain" and not is_replaced) or not self._is_edited(use, word)
-            ]
+            sure = [] if is_replaced else [use for use in earlier if use.certainty == "certain"]
+            return sure + self._unedited([use for use in earlier if is_replaced or use.certainty != "certain"], word)
         reached = {use[:2] for use in current if use.certainty == "certain"}
         stale = [use for use in earlier if use.certainty == "certain" and use[:2] not in reached]
         if difference.change != "signature":
             return stale
         uses = [use for use in current if use.role != "import" and not self._is_bare_string(use, word)]
-        return stale + [use for use in uses if not self._is_edited(use, word)]
+        return stale + self._unedited(uses, word)
 
     def _is_bare_string(self, use: Caller, word: str) -> bool:
         """It passes no arguments. A dotted path, as in a config file, may lead to something that does."""
         line = b"".join(self._new_text(use.path).lines[use.line - 1 : use.line]) if use.in_string else b""
         return use.in_string and not re.search(rb"\w[.:]+" + re.escape(word.encode()), line)
 
-    def _is_edited(self, use: Caller, word: str) -> bool:
-        """Whether the file's old version lacks the use's lines, in any layout."""
-        if use.path not in self._changes:
-            return False
-        lines = _call_at(self._new_text(use.path).lines, use.line, word)
-        return _bare(lines) not in self._old_code(use.path)
+    def _unedited(self, uses: list[Caller], word: str) -> list[Caller]:
+        """Those whose lines the old version of their file has too, at any indentation."""
+        by_path: dict[str, list[Caller]] = {}
+        for use in uses:
+            by_path.setdefault(use.path, []).append(use)
+        kept = [use for use in uses if use.path not in self._changes]
+        changes = {path: self._changes[path] for path in by_path if path in self._changes}
+        versions = {path: (change.old_path, change.old) for path, change in changes.items() if change.old}
+        for path, content in zip(versions, self.project.contents(list(versions.values())), strict=True):
+            old, lines = _bare(content.split(b"\n")) if isinstance(content, bytes) else b"", self._new_text(path).lines
+            kept += [use for use in by_path[path] if _bare(_call_at(lines, use.line, word)) in old]
+        return kept
 
     def _is_on_new_side(self, use: Caller) -> bool:
         """An ignored file is in no commit. On disk it is the user's, unless it lies in a folder that a build fills."""
@@ -140,7 +142,7 @@ class LeftBehind:
         kind = file_kinds.kind_of(self.project.inside(use.path))
         return use.certainty != "certain", use.in_string, use.role == "import", kind, use.path, use.line
 
-    def _shown(self, use: Caller) -> Left:
+    def shown(self, use: Caller) -> Left:
         text = self._new_text(use.path)
         line = text.shown_line(use.line, TEXT_CHARS) if use.line <= len(text.lines) else Shown("")
         symbol = MASKED if use.symbol and line.masked else use.symbol
@@ -151,11 +153,6 @@ class LeftBehind:
     def _read_new(self, path: str) -> Text:
         data = (self.version.files.read(path) or b"").replace(b"\r\n", b"\n")
         return Text(self.project.request, [self.project.inside(path), path], data)
-
-    def _read_old(self, path: str) -> bytes:
-        change = self._changes[path]
-        content = next(self.project.contents([(change.old_path, change.old)])) if change.old else b""
-        return _bare(content.split(b"\n")) if isinstance(content, bytes) else b""
 
 
 def _ancestors(node: Node) -> list[Node]:

@@ -8,5 +8,5 @@ ALIGNED_LINES = 4000  # beyond these, a line counts as changed only if the other
 PAGE_FILES = 100  # a page's files are the only ones that are parsed, but for those that a symbol may have moved to
 MOVE_FILES = 200  # of those, for one page
 PAGE_LOOKUPS = 400  # symbols whose callers are looked for, for one page
-PAGE_JUDGED_FILES = 2000  # the files that hold their names, summed over those symbols
+PAGE_JUDGED_FILES = 1000  # the files that hold their names, summed over those symbols
 KEPT_BYTES = 32 * MIB  # of the files that a revision has, and the disk doesn't

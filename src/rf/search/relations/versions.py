@@ -16,7 +16,7 @@ from rf.search.relations.project import Project
 from rf.search.relations.session import Relations
 from rf.search.relations.targets import target_at
 from rf.search.relations.uses import UseFinder
-from rf.symbols.resolvers.texts import places_of, words_in
+from rf.symbols.resolvers.texts import FEW_WORDS, places_of, words_in
 from rf.symbols.resolvers.verdict import Role
 
 
@@ -78,9 +78,8 @@ class Version:
         for source in (on_disk, texts.each()):
             for path, text in source:
                 relations.search.progress.check()
-                for word in words_in(text, words):
-                    if _holds(text, word):
-                        self.finder.known[word].append(relations.hit_of(path))
+                for word in _held(text, words):
+                    self.finder.known[word].append(relations.hit_of(path))
 
     def files_to_judge(self, name: str) -> int:
         return len(self.finder.known[_word(name)])
@@ -122,8 +121,10 @@ def _word(name: str) -> str:
     return name.rpartition(".")[2]
 
 
-def _holds(text: bytes, word: str) -> bool:
-    return next(places_of(text, word), None) is not None
+def _held(text: bytes, words: set[str]) -> list[str]:
+    if len(words) > FEW_WORDS:
+        return words_in(text, words)
+    return [word for word in words if next(places_of(text, word), None)]
 
 
 def _same_lines(old: bytes, new: bytes) -> dict[int, int]:
@@ -184,7 +185,7 @@ class _OverlayFinder:
 
     def holding(self, words: Iterable[str], everywhere: bool = False) -> list[Hit]:
         words = set(words)
-        paths = [path for path, text in self.texts.each() if any(_holds(text, word) for word in words_in(text, words))]
+        paths = [path for path, text in self.texts.each() if _held(text, words)]
         return self._with(self.below.holding(words, everywhere), paths)
 
     def matching(self, pattern: str) -> list[Hit]:
