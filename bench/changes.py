@@ -11,7 +11,11 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+import rf
 from bench.timing import RF, agree, output, peak_megabytes, row, table
+from rf.app.cli.process import environment
+from rf.app.totality import respond
+from rf.core.session import Host
 
 COMMITS, FUNCTIONS, MANY_FILES = 100, 100, 5000
 CLONES = {"scrapy": "*.py", "zod": "*.ts"}  # each with the files whose commits and functions are sampled
@@ -23,7 +27,7 @@ def git(clone: Path, *args: str) -> str:
 
 
 def envelope(clone: Path, *args: str) -> dict:
-    answer = json.loads(output([RF, *args, "--all", "--json"], clone))
+    answer = rf.call([*args, "--all", "--timeout", "0"], cwd=str(clone))
     agree(f"{args}: complete", answer["meta"].get("complete"), True)
     return answer
 
@@ -71,28 +75,27 @@ def named_in(rows: list[dict]) -> set[tuple[str, str]]:
 
 def plain_bytes(clone: Path, revision: str) -> int:
     """Of all its pages."""
-    page = output([RF, "diff", revision], clone)
-    size = len(page)
-    while cursor := re.search(rb"(?m)^Next: .* --cursor (\S+)$", page):
-        page = output([RF, "diff", revision, "--cursor", cursor[1].decode()], clone)
+    size, cursor = 0, []
+    while True:
+        page = respond(["diff", revision, "--timeout", "0", *cursor], Host(environment(clone), json=False)).stdout
         size += len(page)
-    return size
+        found = re.search(rb"(?m)^Next: .* --cursor (\S+)$", page)
+        if not found:
+            return size
+        cursor = ["--cursor", found[1].decode()]
 
 
 def diffs(clone: Path, glob: str) -> None:
     commits = git(clone, "rev-list", "--no-merges", f"--max-count={COMMITS}", "HEAD", "--", glob).split()
-    ratios, seconds, expected, named = [], [], 0, 0
+    ratios, expected, named = [], 0, 0
     for commit in commits:
-        start = time.perf_counter()
-        size = plain_bytes(clone, f"{commit}^!")
-        seconds.append(time.perf_counter() - start)
-        ratios.append(size / len(output(["git", "diff", f"{commit}^", commit], clone)))
+        ratios.append(plain_bytes(clone, f"{commit}^!") / len(output(["git", "diff", f"{commit}^", commit], clone)))
         if glob == "*.py":
             functions = set(changed_functions(clone, f"{commit}^", commit))
             expected += len(functions)
             named += len(functions & named_in(envelope(clone, "diff", f"{commit}^!")["data"])) if functions else 0
     share = f"{100 * named / expected:.1f}% of {expected}" if expected else ""
-    row(clone.name, len(commits), share, statistics.median(ratios), statistics.median(seconds), max(seconds))
+    row(clone.name, len(commits), share, statistics.median(ratios))
 
 
 def sampled_functions(clone: Path, glob: str) -> list[tuple[str, dict]]:
@@ -164,7 +167,7 @@ def many_files(clones: list[Path]) -> None:
 
 def run(folder: Path) -> None:
     clones = [folder / name for name in CLONES]
-    table("Diff", "Project", "Commits", "Changed functions named", "Bytes / git diff, median", "Median s", "Worst s")
+    table("Diff", "Project", "Commits", "Changed functions named", "Bytes / git diff, median")
     for clone in clones:
         diffs(clone, CLONES[clone.name])
     columns = "Same as git log -L", "rf's commits that git lists", "Only git lists", "Of those, changed a namesake"

@@ -108,6 +108,20 @@ def test_a_removal_leaves_imports_behind_too(tree, remove):
     assert callers() == {"send": ["job.py:5", "job.py:1"]}
 
 
+def test_a_removed_class_answers_for_its_members_of_a_common_name(tree):
+    others = {f"m{n}.py": CART.replace("total", "sum") for n in range(40)}
+    committed(tree, {"a.py": CART, "b.py": "from a import Cart\nCart(1).total()\n"} | others).write({"a.py": "X = 1\n"})
+    assert callers() == {"Cart": ["b.py:2", "b.py:1"], "Cart.total": ["b.py:2"]}
+
+
+def test_a_syntax_error_is_not_passed_off_as_a_removal(tree):
+    committed(tree, {"a.py": CART + MAIL}).write({"a.py": CART.replace("= owner", '= f(owner, """') + MAIL})
+    (row,) = rows().values()
+    assert all(each["change"] != "removed" for each in row["symbols"]) or row["notes"] == [
+        "a syntax error may hide symbols"
+    ]
+
+
 def test_new_code_that_calls_a_removed_function_is_broken_too(tree):
     committed(tree, {"mail.py": MAIL}).write({"mail.py": "X = 1\n", "job.py": JOB})
     assert callers() == {"send": ["job.py:5", "job.py:1"]}

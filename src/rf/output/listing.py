@@ -54,6 +54,16 @@ class Listing(Generic[T]):
 
 def page(session: Session, request: Request, listing: Listing[T]) -> Result:
     """As many entries from the request's cursor on as fit the budget, and at least one."""
+    pager, count = _fitted(session, request, listing)
+    return pager.result(count)
+
+
+def capacity(session: Session, request: Request, listing: Listing[T]) -> int:
+    """How many entries its page would have."""
+    return _fitted(session, request, listing)[1]
+
+
+def _fitted(session: Session, request: Request, listing: Listing[T]) -> tuple["_Pager[T]", int]:
     paging, stretch = request.paging, listing.stretch
     pager = _StretchPager(session, request, listing, stretch) if stretch else _Pager(session, request, listing)
     most = pager.entries_in(paging.limit or (None if paging.everything else listing.page_rows))
@@ -61,7 +71,7 @@ def page(session: Session, request: Request, listing: Listing[T]) -> Result:
     if not paging.everything and not paging.limit:
         budget = min(budget, paging.max_bytes)
     if budget == NO_LIMIT:
-        return pager.result(most)
+        return pager, most
 
     @cache
     def size(count: int) -> int:
@@ -73,7 +83,7 @@ def page(session: Session, request: Request, listing: Listing[T]) -> Result:
         count = min(most, 2 * count)
     if size(count) > budget:
         count = max(min(1, most), bisect_right(range(1, count), budget, key=size))
-    return pager.result(count)
+    return pager, count
 
 
 class _Pager(Generic[T]):

@@ -122,6 +122,8 @@ def _callers(symbol: Json, style: Style) -> Iterator[str]:
         yield f"  {style.paint('note', label)} {place}:{safe(caller['text'])}"
     if symbol.get("compatible") and (callers or more):
         yield "  " + style.paint("note", f"calls still fit ({counted(len(callers) + sum(more.values()), 'use')})")
+    elif symbol.get("compatible") and "callers" not in symbol and "hunks" not in symbol:
+        yield "  " + style.paint("note", "calls still fit")
     elif more:
         counts = series([f"{count} {certainty}" for certainty, count in more.items() if count])
         yield "  " + style.paint("note", f"{'more callers' if callers else 'callers'}: {counts}")

@@ -77,6 +77,7 @@ class _Diff:
         self.stored = None if sides.new == ON_DISK else new
         self.comparison = Comparison(project, changed_files(project, old, new))
         self.rows = self._in_scope(compared, [*old, *new])
+        self.snapshot = digest(os.fsencode(repr(self.comparison.changes)))
         self.is_unbounded = request.paging.everything or request.paging.limit is not None
         self.unread: list[Unread] = []
         self.left_aliases = False
@@ -102,20 +103,27 @@ class _Diff:
         return rows
 
     def page(self) -> Result:
-        snapshot = digest(os.fsencode(repr(self.comparison.changes)))
         start = cursor.start_of(self.request)
-        if start.snapshot not in (None, snapshot):
+        if start.snapshot not in (None, self.snapshot):
             raise cursor.conflict()
         parts, beyond = self._parts(start)
-        callers, answered = self._callers(parts)
+        # Callers only make a page longer, so they are sought for no more symbols than fit without them.
+        room = listing.capacity(self.call.session, self.request, self._listing(parts, beyond, None))
+        callers, answered = self._callers(parts[:room])
         if answered < len(parts):
             parts, beyond = parts[:answered], _place_of(parts[answered])
+        result = listing.page(self.call.session, self.request, self._listing(parts, beyond, callers))
+        return _with_callers_told(self.call, result)
+
+    def _listing(
+        self, parts: list[Part], beyond: cursor.Place | None, callers: changes.Callers | None
+    ) -> listing.Listing[Part]:
         rows = changes.DiffRows(self.project, callers, self._most_callers())
-        found = listing.Listing(
+        return listing.Listing(
             entries=parts,
             row=lambda parts: rows.row(self.rows[parts[0].row][0], parts),
             row_key=lambda part: part.row,
-            stretch=listing.Stretch(snapshot, len(self.rows), _place_of, beyond),
+            stretch=listing.Stretch(self.snapshot, len(self.rows), _place_of, beyond),
             verdict=f"{counted(len(self.rows), 'file')} changed" if self.rows else "no changes",
             clauses=self._clauses(),
             is_news=False,
@@ -125,7 +133,6 @@ class _Diff:
             unread=self.project.unread + self.unread,
             timed_out=self.progress.timed_out,
         )
-        return _with_callers_told(self.call, listing.page(self.call.session, self.request, found))
 
     def _parts(self, start: cursor.Place) -> tuple[list[Part], cursor.Place | None]:
         """More than a page can hold, if there are so many, and the place of the one that follows them."""
@@ -142,7 +149,7 @@ class _Diff:
         return parts, cursor.Place(end) if end < len(self.rows) else None
 
     def _all_parts(self, first: int, end: int) -> Iterator[Part]:
-        self.progress.allow(1)
+        self.progress.allow(1)  # for the files that were read, even if time is up
         for row in range(first, end):
             file = self.comparison.files.get(self.rows[row][1].path)
             if file is None or self.progress.is_past_deadline:
@@ -161,18 +168,21 @@ class _Diff:
         if not asked or self.progress.timed_out:
             return None, len(parts)
         count = len(asked) if self.is_unbounded else limits.PAGE_LOOKUPS
+        asked, put_off = asked[:count], asked[count:]
         with relating(self._whole_project(), self.call.host, self.progress) as relations:
             try:
-                finder = LeftBehind(relations, self.comparison, self.stored, asked[:count])
-                count = count if self.is_unbounded else finder.within_a_page(asked[:count])
-                callers = changes.Callers(finder.of(asked[:count]), cache(finder.shown))
+                finder = LeftBehind(relations, self.comparison, self.stored, asked)
+                asked = finder.worth_asking(asked)
+                count = len(asked) if self.is_unbounded else finder.within_a_page(asked)
+                asked, put_off = asked[:count], asked[count:] + put_off
+                callers = changes.Callers(finder.of(asked), cache(finder.shown))
             except TimeUp:
                 self.progress.timed_out = True
             self.unread, self.left_aliases = subjects.not_read(relations), relations.uses.left_aliases
         if self.progress.timed_out:  # too few callers would pass for all
             return None, len(parts)
         self.progress.allow(SECONDS_TO_SHOW)
-        return callers, places[asked[count]] if count < len(asked) else len(parts)
+        return callers, places[put_off[0]] if put_off else len(parts)
 
     def _whole_project(self) -> Request:
         """PATH, -g and -t choose the rows, and never the callers."""
@@ -215,9 +225,9 @@ def _with_callers_told(call: Call, result: Result) -> Result:
     symbols = [symbol for row in result.data or () for symbol in row["symbols"] if "callers" in symbol]
     if not result.view or not result.view.silent or not symbols or call.has("cursor"):
         return result
-    if any("more_callers" in symbol for symbol in symbols):
+    if any("more_callers" in symbol and "compatible" not in symbol for symbol in symbols):
         summary = f"{call.session.wording.spell('all')} lists every caller."
-    elif any(symbol["callers"] for symbol in symbols):
+    elif any(symbol["callers"] or "more_callers" in symbol for symbol in symbols):
         return result
     else:
         summary = "No caller is left behind."

@@ -18,6 +18,7 @@ GUESSES = {
     **dict.fromkeys(("references", "callers", "usages", "uses"), "refs"),
     **dict.fromkeys(("callees", "trace"), "calls"),
     **dict.fromkeys(("tree", "overview"), "map"),
+    "blame": "log",
     "history": "content --history",
     "guide": "robot-docs guide",
     "help": "--help",

@@ -23,6 +23,7 @@ from rf.symbols.resolvers.texts import places_of
 from rf.symbols.symbol import Rank
 
 CALL_LINES = 40  # of one call's arguments, in which an edit counts as an edit of the call
+COMMON_NAME_FILES = 30
 FILES_KEPT = 100
 
 
@@ -48,6 +49,15 @@ def _has_moved(difference: Difference) -> bool:
     return difference.old is not None and difference.old.path != difference.node.path
 
 
+def _went_with_owner(difference: Difference) -> bool:
+    owner = difference.node.parent
+    return difference.change == "removed" and owner is not None and owner.parent is not None and not owner.twin
+
+
+def _is_harmless(difference: Difference) -> bool:
+    return difference.change == "signature" and difference.keeps_calls and not _has_moved(difference)
+
+
 class LeftBehind:
     def __init__(
         self, relations: Relations, comparison: Comparison, stored: Listing | None, asked: Sequence[Difference]
@@ -60,10 +70,20 @@ class LeftBehind:
         self._changes = {project.absolute(change.path): change for change in comparison.changes}
         self._new_text = lru_cache(FILES_KEPT)(self._read_new)
 
+    def worth_asking(self, asked: Sequence[Difference]) -> list[Difference]:
+        """A common name costs much to look up. That is spared where nothing breaks, or its owner's callers say it."""
+        return [
+            each
+            for each in asked
+            if self._cost(each) <= COMMON_NAME_FILES or not (_went_with_owner(each) or _is_harmless(each))
+        ]
+
     def within_a_page(self, asked: Sequence[Difference]) -> int:
         """How many of them one page may look up. At least one."""
-        totals = accumulate(self.version.files_to_judge(each.node.symbol.name) for each in asked)
-        return max(1, sum(total <= limits.PAGE_JUDGED_FILES for total in totals))
+        return max(1, sum(total <= limits.PAGE_JUDGED_FILES for total in accumulate(map(self._cost, asked))))
+
+    def _cost(self, difference: Difference) -> int:
+        return self.version.files_to_judge(difference.node.symbol.name)
 
     def of(self, differences: Sequence[Difference]) -> dict[Difference, list[Caller]]:
         """Certain ones first, and source before tests."""
@@ -97,10 +117,9 @@ class LeftBehind:
 
     def _left(self, difference: Difference, earlier: list[Caller], current: list[Caller]) -> list[Caller]:
         """`earlier` has the uses that lead to where the symbol was, and `current` those that lead to where it is."""
-        node = difference.node
-        word = node.symbol.name.rpartition(".")[2]
+        word = difference.node.symbol.name.rpartition(".")[2]
         if difference.change == "removed":
-            if node.parent and node.parent.parent and not node.parent.twin:  # its owner's callers say more
+            if _went_with_owner(difference):
                 earlier = [use for use in earlier if use.certainty == "certain"]
             # An edited line that surely still means the symbol is broken too, unless a namesake took its place.
             is_replaced = word in self.comparison.added_words
