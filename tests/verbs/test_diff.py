@@ -114,6 +114,13 @@ def test_a_removed_class_answers_for_its_members_of_a_common_name(tree):
     assert callers() == {"Cart": ["b.py:2", "b.py:1"], "Cart.total": ["b.py:2"]}
 
 
+def test_it_says_when_it_did_not_seek_the_callers_of_a_local_method(tree):
+    code = "function init(inst) {\n  inst.parse = () => 1;\n}\n"
+    committed(tree, {"a.js": code} | {f"m{n}.js": "x.parse();\n" for n in range(40)})
+    tree.write({"a.js": "function init(inst) {\n}\n"})
+    assert plain("diff").endswith("\n1 file changed; callers were not sought for 1 local method of a common name.\n")
+
+
 def test_a_syntax_error_is_not_passed_off_as_a_removal(tree):
     committed(tree, {"a.py": CART + MAIL}).write({"a.py": CART.replace("= owner", '= f(owner, """') + MAIL})
     (row,) = rows().values()

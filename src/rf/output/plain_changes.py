@@ -62,7 +62,7 @@ def _folded(row: Json) -> list[_Listed]:
         elif listed and _shares_fate(symbol, listed[-1].symbol) and not went_along:
             owner, members = listed[-1]
             member = symbol["name"].removeprefix(owner["name"] + ".")
-            if _is_worth_naming(symbol, member, owner):
+            if _is_worth_naming(symbol, member, owner) and _name(member) not in members:
                 members.append(_name(member))
         elif not went_along and not is_only_around:
             listed.append(_Listed(symbol, []))

@@ -81,6 +81,7 @@ class _Diff:
         self.is_unbounded = request.paging.everything or request.paging.limit is not None
         self.unread: list[Unread] = []
         self.left_aliases = False
+        self.passed_over = 0
 
     def _new_side(self) -> Listing:
         if self.sides.new == ON_DISK:
@@ -175,6 +176,7 @@ class _Diff:
                 asked = finder.worth_asking(asked)
                 count = len(asked) if self.is_unbounded else finder.within_a_page(asked)
                 asked, put_off = asked[:count], asked[count:] + put_off
+                self.passed_over = len(finder.passed_over)
                 callers = changes.Callers(finder.of(asked), cache(finder.shown))
             except TimeUp:
                 self.progress.timed_out = True
@@ -202,7 +204,10 @@ class _Diff:
         here = self.project.inside(self.request.environment.folder) + "/"
         is_unasked = self.request.scope.paths == (".",) and "." not in self.call.args and here != "./"
         others = sum(not change.path.startswith(here) for change in self.comparison.changes) if is_unasked else 0
-        return [f"{counted(others, 'file')} changed outside this folder"] * bool(others) + notes.skipped(self.request)
+        clauses = [f"{counted(others, 'file')} changed outside this folder"] if others else []
+        if self.passed_over:
+            clauses.append(f"callers were not sought for {counted(self.passed_over, 'local method')} of a common name")
+        return clauses + notes.skipped(self.request)
 
     def _warnings(self) -> list[Json]:
         messages = {

@@ -58,6 +58,12 @@ def _is_harmless(difference: Difference) -> bool:
     return difference.change == "signature" and difference.keeps_calls and not _has_moved(difference)
 
 
+def _is_local_method(difference: Difference) -> bool:
+    """One that a function sets on some object. Nearly every use of its name would be a possible caller."""
+    symbol = difference.node.symbol
+    return symbol.kind == "method" and symbol.rank == Rank.INNER
+
+
 class LeftBehind:
     def __init__(
         self, relations: Relations, comparison: Comparison, stored: Listing | None, asked: Sequence[Difference]
@@ -68,15 +74,16 @@ class LeftBehind:
         texts = HeldTexts({}) if stored is None else StoredTexts(project, stored)
         self.version = Version(relations, texts, [each.node.symbol.name for each in asked])
         self._changes = {project.absolute(change.path): change for change in comparison.changes}
+        self.passed_over: list[Difference] = []  # they may have callers, which were not sought
         self._new_text = lru_cache(FILES_KEPT)(self._read_new)
 
     def worth_asking(self, asked: Sequence[Difference]) -> list[Difference]:
         """A common name costs much to look up. That is spared where nothing breaks, or its owner's callers say it."""
-        return [
-            each
-            for each in asked
-            if self._cost(each) <= COMMON_NAME_FILES or not (_went_with_owner(each) or _is_harmless(each))
-        ]
+        common = [each for each in asked if self._cost(each) > COMMON_NAME_FILES]
+        spared = {each for each in common if _went_with_owner(each) or _is_harmless(each)}
+        self.passed_over = [each for each in common if each not in spared and _is_local_method(each)]
+        spared.update(self.passed_over)
+        return [each for each in asked if each not in spared]
 
     def within_a_page(self, asked: Sequence[Difference]) -> int:
         """How many of them one page may look up. At least one."""
