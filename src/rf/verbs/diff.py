@@ -175,9 +175,9 @@ class _Diff:
                 finder = LeftBehind(relations, self.comparison, self.stored, asked)
                 asked = finder.worth_asking(asked)
                 count = len(asked) if self.is_unbounded else finder.within_a_page(asked)
-                asked, put_off = asked[:count], asked[count:] + put_off
-                self.passed_over = len(finder.passed_over)
-                callers = changes.Callers(finder.of(asked), cache(finder.shown))
+                found = finder.of(asked[:count]) if self.is_unbounded else finder.in_good_time(asked[:count])
+                put_off, self.passed_over = asked[len(found) :] + put_off, len(finder.passed_over)
+                callers = changes.Callers(found, cache(finder.shown))
             except TimeUp:
                 self.progress.timed_out = True
             self.unread, self.left_aliases = subjects.not_read(relations), relations.uses.left_aliases

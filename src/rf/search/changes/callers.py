@@ -1,6 +1,7 @@
 """The uses that a removal, a new signature or a move leaves behind."""
 
 import re
+import time
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, islice
@@ -24,6 +25,7 @@ from rf.symbols.symbol import Rank
 
 CALL_LINES = 40  # of one call's arguments, in which an edit counts as an edit of the call
 COMMON_NAME_FILES = 30
+FIRST_ROUND = 4  # symbols
 FILES_KEPT = 100
 
 
@@ -91,6 +93,14 @@ class LeftBehind:
 
     def _cost(self, difference: Difference) -> int:
         return self.version.files_to_judge(difference.node.symbol.name)
+
+    def in_good_time(self, asked: Sequence[Difference]) -> dict[Difference, list[Caller]]:
+        """Of the first ones only, once a third of the time is gone. A short page is better than one that times out."""
+        found: dict[Difference, list[Caller]] = {}
+        late = self.project.progress.deadline - self.project.request.run.timeout * 2 / 3
+        while len(found) < len(asked) and (not found or time.monotonic() < late):
+            found |= self.of(asked[len(found) : 2 * len(found) + FIRST_ROUND])
+        return found
 
     def of(self, differences: Sequence[Difference]) -> dict[Difference, list[Caller]]:
         """Certain ones first, and source before tests."""
