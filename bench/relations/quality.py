@@ -9,16 +9,20 @@ from pathlib import Path
 from bench.relations.oracles import Definition, Place, Truth
 from bench.timing import row
 from rf.core.environment import Environment
+from rf.core.limits import MIB
 from rf.core.progress import Progress
-from rf.core.request import Request, RunOptions
+from rf.core.request import NO_LIMIT, Request, RunOptions
 from rf.search.pipeline import Search
+from rf.search.relations import limits
 from rf.search.relations.judge import Use
 from rf.search.relations.session import Relations
 from rf.search.relations.targets import target_at
+from rf.search.workers import pool
 from rf.search.workspace import Workspace
 
 COLUMNS = ("Project", "Kind", "Definitions", "True uses", "`certain` is right", "True uses that are `certain`")
 COLUMNS += ("True uses shown", "`certain` where the compiler can't tell", "Other `possible` lines")
+KINDS = {"function": "Functions and classes", "method": "Methods", "field": "Fields"}
 SHOWN_MISSES = 3  # of one definition and kind
 
 
@@ -46,6 +50,8 @@ def sample(truth: Truth, kind: str, size: int, seed: int) -> list[Definition]:
 
 def uses_by_rf(project: Path, definitions: list[Definition]) -> list[list[Use]]:
     """One search serves them all, which gives the verdicts of `rf refs FILE:LINE` in a fraction of the time."""
+    # One process then parses each file once. Verdicts depend on neither limit.
+    limits.KEPT_PARSED_BYTES, pool.SMALL_WORK = 32 * MIB, NO_LIMIT
     environment = Environment(str(project), str(project), str(Path.home()), dict(os.environ))
     request = Request(environment, run=RunOptions(threads=1))
     with Workspace.for_one(request) as workspace:
@@ -87,17 +93,17 @@ def compare(project: Path, truth: Truth, definition: Definition, uses: list[Use]
 
 def run(project: Path, truth: Truth, kinds: list[str], size: int, seed: int) -> list[str]:
     """Prints a row for each kind, and gives the misses."""
+    samples = {kind: chosen for kind in kinds if (chosen := sample(truth, kind, size, seed))}
+    found = iter(uses_by_rf(project, [each for chosen in samples.values() for each in chosen]))
     misses = []
-    for kind in kinds:
-        definitions, tally = sample(truth, kind, size, seed), Tally()
-        if not definitions:
-            continue
-        for definition, uses in zip(definitions, uses_by_rf(project, definitions), strict=True):
-            compare(project, truth, definition, uses, tally)
+    for kind, definitions in samples.items():
+        tally = Tally()
+        for definition in definitions:
+            compare(project, truth, definition, next(found), tally)
         counts = tally.counts
         row(
             project.name,
-            "Functions and classes" if kind == "function" else "Methods",
+            KINDS[kind],
             len(definitions),
             counts["shown"] + counts["lost"],
             tally.percent("right", "right", "wrong"),

@@ -28,6 +28,32 @@ def test_a_static_function_is_used_in_its_file_and_where_that_is_included(tree):
     })  # fmt: skip
 
 
+def test_a_static_function_may_be_used_by_a_file_that_is_compiled_with_it(tree):
+    check_uses(tree, {
+        "all.c": '#include "a.c"\n#include "b.c"\n',
+        "a.c": "static void «target»step(void) {}\n",
+        "b.c": "void go(void) { «possible»step(); }\n",
+        "c.c": "void other(void) { step(); }\n",
+    })  # fmt: skip
+
+
+def test_an_opaque_struct_is_used_by_those_that_see_its_announcement(tree):
+    check_uses(tree, {
+        "parser.h": "struct parser;\n",
+        "parser.c": '#include "parser.h"\nstruct «target»parser { int n; };\n',
+        "use.c": '#include "parser.h"\nstruct «certain»parser *one;\n',
+        "far.c": "struct «possible»parser *other;\n",
+    })  # fmt: skip
+
+
+def test_a_type_in_capitals_is_no_attribute(tree):
+    check_uses(tree, {"a.h": """
+        typedef void *«target»scanner;
+        YY_BUFFER scan (const char *text, «certain»scanner from);
+        MY_API «certain»scanner (*hook) (void);
+    """})  # fmt: skip
+
+
 def test_what_a_header_defines_is_used_by_those_that_include_it(tree):
     check_uses(tree, {
         "one/regs.h": "#define «target»CONTROL 1\n",
@@ -41,7 +67,10 @@ def test_what_a_header_defines_is_used_by_those_that_include_it(tree):
 def test_a_tag_is_told_from_a_variable_of_its_name(tree):
     check_uses(tree, {
         "include/page.h": "struct «target»page { int n; };\n",
-        "a.c": "#include <page.h>\nint f(struct «certain type»page *page) { return page->n + sizeof(struct «certain»page); }\n",
+        "a.c": """
+            #include <page.h>
+            int f(struct «certain type»page *page) { return page->n + sizeof(struct «certain»page); }
+        """,
     })  # fmt: skip
 
 
@@ -67,8 +96,22 @@ def test_a_field_is_told_by_the_type_of_what_holds_it(tree):
 
 def test_calls_goes_through_prototypes_macros_and_function_pointers(tree):
     assert callees(tree, {
-        "ops.h": "struct ops { int (*pull)(void); };\nstruct other { int (*pull)(void); };\n#define LOG() 1\nvoid noise(void);\n",
-        "core.c": '#include "ops.h"\nint «target»enter(struct ops *o)\n{\n\tLOG();\n\tnoise();\n\tputs("");\n\treturn o->pull();\n}\n',
+        "ops.h": """
+            struct ops { int (*pull)(void); };
+            struct other { int (*pull)(void); };
+            #define LOG() 1
+            void noise(void);
+        """,
+        "core.c": """
+            #include "ops.h"
+            int «target»enter(struct ops *o)
+            {
+                LOG();
+                noise();
+                puts("");
+                return o->pull();
+            }
+        """,
         "disk.c": """
             #include "ops.h"
             void noise(void) {}
@@ -78,6 +121,14 @@ def test_calls_goes_through_prototypes_macros_and_function_pointers(tree):
             struct other net = { .pull = net_pull };
         """,
     }) == ["LOG", "noise", "disk_pull?"]  # fmt: skip
+
+
+def test_calls_takes_a_macro_from_the_nearest_include_folder(tree):
+    assert callees(tree, {
+        "include/os/hint.h": "#define likely(x) (x)\n",
+        "tools/include/os/hint.h": "#define likely(x) (x)\n",
+        "fs/a.c": "#include <os/hint.h>\nint «target»go(int n) { return likely(n); }\n",
+    }) == ["likely"]  # fmt: skip
 
 
 DOOR = """
@@ -105,7 +156,8 @@ def test_a_method_is_found_through_pointers_containers_and_auto(tree):
             #include "door.h"
             template <class T> struct Holder { T* operator->(); T& get(); };
             template <class T> void any(T t) { t.«possible»Close(); }
-            void leave(std::unique_ptr<home::Door> door, std::map<int, home::Door*>& all, Holder<home::Door> held, home::File file) {
+            void leave(std::unique_ptr<home::Door> door, std::map<int, home::Door*>& all,
+                       Holder<home::Door> held, home::File file) {
               door->Next()->«certain»Close();
               for (auto& each : all) each.second->«certain»Close();
               auto made = std::make_shared<home::Door>();
@@ -117,6 +169,28 @@ def test_a_method_is_found_through_pointers_containers_and_auto(tree):
             }
         """,
     })  # fmt: skip
+
+
+def test_a_method_is_found_through_loops_bindings_and_objects_that_are_called(tree):
+    check_uses(tree, {"a.cc": """
+        struct Door { void «target»Close(); };
+        struct Hall { const Door* begin() const; Door& operator()(int); Door& operator[](int); };
+        void leave(Hall hall, std::map<int, Door> all, std::function<Door()> make) {
+          for (const auto& door : hall) door.«certain»Close();
+          for (auto& [number, door] : all) door.«certain»Close();
+          hall(1).«certain»Close();
+          hall[1].«certain»Close();
+          make().«certain»Close();
+        }
+    """})  # fmt: skip
+
+
+def test_the_standard_library_is_known_where_a_project_adds_to_it(tree):
+    check_uses(tree, {"a.cc": """
+        struct Door { void «target»Close(); };
+        namespace std { template <> struct hash<Door> {}; }
+        void leave(std::vector<Door>::iterator door) { door->«certain»Close(); }
+    """})  # fmt: skip
 
 
 SINKS = """
@@ -155,6 +229,109 @@ def test_a_class_that_a_header_only_announces_is_completed_by_its_user(tree):
         "cache.h": "class Cache { public: void «target»Drop() {} };\n",
         "use.cc": '#include "db.h"\n#include "cache.h"\nvoid f(Db db) { db.cache->«certain»Drop(); }\n',
     })  # fmt: skip
+
+
+def test_an_announcement_with_an_export_macro_is_no_variable(tree):
+    check_uses(tree, {
+        "cache.h": "class LIB_EXPORT Cache;\nclass LIB_EXPORT Cache { public: void «target»Drop() {} };\n",
+        "use.cc": '#include "cache.h"\nvoid f(Cache* cache) { cache->«certain»Drop(); }\n',
+    })  # fmt: skip
+
+
+def test_a_nested_class_is_told_from_a_namesake_that_another_class_announces(tree):
+    check_uses(tree, {
+        "table.h": "class Table {\n  struct Rep;\n  «certain»Rep* rep;\n};\n",
+        "builder.h": "class Builder {\n  struct Rep;\n  Rep* rep;\n};\n",
+        "table.cc": '#include "table.h"\n#include "builder.h"\nstruct Table::«target»Rep {};\n',
+    })  # fmt: skip
+
+
+def test_a_class_is_used_where_it_is_only_announced(tree):
+    check_uses(tree, {
+        "node.h": "namespace a { class «target»Node {}; }\nnamespace b { class Node {}; }\n",
+        "emit.h": "namespace a { class Node; }\nnamespace b { class Node; }\n",
+        "emit.cc": """
+            #include "emit.h"
+            namespace a { void emit(«certain»Node& node) {} }
+            namespace b { void emit(Node& node, a::«certain»Node& other) {} }
+        """,
+    })  # fmt: skip
+
+
+def test_the_name_of_a_test_hides_nothing(tree):
+    check_uses(tree, {"a.cc": "struct «target»Blob {};\nTEST(Load, Blob) { «certain in Load.Blob»Blob(); }\n"})
+
+
+def test_a_mock_is_an_override(tree):
+    check_uses(tree, {"a.cc": """
+        struct Sink { virtual void «target»Put(int n) = 0; };
+        struct Old : Sink { MOCK_METHOD1(«certain override»Put, void(int)); };
+        struct New : Sink { MOCK_METHOD(void, «certain override»Put, (int), (override)); };
+    """})  # fmt: skip
+
+
+def test_a_member_of_a_specialisation_may_be_meant_wherever_the_templates_is(tree):
+    check_uses(tree, {"a.cc": """
+        template <class T> struct Codec { static void read() {} };
+        template <> struct Codec<int> { static void «target»read() {} };
+        void f() { Codec<int>::«possible»read(); }
+    """})  # fmt: skip
+
+
+def test_a_conversion_operator_sees_its_class(tree):
+    check_uses(tree, {"a.cc": """
+        struct File { bool «target»empty() const; operator bool() const; };
+        File::operator bool() const { return «certain»empty(); }
+    """})  # fmt: skip
+
+
+def test_a_number_picks_an_overload_by_its_form(tree):
+    check_uses(tree, {"a.cc": """
+        void «target»put(float number) {}
+        void put(double number) {}
+        void f() { «certain»put(1.5f); «certain»put(1e3F); put(1e3); put(.5); «possible»put(0x1f); }
+    """})  # fmt: skip
+
+
+def test_a_header_among_cpp_files_is_cpp(tree):
+    check_uses(tree, {
+        "sink.h": "struct Sink { virtual void «target»put() = 0; };\n",
+        "disk.cpp": '#include "sink.h"\nstruct Disk : Sink { void «certain override»put() override {} };\n',
+    })  # fmt: skip
+
+
+def test_a_header_with_no_sign_of_cpp_may_still_name_a_class(tree):
+    check_uses(tree, {
+        "state.h": "struct «target»State { public: int n; };\n",
+        "browse.h": "struct State;\nvoid browse(«certain»State* state);\n",
+        "browse.cc": "",
+        "lone.h": '#include "state.h"\nvoid dump(«certain»State* state);\n',
+        "getopt.c": "",
+    })  # fmt: skip
+
+
+def test_a_comment_makes_no_header_cpp(tree):
+    check_uses(tree, {
+        "page.h": "struct page {\n\t/* public: */\n\tint «target»private;\n};\n",
+        "a.c": '#include "page.h"\nint f(struct page *page) { return page->«certain»private; }\n',
+    })  # fmt: skip
+
+
+def test_a_variable_hides_no_namespace(tree):
+    check_uses(tree, {"a.cc": """
+        namespace log { class «target»Reader {}; }
+        void f(int log) { log::«certain»Reader reader; }
+    """})  # fmt: skip
+
+
+def test_an_overload_is_picked_by_its_arguments_and_is_possible_where_they_are_unknown(tree):
+    check_uses(tree, {"a.cc": """
+        struct Key {};
+        void «target»put(Key* key) {}
+        void put(const char* text) {}
+        void put(int one, int two) {}
+        void f(Key key) { «certain»put(&key); «possible»put(unknown()); put("a"); put(1, 2); }
+    """})  # fmt: skip
 
 
 def test_calls_lists_constructors_bodies_and_overrides(tree):

@@ -40,6 +40,11 @@ def body_of(function: Target) -> Body:
     return function.path, function.line
 
 
+def site_of(call: Call) -> tuple[Body, int]:
+    """The place in the text that all the callees of one call share."""
+    return body_of(call.caller), call.start
+
+
 class Walker:
     def __init__(self, relations: Relations) -> None:
         self.relations = relations
@@ -88,7 +93,7 @@ class Walker:
         for function in level:
             calls = listed[body_of(function)] = []
             for site in self._sites(function):
-                if site[0].how == "named" and len(site) > FEW_NAMED:
+                if self._says_too_little(site):
                     self.walked.unknown += 1
                     continue
                 calls += site
@@ -99,6 +104,14 @@ class Walker:
                         opened_by[body_of(call.callee)] = call
                         following.append(call.callee)
         return following
+
+    def _says_too_little(self, site: list[Call]) -> bool:
+        """Whether its callees are guessed from a name that many share, or that the language's own types have."""
+        call = site[0]
+        if call.how != "named":
+            return False
+        resolver = self.relations.project.resolver(call.caller.path)
+        return len(site) > FEW_NAMED or (resolver is not None and call.callee.word in resolver.library_methods)
 
     def _is_worth_following(self, call: Call) -> bool:
         return call.is_certain or (call.how != "named" and not self._leaves_source(call))
@@ -170,10 +183,8 @@ class Walker:
 
 def _one_a_site(ends: list[Call], identities: set[object]) -> list[Call]:
     """Where the goal is a base's method, its overrides at the same place are no further ends."""
-    own = {(body_of(call.caller), call.start) for call in ends if call.callee.identity in identities}
-    return [
-        call for call in ends if call.callee.identity in identities or (body_of(call.caller), call.start) not in own
-    ]
+    exact = {site_of(call) for call in ends if call.callee.identity in identities}
+    return [call for call in ends if call.callee.identity in identities or site_of(call) not in exact]
 
 
 def _surest_chain(ends: list[Call], reached_by: dict[Body, list[Call]]) -> list[Target]:

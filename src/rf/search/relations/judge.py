@@ -1,5 +1,7 @@
 """Gives a verdict on each place in one file where a word for a target stands. Any process may do it."""
 
+import gc
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,7 +18,7 @@ from rf.symbols.resolvers.resolver import Resolver
 from rf.symbols.resolvers.texts import places_of
 from rf.symbols.resolvers.tree import File, Node
 from rf.symbols.resolvers.values import Definition, Foreign, options_of
-from rf.symbols.resolvers.verdict import Lead, Verdict
+from rf.symbols.resolvers.verdict import STRING, Lead, Verdict
 
 BYTES_AN_EFFORT = 4000  # judging this much takes as long as ruling one file out, less what a worker must parse again
 
@@ -67,13 +69,17 @@ Judged = Answer | Postponed | Unreadable
 
 
 class Judge:
-    def __init__(self, project: Project, targets: list[Target]) -> None:
+    def __init__(self, project: Project, targets: list[Target], workers: int) -> None:
         self.project = project
         self.targets = targets
+        is_worker = project.finder is None
+        self.workers = workers if is_worker else 1
+        if is_worker:
+            gc.collect()  # the trees of its last job lie in cycles, and look small to the collector
 
     def step(self, task: Task, context: TaskContext[Judged]) -> None:
         path, questions = task.work
-        self.project.start_afresh()
+        self.project.start_afresh(self.workers)
         data = self.project.read(path)
         if data is None:
             context.found.append(Unreadable(path))
@@ -100,6 +106,8 @@ class Judge:
         line, counted = 1, 0
         for start, end, verdict, around in sorted(found, key=lambda each: each.start):
             line, counted = line + data.count(b"\n", counted, start), start
+            if verdict.in_string and _leads_past_a_method(target, data, end):
+                verdict = STRING
             if verdict.is_use:
                 answer.uses.append(Use(path, line, start, end, verdict, around, is_near))
             elif verdict.standing != "definition":
@@ -114,6 +122,8 @@ class Judge:
         for word in _words(resolver, file, lead, definition):
             for start, end in places_of(file.data, word):
                 context.check()
+                if not target.kind and (file.path, start) == (target.path, target.start):
+                    continue  # the title of a test, say
                 node = resolver.node_at(file, start)
                 verdict = resolver.judge(node, start, end, definition)
                 if target.is_third_party and verdict.standing == "other" and _is_a_librarys(resolver, node):
@@ -138,9 +148,13 @@ class Judge:
                 continue
             verdict = file.judge(start, end)
             symbol = file.symbol_at(start, end) if verdict.is_use else None
-            yield _Place(
-                start, end, verdict, unresolved_target(path, symbol.name, symbol.name_line) if symbol else None
-            )
+            around = unresolved_target(path, symbol.name, symbol.name_line) if symbol else None
+            yield _Place(start, end, verdict, around)
+
+
+def _leads_past_a_method(target: Target, data: bytes, end: int) -> bool:
+    """A path such as `event.push.ref` may go through a field or a type, but a method ends it."""
+    return target.kind == "method" and not target.is_property and re.match(rb"\.\w", data[end : end + 2]) is not None
 
 
 def _is_a_librarys(resolver: Resolver, name: Node) -> bool:

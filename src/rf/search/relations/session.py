@@ -7,6 +7,7 @@ from functools import cached_property
 
 from rf.core.environment import Environment, prefix_of
 from rf.core.findings import NOT_HIDDEN, Hit
+from rf.core.progress import Progress
 from rf.core.request import Request, Scope
 from rf.core.session import Host
 from rf.files.disk import is_within
@@ -52,6 +53,14 @@ class Relations:
     def is_narrowed(self) -> bool:
         return self.search.request.scope != self.whole
 
+    @property
+    def folder_above(self) -> str | None:
+        """The top of the repository, if only a folder within it is searched."""
+        top, root = top_of(self.environment.folder), self.whole.confined_to
+        if top is None or top == self.environment.folder or self.whole.paths != (".",):
+            return None
+        return self.environment.relative(top) if root is None or is_within(top, root) else None
+
     def is_in_scope(self, path: str) -> bool:
         return not self.is_narrowed or path in self._paths_in_scope
 
@@ -75,10 +84,10 @@ class Relations:
 
 
 @contextmanager
-def relating(request: Request, host: Host) -> Iterator[Relations]:
+def relating(request: Request, host: Host, progress: Progress | None = None) -> Iterator[Relations]:
     """A warm workspace must be told at once of every folder that will be searched."""
     paths = dict.fromkeys((*request.scope.paths, *whole_scope(request.environment, request.scope).paths))
-    with searching(request._replace(scope=request.scope._replace(paths=tuple(paths))), host) as search:
+    with searching(request._replace(scope=request.scope._replace(paths=tuple(paths))), host, progress) as search:
         yield Relations(search.beside(request))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from rf.search.relations.project import Project
 from rf.symbols.resolvers.resolver import Resolver
-from rf.symbols.resolvers.texts import places_of
+from rf.symbols.resolvers.texts import places_of, start_of_line
 from rf.symbols.resolvers.tree import Node
 from rf.symbols.resolvers.values import Definition
 
@@ -19,18 +19,26 @@ class Target:
     start: int = field(compare=False)  # the offset of its name
     word: str = field(compare=False)
     kind: str = field(compare=False, default="")  # a resolver's; empty where none reads the file
+    is_property: bool = field(compare=False, default=False)
     is_third_party: bool = field(compare=False, default=False)
+    listed_as: str = field(compare=False, default="")  # the outline's kind, for a symbol that was asked about
 
     @property
     def is_function(self) -> bool:
-        return self.kind in ("function", "method", "macro", "")
+        """Or may be, where no resolver reads it."""
+        if self.kind:
+            return self.kind in ("function", "method", "macro") or self.is_property
+        return self.listed_as in ("function", "method", "macro", "")
+
+    @property
+    def is_type(self) -> bool:
+        return (self.kind or self.listed_as) in ("type", "interface", "class")
 
 
 def target_of(definition: Definition) -> Target:
     name = definition.name_node
-    return Target(
-        definition.identity, definition.name, name.file.path, name.line, name.start, name.text, definition.kind
-    )
+    place = name.file.path, name.line, name.start
+    return Target(definition.identity, definition.name, *place, name.text, definition.kind, definition.is_property)
 
 
 def definition_of(project: Project, target: Target) -> Definition | None:
@@ -41,15 +49,14 @@ def definition_of(project: Project, target: Target) -> Definition | None:
 def target_at(project: Project, path: str, line: int, name: str) -> Target:
     """The symbol of this name, which may be qualified, whose own name stands on that line."""
     word, data = name.rpartition(".")[2], project.read(path) or b""
-    low = len(data) - len(data.split(b"\n", line - 1)[-1])
-    high = low + len(data[low:].partition(b"\n")[0])
-    starts = [start for start, _ in places_of(data[low:high], word)]
+    low = start_of_line(data, line)
+    starts = [low + start for start, _ in places_of(data[low:].partition(b"\n")[0], word)]
     resolver, file = project.resolver(path), project.file(path)
     if resolver and file:
-        for node in (resolver.node_at(file, low + start) for start in starts):
+        for node in (resolver.node_at(file, start) for start in starts):
             if node.kind in resolver.name_kinds and (found := resolver.definition_at(node) or _set_at(resolver, node)):
                 return target_of(found)
-    return unresolved_target(path, name, line, low + starts[0] if starts else -1)
+    return unresolved_target(path, name, line, starts[0] if starts else -1)
 
 
 def _set_at(resolver: Resolver, name: Node) -> Definition | None:

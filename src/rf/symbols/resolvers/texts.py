@@ -12,6 +12,7 @@ _FILE_EXTENSION = re.compile(rb"\.(?:py|js|ts|go|rs|java|[ch]|md|rst|txt|html?|j
 _VALUE_OPENS = re.compile(rb"(?:\A|[=\[,>{(]|:\s|\A\s*-\s|!!?python/\w+:)\s*\Z")
 _VALUE_CLOSES = re.compile(rb"\s*(?:\Z|[,\]<});\[\\]|\s#)")
 _CONFIG_COMMENT = re.compile(rb"(?:\A|\s)(?:#|//)\s|\A\s*(?:[#;]|<!--)")
+_TEMPLATE_OPENS = re.compile(rb"(?:\{[{%][^}]*|\{\w*(?:\.\w+)*\.)\Z")  # {{ a.name }} and {a.name}
 _QUOTES = (b'"', b"'", b"`")
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_")
 _PATH_BYTES = bytes(_WORD_BYTES) + b"$.:#@&\\" + bytes(range(128, 256))
@@ -43,6 +44,17 @@ def _is_word(data: bytes, index: int) -> bool:
     return bool(text) and re.match(r"\w", text[index]) is not None
 
 
+def start_of_line(data: bytes, line: int) -> int:
+    return len(data) - len(data.split(b"\n", line - 1)[-1])
+
+
+def words_on_line(data: bytes, line: int) -> list[tuple[int, int]]:
+    """Their spans. None past the last line."""
+    start = start_of_line(data, line) if 0 < line <= data.count(b"\n") + 1 else len(data)
+    text = data[start:].partition(b"\n")[0]
+    return [(start + word.start(), start + word.end()) for word in re.finditer(rb"\w+", text)]
+
+
 def line_around(data: bytes, start: int, end: int) -> tuple[bytes, bytes]:
     """What stands before and after a span on its line."""
     before = data[max(0, start - NEAR) : start].rpartition(b"\n")[2]
@@ -64,6 +76,8 @@ def _is_quoted(before: bytes, after: bytes) -> bool:
 
 def in_string(data: bytes, start: int, end: int) -> Verdict:
     """For a word inside a string literal."""
+    if _TEMPLATE_OPENS.search(line_around(data, start, end)[0]):
+        return NAMED_IN_STRING
     around = _around_path(data, start, end)
     # Backticks in a docstring mark prose, but a whole literal may be in them too.
     if around and _is_quoted(*around) and (around[0][-1:] != b"`" or re.search(rb"(?:[=(,]\s*|:\s+)`\Z", around[0])):
@@ -73,8 +87,11 @@ def in_string(data: bytes, start: int, end: int) -> Verdict:
 
 def in_config(data: bytes, start: int, end: int) -> Verdict:
     """For a word in YAML, JSON, TOML, XML and the like."""
-    if _CONFIG_COMMENT.search(line_around(data, start, end)[0]):
+    opening = line_around(data, start, end)[0]
+    if _CONFIG_COMMENT.search(opening):
         return COMMENT
+    if _TEMPLATE_OPENS.search(opening):
+        return NAMED_IN_STRING
     around = _around_path(data, start, end)
     if not around:
         return STRING

@@ -21,6 +21,7 @@ class Definition:
     name_node: Node = field(compare=False)
     node: Node = field(compare=False)  # all of it, with its body
     is_declaration: bool = field(default=False, compare=False)  # its body is elsewhere: a prototype, an abstract method
+    is_property: bool = field(default=False, compare=False)  # its body runs when it is read
 
     @property
     def word(self) -> str:
@@ -97,6 +98,15 @@ def either(values: Iterable[Value], undecided: bool = False) -> Value:
 
 def options_of(value: Value) -> tuple[Value, ...]:
     return value.options if isinstance(value, Either) else (value,)
+
+
+def type_definition(value: Value) -> Definition | None:
+    """Of an instance's type, if a file defines it."""
+    return value.type if isinstance(value, Instance) and isinstance(value.type, Definition) else None
+
+
+def type_argument(value: Value, index: int) -> Value:
+    return value.arguments[index] if isinstance(value, Instance) and index < len(value.arguments) else None
 
 
 def substitute(value: Value, bindings: Mapping[str, Value]) -> Value:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rf.symbols.resolvers.c.declarations import is_source
 from rf.symbols.resolvers.project import Project, folder_of, folders_above, join, nearest
 
 MOST_HEADERS = 1500  # that one file is taken to see
@@ -24,6 +25,16 @@ class Includes:
         self._direct: dict[tuple[str, bool], list[str]] = {}
         self._below: dict[tuple[str, str], str | None] = {}
         self._declares: dict[tuple[str, bool], dict[str, bool]] = {}
+        self._sources: dict[str, list[str]] = {}  # by folder
+
+    def is_among_cpp(self, header: str) -> bool:
+        """Whether the source file of its name is C++, or else all those in its folder."""
+        folder, _, name = header.rpartition("/")
+        if folder not in self._sources:
+            self._sources[folder] = list(filter(is_source, self.project.names_in(folder)))
+        sources = self._sources[folder]
+        sources = [each for each in sources if each.startswith(name.removesuffix("h"))] or sources
+        return bool(sources) and not any(each.endswith(".c") for each in sources)
 
     def seen_from(self, path: str, with_public: bool) -> Iterator[str]:
         """The file itself, and then what it includes, the nearest first."""
@@ -64,6 +75,32 @@ class Includes:
     def _nearest(self, path: str, name: str) -> str | None:
         """None if several are as near, like the headers of each architecture."""
         return nearest(self.project.files_named(name.lstrip("./")), path)
+
+    def is_shadowed(self, header: str, viewer: str) -> bool:
+        """Whether the viewer takes the header's folder from another `include`: `linux` from `tools/include`, say."""
+        root, found, inner = header.rpartition("/include/")
+        if not found or "/" not in inner:
+            return False
+        folder = inner.partition("/")[0]
+        own = next((each for each in folders_above(viewer) if self.project.is_folder(f"{each}/include/{folder}")), root)
+        return own != root and header not in self.seen_from(viewer, with_public=True)
+
+    def are_compiled_together(self, path: str, other: str) -> bool:
+        """Whether a source file beside them includes both."""
+        folder, _, name = path.rpartition("/")
+        if folder_of(other) != folder:
+            return False
+        includers = self.project.files_in_with(folder, name, "." + name.rpartition(".")[2])
+        return any({path, other} <= set(self._included_by(each.path, False)) for each in includers)
+
+    def share_announcement(self, path: str, other: str, word: str) -> bool:
+        """Whether both see one header that mentions `struct word`, which in C announces it."""
+        mentions = re.compile(rf"(?:struct|union) {re.escape(word)}\b".encode()).search
+        both = set(self.seen_from(path, with_public=True)) & set(self.seen_from(other, with_public=True))
+        return any(mentions(self.project.read(header) or b"") for header in both)
+
+    def may_announce(self, path: str, word: str) -> bool:
+        return f" {word};".encode() in (self.project.read(path) or b"")
 
     def may_declare(self, path: str, word: str, is_tag: bool) -> bool:
         """By its text, which spares most parsing."""

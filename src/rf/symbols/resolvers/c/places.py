@@ -1,11 +1,16 @@
 """What is done with a name in C or C++ where it stands: whether it is selected, called, assigned or constructed."""
 
-from rf.symbols.resolvers.c.declarations import MACROS, is_in_body, last_name, whole_name
+import re
+
+from rf.symbols.resolvers.c.declarations import MACROS, TAGS, is_in_body, last_name, whole_name
 from rf.symbols.resolvers.c.layout import is_tag_name, layout_of, macro_body, token_after, token_before
-from rf.symbols.resolvers.tree import Node
+from rf.symbols.resolvers.tree import File, Node, table
 from rf.symbols.resolvers.verdict import Role
 
 _CONSTRUCTIONS = ("new_expression", "compound_literal_expression", "field_initializer")
+_MACRO_AND_ARGUMENT = re.compile(r"\b([A-Z][A-Z\d_]+)\(\s*(\w+)\s*[,)]")
+# gMock's two forms, up to the method's name.
+_MOCK = re.compile(r"MOCK_(?:(?:CONST_)?METHOD\d+\(|METHOD\((?:[^,()]|\([^()]*\))*,)\s*\Z")
 
 
 def is_selected(name: Node) -> bool:
@@ -43,7 +48,25 @@ def is_argument(name: Node) -> bool:
 
 def is_announcement(name: Node) -> bool:
     """As in `class Name;`."""
-    return is_tag_name(name) and token_after(name) == ";" and not name.around(("friend_declaration",))
+    is_alone = name.parent_kind in TAGS and token_after(name) == ";"
+    return is_alone and not name.around(("friend_declaration", "alias_declaration"))
+
+
+@table
+def announcements_in(file: File, word: str) -> list[Node]:
+    layout = layout_of(file)
+    names = [layout.node_at(found.start()) for found in re.finditer(rf"\b{re.escape(word)}\s*;", layout.code)]
+    return list(filter(is_announcement, names))
+
+
+def pasting_macro(file: File, word: str) -> str:
+    """One that is given the start or the end of the word, as `DEVICE_ATTR_RO(size)` is of `size_show`."""
+    cuts = [found.start() for found in re.finditer("_", word)]
+    parts = {word[:cut] for cut in cuts} | {word[cut + 1 :] for cut in cuts}
+    for macro, argument in _MACRO_AND_ARGUMENT.findall(layout_of(file).code):
+        if argument in parts:
+            return str(macro)
+    return ""
 
 
 def assignment_to(name: Node) -> Node | None:
@@ -84,6 +107,8 @@ def role_of(name: Node) -> Role:
     holder = whole_name(name).parent_kind
     if holder == "using_declaration":
         return "import"
+    if token_after(name) == "," and _MOCK.search(name.file.text, max(0, name.start - 120), name.start):
+        return "override"
     if holder == "base_class_clause":
         return "extends"
     if holder == "field_initializer" and not name.text[0].isupper():

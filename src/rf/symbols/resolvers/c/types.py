@@ -9,7 +9,16 @@ from rf.symbols.resolvers.c.layout import layout_of, token_before
 from rf.symbols.resolvers.c.lookup import Lookup
 from rf.symbols.resolvers.guard import guarded
 from rf.symbols.resolvers.tree import Node
-from rf.symbols.resolvers.values import Definition, Foreign, Instance, Module, TypeVariable, Value, substitute
+from rf.symbols.resolvers.values import (
+    Definition,
+    Instance,
+    Module,
+    TypeVariable,
+    Value,
+    substitute,
+    type_argument,
+    type_definition,
+)
 
 _INDIRECT = ("pointer_declarator", "array_declarator", "abstract_pointer_declarator", "abstract_array_declarator")
 
@@ -49,23 +58,29 @@ class Types(Lookup, ABC):
         found = [each for each in self.find(name, True) or () if each.what in ("tag", "alias", "namespace")]
         outer = self.qualifier_of(name) if token_before(name) == "::" else None
         if not found:
-            if isinstance(outer, Instance) and library.name_of(outer) != "std":
-                return library.member_type(outer, name.text)
-            is_standard = name.text in library.TYPES and layout_of(name.file).is_cpp and outer is None
-            foreign = Foreign(f"std::{name.text}") if is_standard else self.outside(name)
-            return Instance(foreign, arguments) if isinstance(foreign, Foreign) else None
+            return self._library_type(name, outer, arguments)
         declared = found[0]
         if declared.what == "namespace":
-            aliased = last_name(declared.node.children[-1]) if declared.node.kind != "namespace_definition" else None
-            return (
-                self.type_named(aliased) if aliased else Module("", "::".join((*scopes.scope_of(declared), name.text)))
-            )
+            return self._namespace(declared)
         if declared.what == "tag":
             definition = self.definition(declared)
             return Instance(definition, arguments) if definition else None
         aliased_type = self.declared_type(declared)
         own = dict(zip(declarations.template_parameters(declared.node.parent), arguments, strict=False))
         return substitute(aliased_type, self.bindings_for(declared, outer) | own)
+
+    def _library_type(self, name: Node, outer: Value, arguments: tuple[Value, ...]) -> Value:
+        if isinstance(outer, Instance) and library.name_of(outer) != "std":
+            return library.member_type(outer, name.text)
+        if outer is None and name.text in library.TYPES and layout_of(name.file).is_cpp:
+            return library.foreign(f"std::{name.text}", *arguments)
+        foreign = self.outside(name)
+        return Instance(foreign, arguments) if foreign else None
+
+    def _namespace(self, declared: Declared) -> Value:
+        if declared.node.kind == "namespace_alias_definition" and (aliased := last_name(declared.node.children[-1])):
+            return self.type_named(aliased)
+        return Module("", "::".join((*scopes.scope_of(declared), declared.name.text)))
 
     def template_arguments(self, name: Node) -> tuple[Value, ...]:
         parent = name.parent
@@ -84,6 +99,8 @@ class Types(Lookup, ABC):
             return self.written_type(node.around(TAGS))
         if node.kind == "lambda_capture_initializer":
             return self.type_of(node.field("right"))
+        if node.kind == "structured_binding_declarator":
+            return self._bound_part(declared.name, node)
         written = node.field("type")
         declarator = next((each for each in node.fields("declarator") if each.holds(declared.name)), None)
         if written is None or written.kind != "placeholder_type_specifier":
@@ -91,9 +108,33 @@ class Types(Lookup, ABC):
         if declared.function and (trailing := declared.function.child("trailing_return_type")):
             return self.written_type(trailing.first)
         if node.kind == "for_range_loop":
-            return library.element(self.type_of(node.field("right")))
+            return self._element(node)
         value = self.type_of((declarator and declarator.field("value")) or node.field("value"))
         return replace(value, exact=False) if isinstance(value, Instance) else value
+
+    def result_of_method(self, receiver: Value, word: str) -> Value:
+        """For a call that isn't written, such as an operator's. Unknown if its overloads differ."""
+        class_ = type_definition(receiver)
+        return self.common_type(self.in_class(class_, word), receiver) if class_ else None
+
+    def common_type(self, found: list[Declared], receiver: Value) -> Value:
+        types = {substitute(self.declared_type(each), self.bindings_for(each, receiver)) for each in found}
+        return types.pop() if len(types) == 1 else None
+
+    def pointee(self, pointer: Value) -> Value:
+        return library.pointee(pointer) or self.result_of_method(pointer, "operator*")
+
+    def _element(self, loop: Node) -> Value:
+        container = self.type_of(loop.field("right"))
+        return library.element(container) or self.pointee(self.result_of_method(container, "begin"))
+
+    def _bound_part(self, name: Node, names: Node) -> Value:
+        """For `auto [key, value]`, if the whole is a pair."""
+        holder = names.around(("for_range_loop", "init_declarator"))
+        if holder is None:
+            return None
+        whole = self._element(holder) if holder.kind == "for_range_loop" else self.type_of(holder.field("value"))
+        return type_argument(whole, names.children.index(name)) if library.name_of(whole) == "pair" else None
 
     def is_virtual(self, method: Definition) -> bool:
         own = declared_by(method.name_node)
@@ -103,14 +144,8 @@ class Types(Lookup, ABC):
         if declared.has("virtual") or declared.function.child("virtual_specifier"):
             return True
         owner = self.owner(method)
-        bases = [each.type for each in self.lineage(owner)[1:] if each] if owner else []
-        inherited = [
-            each
-            for base in bases
-            if isinstance(base, Definition)
-            for each in declarations.members_in(base.node, method.word)
-        ]
-        return any(each.has("virtual") for each in inherited)
+        bases = self.ancestors(owner) if owner else []
+        return any(each.has("virtual") for base in bases for each in declarations.members_in(base.node, method.word))
 
     def same_signature(self, member: Definition, inherited: Definition) -> bool:
         own, other, base = declared_by(member.name_node), declared_by(inherited.name_node), self.owner(inherited)

@@ -45,6 +45,8 @@ class Names(Resolver, ABC):
         return self.lookup(name, name.text, space)
 
     def _after_dot(self, holder: Node, word: str, space: Space) -> Value:
+        if holder.kind in ("as_expression", "satisfies_expression"):  # the parser reads `a as b.c.D` as `(a as b.c).D`
+            holder, space = holder.children[-1], "type"
         if space != "value" and (outer := syntax.name_of(holder)):
             return self.within(self.named(outer, "any"), word, space)
         type_ = self.type_of(holder)
@@ -190,11 +192,8 @@ class Names(Resolver, ABC):
             if specifier := syntax.loaded_by(name):
                 return self.whole(self.module_at(name, specifier))
             own = None if name.kind == "shorthand_property_identifier" else definitions.definition_at(name)
-            if (
-                own
-                and (wrapped := wrapped_by(own.node))
-                and isinstance(inner := self.named(wrapped, space), Definition)
-            ):
+            wrapped = wrapped_by(own.node) if own else None
+            if wrapped and isinstance(inner := self.named(wrapped, space), Definition):
                 return either([own, inner], undecided=True)
             if found := own or self.named(name, space):
                 return found
