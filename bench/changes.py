@@ -118,7 +118,7 @@ def edits_function(clone: Path, commit: str, name: str) -> bool:
 
 def logs(clone: Path, glob: str) -> None:
     """git follows lines, and rf the function. Where only git lists a commit, Python's ast says who is right."""
-    same = ours_in_all = both = only_theirs = missed = 0
+    same = ours_in_all = both = only_theirs = missed = judged = disputed = 0
     for file, symbol in sampled_functions(clone, glob):
         theirs = set(git(clone, "log", "-s", "--format=%H", f"-L{symbol['line']},{symbol['end_line']}:{file}").split())
         rows = envelope(clone, "log", f"{file}:{symbol['name']}")["data"]
@@ -127,8 +127,10 @@ def logs(clone: Path, glob: str) -> None:
         same, ours_in_all, both = same + (ours == theirs), ours_in_all + len(ours), both + len(ours & theirs)
         only_theirs += len(theirs - ours)
         missed += sum(edits_function(clone, commit, symbol["name"]) for commit in theirs - ours if glob == "*.py")
-    share = f"{100 * both / ours_in_all:.1f}% of {ours_in_all}"
-    row(clone.name, FUNCTIONS, same, share, only_theirs, missed if glob == "*.py" else "")
+        judged += len(ours | theirs | set(git(clone, "log", "--follow", "--format=%H", "--", file).split()))
+        disputed += len(ours ^ theirs)
+    verdicts, share = f"{1 - disputed / judged:.1%} of {judged}", f"{both / ours_in_all:.1%} of {ours_in_all}"
+    row(clone.name, FUNCTIONS, verdicts, same, share, only_theirs, missed if glob == "*.py" else "")
 
 
 def many_files(clones: list[Path]) -> None:
@@ -170,7 +172,8 @@ def run(folder: Path) -> None:
     table("Diff", "Project", "Commits", "Changed functions named", "Bytes / git diff, median")
     for clone in clones:
         diffs(clone, CLONES[clone.name])
-    columns = "Same as git log -L", "rf's commits that git lists", "Only git lists", "Of those, changed a namesake"
+    columns = "Same verdict on a commit of the file", "Same list as git log -L", "rf's commits that git lists"
+    columns += "Only git lists", "Of those, changed a namesake"
     table("Log", "Project", "Functions", *columns)
     for clone in clones:
         logs(clone, CLONES[clone.name])

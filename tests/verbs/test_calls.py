@@ -171,3 +171,12 @@ def test_a_scope_narrows_the_possible_callees(tree):
     tree.write(SHOP | {"net.py": "from sinks import Sink\nclass Net(Sink):\n    def put(self): ...\n"})
     assert [each[2] for each in edges(call("calls", "save", "-g", "net.py"))] == ["Sink.put", "Net.put"]
     assert call("calls", "save", "--to", "flush", "-g", "net.py")["meta"]["headline"] == "Not reached within the scope."
+
+
+def test_a_function_that_is_assigned_to_a_field_has_its_own_calls(tree):
+    source = (
+        "interface Kind {\n  parse(): void;\n}\nfunction check() {}\n"
+        "export function init(kind: Kind) {\n  kind.parse = () => {\n    check();\n  };\n}\n"
+    )
+    tree.write({"a.ts": source})
+    assert [callee for _, _, callee, _ in edges(call("calls", "a.ts:7"))] == ["check"]

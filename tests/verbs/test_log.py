@@ -138,3 +138,13 @@ def test_a_history_that_is_cut_short_credits_nobody(tree, monkeypatch):
     subprocess.run(["git", "clone", "-q", "--depth=1", f"file://{tree.root}", "../clone"], check=True)
     monkeypatch.chdir("../clone")
     assert introduced() == {"a": None}
+
+
+def test_a_function_that_is_assigned_to_a_field_has_its_own_past(tree):
+    source = (
+        "interface Kind {\n  parse(): void;\n}\nfunction check() {}\n"
+        "export function init(kind: Kind) {\n  kind.parse = () => {\n    check();\n  };\n}\n"
+    )
+    tree.init().commit("Add", {"a.ts": source})
+    tree.commit("Check twice", {"a.ts": source.replace("check();", "check(); check();")})
+    assert [each["subject"] for each in call("log", "a.ts:7")["data"][0]["commits"]] == ["Check twice", "Add"]

@@ -51,7 +51,7 @@ VCS_FOLDERS = (".git", ".hg", ".svn", ".jj")
 
 PUBLISHED: dict[str, tuple[int | list[str], str]] = {
     "timeout": (TIMEOUT_SECONDS, "Seconds for a search (--timeout); the page's lines may take 1 more."),
-    "broad_files": (BROAD_FILES, "Matching files past which the plain view's first page is short."),
+    "broad_files": (BROAD_FILES, "Past this, a first plain page is short."),
     "max_bytes": (PAGE_BYTES, "Bytes printed for a page (--max-bytes)."),
     "page_rows": (PAGE_ROWS, "Rows in a page of JSON (--limit)."),
     "dependency_rows": (DEPENDENCY_ROWS, "Rows from ignored folders on the first page."),

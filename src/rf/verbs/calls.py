@@ -43,8 +43,8 @@ def run(call: Call) -> Result:
         with searching(request, call.host) as search:
             return without_ast_grep(call.session, search)
     with relating(request, call.host) as found:
-        roots = subjects.read(call, found, typed, functions_first=True)
-        goals = subjects.Subjects() if goal is None else subjects.read(call, found, goal, "to", functions_first=True)
+        roots = subjects.read(call, found, typed, wants_body=True)
+        goals = subjects.Subjects() if goal is None else subjects.read(call, found, goal, "to", wants_body=True)
         if goal is None:
             walked = Walker(found).tree(roots.targets, depth or DEPTH)
         else:

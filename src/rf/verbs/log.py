@@ -53,7 +53,7 @@ def run(call: Call) -> Result:
         with searching(request, call.host) as search:
             return without_ast_grep(call.session, search)
     with relating(request, call.host) as found:
-        named, unread = subjects.read(call, found, typed), list[Unread]()
+        named, unread = subjects.read(call, found, typed, wants_body=True), list[Unread]()
         targets = [target for target in named.targets if found.is_in_scope(target.path)]
         traced = [each for target in targets if (each := _trace(found, target, call.has("patch"), unread))]
         commits = listing.Listing(

@@ -24,7 +24,7 @@ from rf.search.pipeline import Search
 from rf.search.relations import limits
 from rf.search.relations.files import absolute
 from rf.search.relations.session import Relations
-from rf.search.relations.targets import Target, target_at
+from rf.search.relations.targets import Target, target_at, unresolved_target
 from rf.symbols import spelling
 from rf.symbols.code import Code
 from rf.symbols.languages import language_of
@@ -46,11 +46,12 @@ class Subjects:
     unread: list[Unread] = field(default_factory=list)
 
 
-def read(
-    call: Call, relations: Relations, typed: str, flag: str | None = None, functions_first: bool = False
-) -> Subjects:
-    """`flag` is the one whose value `typed` is, if it isn't the first argument."""
-    subjects = _in_file(call, relations, typed, flag) or _by_name(call, relations, typed, flag, functions_first)
+def read(call: Call, relations: Relations, typed: str, flag: str | None = None, wants_body: bool = False) -> Subjects:
+    """`flag` is the one whose value `typed` is, if it isn't the first argument.
+
+    `wants_body` is for a verb that reads the symbol's own lines, and so prefers a function to a field.
+    """
+    subjects = _in_file(call, relations, typed, flag, wants_body) or _by_name(call, relations, typed, flag, wants_body)
     if left := subjects.targets[limits.MOST_TARGETS :]:
         del subjects.targets[limits.MOST_TARGETS :]
         more = counted(len(left), "more definition was", "more definitions were")
@@ -65,7 +66,7 @@ def instead(typed: str, new: str, flag: str | None = None) -> FollowUp:
     return FollowUp(drop=("cursor",), new_args={0: new})
 
 
-def _in_file(call: Call, relations: Relations, typed: str, flag: str | None) -> Subjects | None:
+def _in_file(call: Call, relations: Relations, typed: str, flag: str | None, wants_body: bool) -> Subjects | None:
     """None if no file is meant: `Outer::name` and `module:function` have colons too."""
     cuts = [found.start() for found in re.finditer("(?<!:):(?!:)", typed)][:16]
     for cut in reversed(cuts):
@@ -73,7 +74,7 @@ def _in_file(call: Call, relations: Relations, typed: str, flag: str | None) -> 
         if cut and os.path.isfile(call.environment.path(path)):
             check_path(call, path)
             selected = _selected(relations, Hit(File(printed(path)), 0), typed, cut, flag)
-            return Subjects(_targets(relations, selected))
+            return Subjects(_targets(relations, selected, wants_body))
     path = typed[: cuts[0]] if cuts else typed
     if os.path.isfile(call.environment.path(path)) and language_of(path):
         raise Failure("INVALID_INPUT", f"{quoted(typed)} is a file.", "Give FILE:Name or FILE:LINE.")
@@ -145,7 +146,7 @@ def _inherited(relations: Relations, hit: Hit, name: str) -> list[Located]:
     return definer.members if definer else []
 
 
-def _by_name(call: Call, relations: Relations, typed: str, flag: str | None, functions_first: bool) -> Subjects:
+def _by_name(call: Call, relations: Relations, typed: str, flag: str | None, wants_body: bool) -> Subjects:
     """Dependencies are searched only if the project's code has no such name."""
     request, progress = relations.search.request, relations.search.progress
     query = query_for(request.query, names.checked(typed))
@@ -160,7 +161,7 @@ def _by_name(call: Call, relations: Relations, typed: str, flag: str | None, fun
             hints.append(hint_warning(search, hint._replace(command=_for_flag(hint.command, typed, flag))))
     if progress.timed_out:
         progress.allow(SECONDS_TO_GO_ON)
-    return Subjects(_targets(relations, _likeliest(found, functions_first)), hints, meaning.occurrences.unread)
+    return Subjects(_targets(relations, _likeliest(found, wants_body), wants_body), hints, meaning.occurrences.unread)
 
 
 def _defined(search: Search, typed: str) -> tuple[list[Located], Meaning]:
@@ -175,16 +176,17 @@ def _for_flag(command: FollowUp, typed: str, flag: str | None) -> FollowUp:
     return instead(typed, name, flag) if flag and command.verb is None and isinstance(name, str) else command
 
 
-def _likeliest(found: list[Located], functions_first: bool) -> list[Located]:
+def _likeliest(found: list[Located], wants_body: bool) -> list[Located]:
     """A heading, a key or a copy in dist/ is meant only if the project's code has no such name."""
     found = [each for each in found if each.symbol.kind not in NO_CODE] or found
     found = [each for each in found if each.hit.owner == "project"] or found
-    if functions_first:
+    if wants_body:
         found = [each for each in found if each.symbol.kind != "field"] or found
     return found
 
 
-def _targets(relations: Relations, found: list[Located]) -> list[Target]:
+def _targets(relations: Relations, found: list[Located], wants_body: bool) -> list[Target]:
+    """`x.run = () => {}` is used as the field that it sets, but its body is its own."""
     targets: dict[Target, None] = {}
     for hit, symbol, _ in found:
         path = absolute(relations.environment, hit.name)
@@ -192,6 +194,8 @@ def _targets(relations: Relations, found: list[Located]) -> list[Target]:
         if len(targets) <= limits.MOST_TARGETS + WARNING_FILES:
             relations.project.start_afresh()
             target = target_at(relations.project, path, symbol.name_line, symbol.name)
+            if wants_body and (target.path, target.line) != (path, symbol.name_line):
+                target = unresolved_target(path, symbol.name, symbol.name_line)
             targets[replace(target, is_third_party=hit.is_third_party, listed_as=symbol.kind)] = None
         else:  # it is only counted
             targets[Target((path, symbol.name_line), symbol.name, path, symbol.name_line, -1, "")] = None
