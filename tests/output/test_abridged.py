@@ -95,7 +95,8 @@ def test_translations_fold_into_the_default_one(tree, layout, shown):
     assert done.stdout.decode() == f"{shown}\n1:tooBig\n\n8 files match; 7 are translations of {shown} (--all).\n"
     assert done.stderr == b"rf: this view leaves out 7 files; --all gives everything.\n"
     for flag in ("-l", "-c", "--no-heading", "--all"):
-        assert all(layout.format(code) in view("content", "tooBig", flag) for code in LOCALES)
+        shown = view("content", "tooBig", flag)
+        assert all(layout.format(code) in shown for code in LOCALES)
     assert len(call("content", "tooBig")["data"]) == 8
 
 

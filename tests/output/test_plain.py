@@ -82,7 +82,7 @@ def test_a_long_search_shows_progress_on_a_terminal_only(tree):
             file.truncate(1 << 40)
     args = ("content", "needle", "--max-filesize", "0", "--timeout", "1.5")
     assert b"searching" in on_a_terminal(*args, stream="stderr")
-    assert run(*args).stderr == b"rf: incomplete, as time ran out; --timeout 0 searches on.\n"
+    assert run(*args).stderr == b"rf: incomplete, as it timed out; --timeout 0 searches on.\n"
 
 
 @pytest.mark.parametrize("verb", VERBS.values(), ids=VERBS)

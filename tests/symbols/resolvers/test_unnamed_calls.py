@@ -3,7 +3,7 @@
 import pytest
 from annotated import relations
 
-from rf.search.relations.callers import unseen_caller
+from rf.search.relations import unseen
 from rf.search.relations.targets import target_at
 
 
@@ -26,4 +26,4 @@ def test_what_may_call_it_is_named(tree, file, text, word, clause):
     with relations() as found:
         target = target_at(found.project, (tree.root / file).resolve().as_posix(), 1, word)
         assert target.kind
-        assert unseen_caller(found.project, target) == clause
+        assert unseen.by_convention(found, target) == clause
