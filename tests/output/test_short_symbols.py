@@ -51,3 +51,10 @@ def test_an_outline_has_two_levels_of_keys_unless_all_are_asked_for():
     assert view("outline", "ci.yml") == ["ci.yml", "1 name", "2-6 jobs", " 3-6 build"]
     assert view("outline", "ci.yml", "--all")[-1] == "   6 PORT"
     assert call("outline", "ci.yml")["data"][0]["symbols"][-1]["name"] == "jobs.build.env.PORT"
+
+
+def test_a_heading_labels_a_match_only_where_no_code_matches(project):
+    project.write({"guide.md": "# Serving\n\nSet Host first.\n"})
+    assert view("content", "first")[:2] == ["guide.md", "@ Serving 1-3"]
+    assert [line for line in view("content", "Host") if line.startswith("@")] == ["@ Server 3-7"]
+    assert call("content", "Host")["data"][1]["matches"][0]["symbol"] == "Serving"

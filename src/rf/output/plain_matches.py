@@ -5,8 +5,22 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from rf.core.result import Json
+from rf.output import plain_rows
 from rf.output.plain_symbols import body, body_line, gap, header
 from rf.output.style import Style, safe
+
+
+def draw(envelope: Json, style: Style) -> str:
+    """Beside matches in code, those in prose are seldom the answer, so their headings are left out."""
+    rows = envelope["data"]
+    has_code = any(symbol["kind"] != "heading" for row in rows for symbol in row.get("symbols", ()))
+    return plain_rows.listing(list(map(_without_headings, rows)) if has_code else rows, match_lines, style)
+
+
+def _without_headings(row: Json) -> Json:
+    """Under -W a heading brings its section, and stays."""
+    kept = [symbol for symbol in row.get("symbols", ()) if symbol["kind"] != "heading" or "body" in symbol]
+    return row | {"symbols": kept} if "symbols" in row else row
 
 
 def match_lines(row: Json, style: Style) -> Iterator[str]:

@@ -15,7 +15,7 @@ from rf.core.wording import counted
 from rf.match.pattern import Pattern, compile_query
 from rf.match.regex import Engine, engine_for
 from rf.match.regex.tree import PatternError
-from rf.output import commands, kinds
+from rf.output import commands, plain_matches
 from rf.output.envelope import warning
 from rf.output.respond import Found, respond
 from rf.search import order
@@ -149,7 +149,7 @@ VERB = Verb(
         **with_matches(before=array(STRING), after=array(STRING)),
     ),
     run=run,
-    plain=kinds.MATCHES.listing,
+    plain=plain_matches.draw,
     tool=AsTool(
         brief=(
             "ignore-case",
