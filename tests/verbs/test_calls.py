@@ -180,3 +180,25 @@ def test_a_function_that_is_assigned_to_a_field_has_its_own_calls(tree):
     )
     tree.write({"a.ts": source})
     assert [callee for _, _, callee, _ in edges(call("calls", "a.ts:7"))] == ["check"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.py": "def low(): ...\ndef top(): mid()\nif fast:\n    def mid(): pass\nelse:\n    def mid(): low()\n"},
+        {
+            "go.mod": "module a\n",
+            "a.go": "package a\nfunc low() {}\nfunc top() { mid() }\n",
+            "a_linux.go": "package a\nfunc mid() {}\n",
+            "a_windows.go": "package a\nfunc mid() { low() }\n",
+        },
+        {
+            "main.rs": "fn low() {}\nfn top() { mid() }\n"
+            "#[cfg(unix)]\n#[inline]\nfn mid() {}\n#[cfg(windows)]\nfn mid() { low() }\n"
+        },
+    ],
+)
+def test_each_variant_of_a_function_is_followed(tree, files):
+    tree.write(files)
+    assert len(call("calls", "mid")["meta"]["targets"]) == 2
+    assert call("calls", "top", "--to", "low")["meta"]["reached"]

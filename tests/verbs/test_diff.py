@@ -334,3 +334,33 @@ def test_a_long_file_has_its_lines_counted(tree):
 def test_a_tool_takes_paths_without_a_revision(tree):
     committed(tree, {"main/a": "1\n", "b": "1\n"}).write({"main/a": "2\n", "b": "2\n"})
     assert child_output("diff", {"paths": ["main"]}, {}).stdout == b"main/a +1 -1\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "old", "new", "left"),
+    [
+        (
+            {"A.java": "class A {\n  A(int a) {}\n}\n", "B.java": "class B {\n  A a = new A(1);\n}\n"},
+            "int a",
+            "int a, int b",
+            {"A.A": ["B.java:2"]},
+        ),
+        (
+            {"a.ts": "export function go() {}\n", "b.ts": "import { go } from './a'\ngo()\n"},
+            "export ",
+            "",
+            {"go": ["b.ts:2", "b.ts:1"]},
+        ),
+    ],
+)
+def test_a_caller_that_the_new_signature_puts_out_of_reach_is_left_behind(tree, files, old, new, left):
+    file = next(iter(files))
+    committed(tree, files).write({file: files[file].replace(old, new)})
+    assert callers() == left
+
+
+def test_a_secret_in_the_title_of_a_calling_test_is_masked(tree):
+    secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    committed(tree, {"a.rb": "def go(a)\nend\n", "a_spec.rb": f"it 'takes {secret}' do\n  go(1)\nend\n"})
+    tree.write({"a.rb": "def go(a, b)\nend\n"})
+    assert secret not in str(call("diff")) and secret in str(call("diff", "--reveal"))

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 from changes_support import committed, plain, subjects
-from support import call
+from support import call, error
 
 FEE = "def fee(price):\n    rate = 1\n    base = 2\n    extra = 3\n    return price * rate + base + extra\n"
 OTHER = "def other():\n    return 0\n"
@@ -148,3 +148,17 @@ def test_a_function_that_is_assigned_to_a_field_has_its_own_past(tree):
     tree.init().commit("Add", {"a.ts": source})
     tree.commit("Check twice", {"a.ts": source.replace("check();", "check(); check();")})
     assert [each["subject"] for each in call("log", "a.ts:7")["data"][0]["commits"]] == ["Check twice", "Add"]
+
+
+def test_a_getter_and_its_setter_each_have_their_commits(tree):
+    text = "class A:\n    @property\n    def v(self): pass\n    @v.setter\n    def v(self, x):\n        self.x = 1\n"
+    committed(tree, {"a.py": text}).commit("two", {"a.py": text.replace("1", "2")})
+    told = [[each["subject"] for each in row["commits"]] for row in call("log", "A.v")["data"]]
+    assert told == [["one"], ["two", "one"]]
+
+
+@pytest.mark.parametrize("verb", ["log", "calls"])
+def test_a_function_of_a_notebook_is_refused_and_not_answered_with_nothing(tree, verb):
+    cell = {"cell_type": "code", "source": ["def fee():\n", "    fee()\n"], "outputs": [], "metadata": {}}
+    committed(tree, {"a.ipynb": json.dumps({"cells": [cell], "metadata": {}, "nbformat": 4}, indent=1)})
+    assert "only in a notebook" in error(verb, "fee")["message"]

@@ -268,3 +268,57 @@ def test_a_call_through_a_base_is_the_first_of_the_possible_uses(tree):
 def test_a_prototype_is_named_by_its_file(tree, name):
     tree.write({"a.h": "void purge(void);\n", "b.c": '#include "a.h"\nvoid go(void)\n{\n\tpurge();\n}\n'})
     assert matches(call("refs", name), "symbol", "certainty") == [("b.c", "go", "certain")]
+
+
+@pytest.mark.parametrize(
+    ("files", "name"),
+    [
+        ({".a.yaml": "users:\n  SECRET:\n    role: 1\n"}, ".a.yaml:3"),
+        ({"a.rb": "def purge\nend\n", ".a_spec.rb": "it 'takes SECRET in v1.2' do\n  purge\nend\n"}, "purge"),
+    ],
+)
+def test_a_secret_in_a_title_or_a_keys_path_is_masked(tree, files, name):
+    secret = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+    tree.write({file: text.replace("SECRET", secret) for file, text in files.items()})
+    assert secret not in str(call("refs", name)) and secret in str(call("refs", name, "--reveal"))
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("a.cs", 'class A { int purge => 1;\n string Go() { return $"a {purge} b"; } }\n'),
+        ("a.rb", 'def purge; end\nputs "a #{first(1) + purge} b"\n'),
+        ("a.sh", 'purge() { :; }\necho "a $(echo $(date) | purge -f) b"\n'),
+        ("a.sh", 'purge() { :; }\ntrap "purge now" EXIT\n'),
+        ("a.html", '<script>function purge() {}</script>\n<a onclick="purge(1); return false">a</a>\n'),
+    ],
+)
+def test_code_inside_a_string_is_a_use(tree, file, text):
+    tree.write({file: text})
+    assert matches(call("refs", "purge"), "line") == [(file, 2)]
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("a.cpp", "struct Box {\n  Box(int a) {}\n};\nvoid go() { new Box(1); }\n"),
+        ("Box.java", "class Box {\n  Box(int a) {}\n\n  void go() { new Box(1); }\n}\n"),
+    ],
+)
+def test_a_class_answers_for_its_constructors(tree, file, text):
+    tree.write({file: text})
+    for name, line in (("Box", 1), ("Box.Box", 2)):
+        answer = call("refs", name)
+        assert [target["line"] for target in answer["meta"]["targets"]] == [line]
+        assert matches(answer, "line") == [(file, 4)]
+
+
+def test_a_method_with_its_types_name_is_no_constructor_in_go(tree):
+    tree.write({"a.go": 'package a\n\ntype Error struct{}\n\nfunc (Error) Error() string { return "" }\n'})
+    assert [target["name"] for target in call("refs", "Error")["meta"]["targets"]] == ["Error", "Error.Error"]
+
+
+@pytest.mark.parametrize(("uses", "shown"), [(12, 12), (50, 5)])
+def test_the_certain_uses_of_several_definitions_are_folded_only_when_many(tree, uses, shown):
+    tree.write({"a.py": "def purge(): ...\n" + "purge(1)\n" * uses, "b.py": "def purge(): ...\n"})
+    assert plain("purge").count("purge(1)") == shown

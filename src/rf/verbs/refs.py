@@ -27,6 +27,7 @@ from rf.verbs.verb import PATHS, AsTool, Call, Verb
 
 FEW_POSSIBLE = 5  # that the plain view shows of one definition
 FEW_OF_SEVERAL = 5  # certain uses that it shows of each, where a name has several
+MANY_OF_SEVERAL = 40  # up to this many in all, it shows every one
 
 
 def run(call: Call) -> Result:
@@ -67,6 +68,8 @@ class _Answer:
         self.is_plain = not call.session.json
         self.folded: Counter[str] = Counter()
         self.direct = Counter((each.target, each.is_certain) for each in references.found if each.depth == 1)
+        in_all = sum(each.is_certain and each.use.verdict.role != "import" for each in references.found)
+        self.most_certain = FEW_OF_SEVERAL if in_all > MANY_OF_SEVERAL else MANY_OF_SEVERAL
         self.unseen = [self._unseen_user(index) for index in range(len(targets))]
         ranked = sorted(references.found, key=self._rank)
         if call.has("files-with-matches"):
@@ -114,8 +117,8 @@ class _Answer:
         kept = certain or imports
         few = len(possible) if self.call.has("possible") else FEW_POSSIBLE
         if len(self.targets) > 1 and not self.call.has("possible"):
-            self.folded["certain"] += len(kept[FEW_OF_SEVERAL:])
-            kept, few = kept[:FEW_OF_SEVERAL], 0 if kept else 1
+            self.folded["certain"] += len(kept[self.most_certain :])
+            kept, few = kept[: self.most_certain], 0 if kept else 1
         self.folded["possible"] += len(possible[few:])
         return kept + possible[:few]
 

@@ -17,7 +17,7 @@ from rf.search.changes.nodes import Node
 from rf.search.changes.signatures import NO_CODE
 from rf.search.changes.stored import StoredTexts
 from rf.search.changes.text import Text
-from rf.search.display import MASKED
+from rf.search.display import MASKED, from_commit
 from rf.search.relations.session import Relations
 from rf.search.relations.versions import Asked, Caller, HeldTexts, Version
 from rf.symbols.resolvers.texts import places_of
@@ -27,6 +27,7 @@ CALL_LINES = 40  # of one call's arguments, in which an edit counts as an edit o
 COMMON_NAME_FILES = 30
 FIRST_ROUND = 4  # symbols
 FILES_KEPT = 100
+OVERLOADING = ("java", "csharp", "cpp")
 
 
 class Left(NamedTuple):
@@ -49,6 +50,18 @@ def has_callers(difference: Difference) -> bool:
 
 def _has_moved(difference: Difference) -> bool:
     return difference.old is not None and difference.old.path != difference.node.path
+
+
+def _may_have_lost_uses(difference: Difference) -> bool:
+    """A use may no longer lead to it: it is gone, is no longer exported, or is an overload that doesn't fit."""
+    old, new = difference.old, difference.new
+    if difference.change == "removed" or _has_moved(difference):
+        return True
+    if not old or not new or not new.text.code:
+        return False
+    word = new.symbol.name.rpartition(".")[2]
+    has_new_modifiers = old.symbol.signature.partition(word)[0] != new.symbol.signature.partition(word)[0]
+    return has_new_modifiers or new.text.code.language.name in OVERLOADING
 
 
 def _went_with_owner(difference: Difference) -> bool:
@@ -104,7 +117,7 @@ class LeftBehind:
 
     def of(self, differences: Sequence[Difference]) -> dict[Difference, list[Caller]]:
         """Certain ones first, and source before tests."""
-        then = {each: self._as_it_was(each) for each in differences if each.change == "removed" or _has_moved(each)}
+        then = {each: self._as_it_was(each) for each in differences if _may_have_lost_uses(each)}
         found = self.version.callers_of(filter(None, then.values()))
         earlier = {each: found[asked] if asked else [] for each, asked in then.items()}
         now = {
@@ -147,7 +160,10 @@ class LeftBehind:
         if difference.change != "signature":
             return stale
         uses = [use for use in current if use.role != "import" and not self._is_bare_string(use, word)]
-        return stale + self._unedited(uses, word)
+        if not _has_moved(difference):
+            stale = self._unedited(stale, word)
+        lines = {use[:2] for use in stale}
+        return stale + self._unedited([use for use in uses if use[:2] not in lines], word)
 
     def _is_bare_string(self, use: Caller, word: str) -> bool:
         """It passes no arguments. A dotted path, as in a config file, may lead to something that does."""
@@ -181,7 +197,9 @@ class LeftBehind:
     def shown(self, use: Caller) -> Left:
         text = self._new_text(use.path)
         line = text.shown_line(use.line, TEXT_CHARS) if use.line <= len(text.lines) else Shown("")
-        symbol = MASKED if use.symbol and line.masked else use.symbol
+        symbol = use.symbol  # it may be the title of a test, which may hold anything
+        if symbol and (line.masked or from_commit(symbol, self.project.request.lines.reveal).masked):
+            symbol = MASKED
         return Left(
             self.project.request.environment.relative(use.path), use.line, symbol, use.certainty, use.role, line
         )
@@ -201,7 +219,7 @@ def _ancestors(node: Node) -> list[Node]:
 
 def _still_answers(old: Node, new_file: Node) -> bool:
     name, code = old.symbol.name, new_file.text.code
-    if old.symbol.rank == Rank.SIGNATURE and code and code.language.name not in ("java", "csharp", "cpp"):
+    if old.symbol.rank == Rank.SIGNATURE and code and code.language.name not in OVERLOADING:
         return any(node.symbol.name == name for node in new_file.descendants())
     if not code or not old.is_top_level:
         return False

@@ -121,7 +121,7 @@ class Callees:
             yield _Callee(target_of(resolver.constructor(meant) or meant), "resolved")
         elif isinstance(meant, Definition):
             own = [_Callee(target_of(meant), "resolved")]
-            bodies = list(self._bodies(resolver, name, meant, provided)) if meant.is_declaration else own
+            bodies = list(self._bodies(resolver, name, meant, provided)) if _is_open(resolver, meant) else own
             yield from [*bodies, *self._overrides(resolver, name, meant, provided)] or own
 
     def _by_name(self, resolver: Resolver, name: Node, provided: Provided) -> Iterator[_Callee]:
@@ -166,6 +166,13 @@ def _open_words(resolver: Resolver, name: Node) -> set[str]:
     for meant in options_of(resolver.meaning(name)):
         if meant is None or isinstance(meant, Linked):
             words.add(name.text)
-        elif isinstance(meant, Definition) and (meant.is_declaration or meant.is_member or meant.kind == "variable"):
+        elif isinstance(meant, Definition) and (
+            meant.is_member or meant.kind == "variable" or _is_open(resolver, meant)
+        ):
             words.add(meant.word)
     return words
+
+
+def _is_open(resolver: Resolver, function: Definition) -> bool:
+    """Whether a call of it may run a body that stands elsewhere."""
+    return function.is_declaration or resolver.may_have_variants(function)

@@ -14,7 +14,9 @@ _COMMENT_LINE = re.compile(rb"\s*(?://|/\*|\*\s|#[\s#!]|--\s|;|%\s|<!--)")
 _OWN_RECEIVER = re.compile(rb"(?:\bself|\bthis|\bstatic)(?:\.|->|::?)\Z")
 _ANY_RECEIVER = re.compile(rb"(?:\.|->|:|\\|\$)\Z")
 _STRING = re.compile(rb""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'""")
-_INTERPOLATION = re.compile(rb"(?:[#$]\{|\$\(|\\\(|\{\{|\{\$)[^})]*\Z|\$\Z")
+_OPEN_BRACE = rb"""(?:[#$]\{|\{\{|\{\$|(?:\$@?|\bf)["'].*\{)[^}]*\Z"""  # #{a}, ${a}, {{a}}, {$a} and $"{a}"
+_OPEN_PARENTHESIS = rb"[$\\]\((?:[^)]|\([^()]*\))*\Z"  # $(a) and \(a)
+_INTERPOLATION = re.compile(rb"%b|%b|\$\Z" % (_OPEN_BRACE, _OPEN_PARENTHESIS))
 
 
 def is_prose(path: str) -> bool:
@@ -49,7 +51,8 @@ class Unresolved:
             return COMMENT
         # In a template, whose language is unknown, quotes often hold code: onclick="close()".
         if self.code and _is_in_string(before, after) and not _INTERPOLATION.search(before):
-            is_code = before.endswith(b".") and after.startswith(b"(")  # as a script hands to an interpreter
+            is_command = self.code.language.name == "bash" and before.endswith((b'"', b"'"))  # trap "clean up"
+            is_code = is_command or after.startswith(b"(")  # as a script or a page hands to an interpreter
             return NAMED_IN_STRING if is_code else texts.in_string(data, start, end)
         word = data[start:end].decode(errors="replace")
         is_certain = self._is_in_scope(before, label.symbol if label else None, word)

@@ -191,6 +191,10 @@ class Resolver(Hierarchy, ABC):
             return ""
         return meant.name if self.may_override(target, meant) and self.may_dispatch(name, target) else ""
 
+    def may_have_variants(self, function: Definition) -> bool:
+        """Whether another body may take this one's place, as on another platform."""
+        return False
+
     def may_reach(self, name: Node, body: Definition) -> bool:
         """Whether a call may run this one of the several bodies that its callee has."""
         return self.judge_name(name, body).is_use

@@ -36,6 +36,7 @@ from rf.verbs.verb import Arg, Call
 
 SUBJECT = Arg("name", "A name, Outer.name, FILE:Name, or FILE:LINE for its symbol.")
 NO_CODE = frozenset(("heading", "key", "test", "table", "target", "rule"))
+NAMED_CONSTRUCTORS = ("c", "cpp", "csharp", "dart", "groovy", "java")  # a .h file may be C++
 SECONDS_TO_GO_ON = 1  # after the search for the definition has used up the time
 
 
@@ -161,7 +162,11 @@ def _by_name(call: Call, relations: Relations, typed: str, flag: str | None, wan
             hints.append(hint_warning(search, hint._replace(command=_for_flag(hint.command, typed, flag))))
     if progress.timed_out:
         progress.allow(SECONDS_TO_GO_ON)
-    return Subjects(_targets(relations, _likeliest(found, wants_body), wants_body), hints, meaning.occurrences.unread)
+    found = _likeliest(found, wants_body)
+    if wants_body and found and all(each.member for each in found):
+        message = f"{quoted(typed)} is defined only in a notebook, whose cells have no calls or commits of their own."
+        raise Failure("INVALID_INPUT", message, "rf def shows it.")
+    return Subjects(_targets(relations, found, wants_body), hints, meaning.occurrences.unread)
 
 
 def _defined(search: Search, typed: str) -> tuple[list[Located], Meaning]:
@@ -181,13 +186,25 @@ def _likeliest(found: list[Located], wants_body: bool) -> list[Located]:
     found = [each for each in found if each.symbol.kind not in NO_CODE] or found
     found = [each for each in found if each.hit.owner == "project"] or found
     if wants_body:
-        found = [each for each in found if each.symbol.kind != "field"] or found
+        return [each for each in found if each.symbol.kind != "field"] or found
+    if any(each.symbol.kind in TYPES for each in found):  # a type's uses include those of its constructors
+        return [each for each in found if not _is_constructor(each)]
     return found
 
 
+def _is_constructor(found: Located) -> bool:
+    """One that has its type's name."""
+    (owner, word), language = spelling.split(found.symbol.name), language_of(found.hit.name)
+    is_namesake = found.symbol.kind == "method" and spelling.split(owner)[1] == word
+    return is_namesake and language is not None and language.name in NAMED_CONSTRUCTORS
+
+
 def _targets(relations: Relations, found: list[Located], wants_body: bool) -> list[Target]:
-    """`x.run = () => {}` is used as the field that it sets, but its body is its own."""
-    targets: dict[Target, None] = {}
+    """`x.run = () => {}` is used as the field that it sets, but its body is its own.
+
+    So is that of a setter, or of a function's variant for another platform.
+    """
+    targets: list[Target] = []
     for hit, symbol, _ in found:
         path = absolute(relations.environment, hit.name)
         relations.finder.hits.setdefault(path, hit)
@@ -196,10 +213,13 @@ def _targets(relations: Relations, found: list[Located], wants_body: bool) -> li
             target = target_at(relations.project, path, symbol.name_line, symbol.name)
             if wants_body and (target.path, target.line) != (path, symbol.name_line):
                 target = unresolved_target(path, symbol.name, symbol.name_line)
-            targets[replace(target, is_third_party=hit.is_third_party, listed_as=symbol.kind)] = None
+            bodies = [(each.path, each.line) for each in targets if each == target]
+            has_body = symbol.kind in ("function", "method") and symbol.rank != Rank.SIGNATURE
+            if not bodies or (wants_body and has_body and (target.path, target.line) not in bodies):
+                targets.append(replace(target, is_third_party=hit.is_third_party, listed_as=symbol.kind))
         else:  # it is only counted
-            targets[Target((path, symbol.name_line), symbol.name, path, symbol.name_line, -1, "")] = None
-    return list(targets)
+            targets.append(Target((path, symbol.name_line), symbol.name, path, symbol.name_line, -1, ""))
+    return targets
 
 
 def not_read(relations: Relations, *subjects: Subjects) -> list[Unread]:

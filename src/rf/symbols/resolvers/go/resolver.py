@@ -35,6 +35,11 @@ class Go(Interfaces):
         found: Definition | None = declarations.definition_at(name)
         return found
 
+    def may_have_variants(self, function: Definition) -> bool:
+        """A build constraint is a comment, or the end of the file's name."""
+        file = function.file
+        return b"//go:build " in file.data or "_" in file.path.rpartition("/")[2].removesuffix("_test.go")
+
     def defined_by(self, node: Node) -> Definition | None:
         name = node.field("name") if node.kind in _LISTED else None
         found = self.definition_at(name) if name else None

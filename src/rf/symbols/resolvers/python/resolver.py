@@ -51,6 +51,9 @@ class Python(Variables):
         scope = scopes.scope_of(binding)
         return scopes.definition_of(binding, scope) if scopes.bindings_in(scope, name.text)[:1] == [binding] else None
 
+    def may_have_variants(self, function: Definition) -> bool:
+        return function.node.around(("if_statement", "try_statement")) is not None
+
     def defined_by(self, node: Node) -> Definition | None:
         if node.kind == "decorated_definition":
             node = node.field("definition") or node

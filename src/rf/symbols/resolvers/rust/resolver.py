@@ -45,6 +45,12 @@ class Rust(Patterns):
     def definition_at(self, name: Node) -> Definition | None:
         return items.definition_at(name)
 
+    def may_have_variants(self, function: Definition) -> bool:
+        above = function.node.previous
+        while above and above.kind in ("attribute_item", "line_comment") and not above.text.startswith("#[cfg("):
+            above = above.previous
+        return above is not None and above.kind == "attribute_item"
+
     def defined_by(self, node: Node) -> Definition | None:
         name = node.field("name") if node.kind in KINDS and node.kind != "field_declaration" else None
         return items.definition_at(name) if name else None
