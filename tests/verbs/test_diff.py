@@ -364,3 +364,11 @@ def test_a_secret_in_the_title_of_a_calling_test_is_masked(tree):
     committed(tree, {"a.rb": "def go(a)\nend\n", "a_spec.rb": f"it 'takes {secret}' do\n  go(1)\nend\n"})
     tree.write({"a.rb": "def go(a, b)\nend\n"})
     assert secret not in str(call("diff")) and secret in str(call("diff", "--reveal"))
+
+
+def test_a_method_that_becomes_a_property_has_a_new_signature(tree):
+    method = "class A:\n    def size(self):\n        return 1\n"
+    committed(tree, {"a.py": method, "b.py": "from a import A\nA().size()\n"})
+    tree.write({"a.py": method.replace("    def", "    @property\n    def")})
+    assert callers() == {"A.size": ["b.py:2"]}
+    assert "+ @property def size(self)" in plain("diff")

@@ -13,16 +13,17 @@ NO_CODE = frozenset(("heading", "key", "test", "table", "target", "rule"))
 FUNCTIONS = ("function", "method")
 ANNOTATIONS = r"^(?:@[\w.]+(?:\((?:[^()]|\([^()]*\))*\))? |\[(?:[^\[\]]|\[[^\[\]]*\])*\] )+"
 OPTIONAL = r"^[\w$]+\?:|^\*{1,2}\w*$|^\.\.\.|^[^{(]*=(?!>)"
+BINDING = rb"\s*@(?:\w+\.)?(property|cached_property|staticmethod|classmethod)\s*$"
 MACRO_HEAD = r"#\s*define\s+\w+(?:\([^)]*\))?"
 
 
 def shown_signature(text: Text, symbol: Symbol) -> Shown:
     """In full, where an outline's is cut short."""
-    shown = text.shown(symbol)
+    shown, binding = text.shown(symbol), _binding(text, symbol)
     if not _is_clipped(symbol):
-        return Shown(shown.signature, masked=shown.masked)
+        return Shown(binding + shown.signature, masked=shown.masked)
     lines = [text.shown_line(number) for number in _header(text, symbol)]
-    signature = _joined(text, [line.text for line in lines])
+    signature = binding + _joined(text, [line.text for line in lines])
     return Shown(signature[:BODY_CHARS], masked=any(line.masked for line in lines))
 
 
@@ -33,7 +34,7 @@ def interface(text: Text, symbol: Symbol) -> str:
     header = symbol.signature
     if _is_clipped(symbol):
         header = _joined(text, [text.lines[number - 1].decode(errors="replace") for number in _header(text, symbol)])
-    header = re.sub(ANNOTATIONS, "", header)
+    header = _binding(text, symbol).replace("cached_", "") + re.sub(ANNOTATIONS, "", header)
     if macro := re.match(MACRO_HEAD, header):
         header = macro[0]
     elif symbol.kind in ("variable", "constant", "field"):
@@ -76,6 +77,12 @@ def _parts(header: str) -> _Parts | None:
 
 def _without_types(parts: _Parts) -> _Parts:
     return _Parts(parts.head, [re.sub(r"^(\**\w+):[^=]*", r"\1", each) for each in parts.parameters], "")
+
+
+def _binding(text: Text, symbol: Symbol) -> str:
+    """The decorator, if any, that changes how a Python method is called."""
+    found = (re.match(BINDING, line) for line in text.lines[symbol.line - 1 : symbol.name_line - 1])
+    return next((f"@{each[1].decode()} " for each in found if each), "")
 
 
 def _is_clipped(symbol: Symbol) -> bool:
