@@ -187,6 +187,6 @@ VERB = Verb(
         "about_rows": (MOST_ROWS, "Files that rf about ranks."),
     },
     unlike_content="It is for patterns and their lines, and rf about ranks files by plain words.",
-    tool=AsTool(listed=("type", "glob", "function-context", "cursor")),
+    tool=AsTool(listed=("type", "glob", "function-context", "cursor"), advice="Start here when you know no name."),
     warm=True,
 )

@@ -199,7 +199,7 @@ VERB = Verb(
     run=run,
     plain=relations.plain_calls,
     unlike_content="It is for patterns and their lines, and rf calls follows a function.",
-    tool=AsTool(listed=("depth", "to", "glob", "cursor")),
+    tool=AsTool(listed=("depth", "to", "glob", "cursor"), advice="Use it to trace a feature."),
     warm=True,
     scans=True,
 )

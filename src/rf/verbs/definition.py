@@ -101,7 +101,9 @@ VERB = Verb(
     run=run,
     plain=kinds.DEFINITIONS.listing,
     unlike_content="It is for patterns and their lines, and rf def looks up a name.",
-    tool=AsTool(listed=("type", "glob", "reveal", "missed", "all", "cursor")),
+    tool=AsTool(
+        listed=("type", "glob", "reveal", "missed", "all", "cursor"), advice="Start here when you know a name."
+    ),
     warm=True,
     scans=True,
 )

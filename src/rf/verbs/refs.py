@@ -243,7 +243,9 @@ VERB = Verb(
     run=run,
     plain=relations.plain_uses,
     unlike_content="It is for patterns and their lines, and rf refs looks up a symbol.",
-    tool=AsTool(listed=("depth", "possible", "type", "glob", "cursor")),
+    tool=AsTool(
+        listed=("depth", "possible", "type", "glob", "cursor"), advice="Use it in place of a search for the name."
+    ),
     warm=True,
     scans=True,
 )

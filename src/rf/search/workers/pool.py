@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from rf.search.workers.processes import Workers
 
 SMALL_WORK = 300  # files; up to here, starting workers costs more than it saves
-SMALL_SECONDS = 0.002  # the same for workers that are already running, since each must compile the pattern
+SMALL_SECONDS = 0.005  # the same for workers that are already running, since each must compile the pattern
 SHORT_TURN, LONG_TURN = 0.002, 0.04  # seconds that a worker goes on before it hands back what is left
 GRACE = 0.25  # seconds past the deadline, before a worker that is stuck inside the engine is killed
 TICK = 0.2
