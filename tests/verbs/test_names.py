@@ -288,3 +288,21 @@ def test_fields_titles_and_mentions_are_masked(tree):
     tree.write({".env": "user=plantedword\n"})
     for words in ("def user", "def USER", "def Other.user", "outline .a.js", "content user"):
         assert not any(word in run(*words.split(), "--json").stdout for word in (b"Zq7m", b"planted")), words
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("a.js", "class Q { one(){} }"),
+        ("a.ts", "export class Q { two() { return 1 } one(): void {} }"),
+        ("Q.java", "class Q { void one() {} }"),
+        ("Q.cs", "class Q { void one() {} }"),
+        ("q.php", "<?php class Q { function one() {} }"),
+        ("q.kt", "class Q { fun one() {} }"),
+        ("q.swift", "class Q { func one() {} }"),
+        ("q.rb", "class Q; def one; end; end"),
+    ],
+)
+def test_a_method_in_a_class_of_one_line_is_found_beside_a_namesake(tree, file, text):
+    tree.write({file: text + "\n", "z.py": "def one():\n    pass\n"})
+    assert {row["file"] for row in call("def", "one")["data"]} == {file, "z.py"}

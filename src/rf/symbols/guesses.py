@@ -6,11 +6,13 @@ from functools import cache
 from itertools import islice
 from operator import itemgetter
 
-from rf.symbols.language import LIKELY, NEVER, Language
+from rf.symbols.language import LIKELY, LOOSE, NEVER, Language
 
 BYTES_BEFORE = 200  # a name further along its line is not being defined
 BYTES_AFTER = 400  # enough to see whether a body follows the parameters
 _NAME = b"\0"
+# As in `class Door { close() {} }`. Each language's own guesses expect a member to begin its line.
+_IN_A_TYPE_OF_ONE_LINE = LOOSE, r"[ \t]*+(?:\S++ ){0,4}(?:class|interface|object|trait|type) [^\n§]*[{;][^\n§]*§"
 _WORD_BYTES = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_") | set(range(128, 256))
 _KEYWORDS = frozenset(
     "abstract async class const def default define #define enum export final fn fun func function impl interface"
@@ -43,8 +45,10 @@ def name_in(pattern: str, fixed: bool) -> str | None:
 @cache
 def _rules(language: Language) -> tuple[re.Pattern[bytes], list[int]]:
     """A language's guesses as one regex, and the strength of each of its groups."""
-    source = "|".join(f"(?:{regex})()" for _, regex in language.guesses).replace("§", r"\x00")
-    return re.compile((source or NEVER).encode()), [0, *(strength for strength, _ in language.guesses)]
+    is_code = language.guesses and not (language.is_prose or language.is_data)
+    guesses = [*language.guesses, _IN_A_TYPE_OF_ONE_LINE] if is_code else language.guesses
+    source = "|".join(f"(?:{regex})()" for _, regex in guesses).replace("§", r"\x00")
+    return re.compile((source or NEVER).encode()), [0, *(strength for strength, _ in guesses)]
 
 
 def guess_all(
