@@ -232,7 +232,7 @@ def test_why_agrees_with_rg(tree, files):
         assert all(path in paths_in(shell(command)) for command in envelope["commands"])
 
 
-@pytest.mark.parametrize("rules", permutations(["*.log", "!/keep.log", "*.tmp", "/keep.*"]), ids=" ".join)
+@pytest.mark.parametrize("rules", [*permutations(["*.log", "!/keep.log", "*.tmp", "/keep.*"])], ids=" ".join)
 def test_the_last_matching_rule_wins_across_kinds_of_glob(tree, engine, rules):
     tree.write(dict.fromkeys(["keep.log", "a.log", "keep.tmp", "sub/keep.log"], ""))
     for lines in (rules[:3], rules):

@@ -27,7 +27,8 @@ def run(call: Call) -> Result:
         grep = events.empty_search(event)
         from rf.app.hook import misses  # few events get here
 
-        if note := misses.note(grep, event["cwd"], call.environment, _left(deadline)):
+        note = misses.note(grep, event["cwd"], call.environment, _left(deadline))
+        if note and time.monotonic() < deadline:
             return Result([{"hookEventName": event["hook_event_name"], "additionalContext": note}], note)
     return Result([], "Nothing to add.")
 
