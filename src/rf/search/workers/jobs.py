@@ -1,5 +1,6 @@
 """A job, and one turn of a process at its tasks."""
 
+import math
 import os
 import time
 from collections.abc import Callable
@@ -7,6 +8,8 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from rf.core.progress import TimeUp
 from rf.core.task import Task
+
+PARENT_SECONDS = 0.05  # between a worker's looks at whether its parent is still there
 
 T = TypeVar("T")
 
@@ -17,15 +20,20 @@ class TaskContext(Generic[T]):
     def __init__(self, deadline: float, parent: int | None = None) -> None:
         self.deadline = deadline
         self.parent = parent
+        self._parent_seen = time.monotonic()
         self.found: list[T] = []
         self.tasks: list[Task] = []
         self.files = 0
         self.effort = 0  # work beyond the reading of those files, counted in files
 
     def check(self) -> None:
-        if self.parent is not None and os.getppid() != self.parent:
-            os._exit(1)
-        if time.monotonic() > self.deadline:
+        """Raises TimeUp. A worker whose parent has died ends here."""
+        now = time.monotonic()
+        if now > self._parent_seen + PARENT_SECONDS:
+            self._parent_seen = now
+            if self.parent is not None and os.getppid() != self.parent:
+                os._exit(1)
+        if now > self.deadline:
             raise TimeUp
 
 
@@ -44,11 +52,21 @@ class Plan(NamedTuple, Generic[T]):
     ends_at: Callable[[T], bool] = bool
 
 
+class Turn(NamedTuple):
+    """What a worker is to do next."""
+
+    tasks: list[Task]  # without any, it goes on with those that it kept
+    deadline: float
+    seconds: float
+    keeps: float = 0  # the share of its unfinished tasks that it doesn't hand back
+
+
 class Report(NamedTuple, Generic[T]):
     found: list[T]
     tasks: list[Task]
     files: int
     timed_out: bool
+    has_kept: bool = False  # the worker has further tasks
 
 
 def take_turn(job: Job[T], tasks: list[Task], context: TaskContext[T], seconds: float) -> Report[T]:
@@ -67,3 +85,16 @@ def take_turn(job: Job[T], tasks: list[Task], context: TaskContext[T], seconds: 
     except TimeUp:
         timed_out = True
     return Report(context.found, later + tasks, context.files, timed_out)
+
+
+def keeping(share: float, report: Report[T]) -> tuple[list[Task], Report[T]]:
+    """The tasks that a worker keeps, and its report without them. To send a task costs as much as to do a small one.
+
+    It keeps the newest, which lie deepest in the tree and so are the smallest. Late ones must wait their turn.
+    """
+    early = [task for task in report.tasks if not task.late]
+    count = 0 if report.timed_out else math.ceil(share * len(early))
+    if not count:
+        return [], report
+    handed_back = [task for task in report.tasks if task.late] + early[:-count]
+    return early[-count:], report._replace(tasks=handed_back, has_kept=True)

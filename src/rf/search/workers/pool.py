@@ -10,7 +10,7 @@ from rf.core.progress import Progress
 from rf.core.task import Task
 from rf.search.workers.jobs import Job as Job
 from rf.search.workers.jobs import Plan as Plan
-from rf.search.workers.jobs import Report, take_turn
+from rf.search.workers.jobs import Report, Turn, take_turn
 from rf.search.workers.jobs import TaskContext as TaskContext
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 SMALL_WORK = 300  # files; up to here, starting workers costs more than it saves
 SMALL_SECONDS = 0.005  # the same for workers that are already running, since each must compile the pattern
-SHORT_TURN, LONG_TURN = 0.002, 0.04  # seconds that a worker goes on before it hands back what is left
+SHORT_TURN, LONG_TURN = 0.002, 0.04  # seconds that a worker goes on before it reports
 GRACE = 0.25  # seconds past the deadline, before a worker that is stuck inside the engine is killed
 TICK = 0.2
 
@@ -54,6 +54,14 @@ class _Run(Generic[T]):
     @property
     def queue(self) -> list[Task]:
         return (self.early or self.late) if self.in_time else []
+
+    def take(self, workers: int) -> list[Task]:
+        """The next tasks for one of that many workers."""
+        queue = self.queue
+        count = 1 if queue[-1].heavy else max(1, min(32, len(queue) // (2 * workers)))
+        batch = queue[-count:]
+        del queue[-count:]
+        return batch
 
     def accept(self, report: Report[T]) -> None:
         self.found += report.found
@@ -121,7 +129,7 @@ class WorkerPool:
         while waiting or turns:
             while idle and waiting:
                 turns.append(idle.pop())
-                workers.send(turns[-1], ([waiting.popleft()], progress.deadline, 0))
+                workers.send(turns[-1], Turn([waiting.popleft()], progress.deadline, 0))
             while turns[0] not in ready:
                 left = progress.deadline + GRACE - time.monotonic()
                 if left < 0:
@@ -131,7 +139,7 @@ class WorkerPool:
             report = ready.pop(turns[0])
             yield report
             if report.tasks:
-                workers.send(turns[0], (report.tasks, progress.deadline, 0))
+                workers.send(turns[0], Turn(report.tasks, progress.deadline, 0))
             else:
                 idle.append(turns.popleft())
 
@@ -148,21 +156,22 @@ class WorkerPool:
     def _share(self, plan: Plan[T], run: _Run[T]) -> None:
         workers, progress = self._started(plan, run.progress), run.progress
         idle = list(range(self.size))
+        paused: list[int] = []  # those that have kept tasks
         outdated: set[int] = set()
         seen, start = 0, time.monotonic()
         while True:
             if plan.successor and any(map(plan.ends_at, run.found[seen:])):
                 plan, outdated = plan.successor, set(range(self.size))
             seen = len(run.found)
-            while idle and (queue := run.queue):
-                if idle[-1] in outdated:
-                    outdated.remove(idle[-1])
-                    workers.send(idle[-1], plan)
-                share = 1 if queue[-1].heavy else max(1, min(32, len(queue) // (2 * self.size)))
-                batch = queue[-share:]
-                del queue[-share:]
-                turn = _turn(time.monotonic() - start) if len(queue) >= self.size else SHORT_TURN
-                workers.send(idle.pop(), (batch, progress.deadline, turn))
+            while paused or (idle and run.queue):
+                worker, batch = (idle.pop(), run.take(self.size)) if idle and run.queue else (paused.pop(), [])
+                if worker in outdated:
+                    outdated.remove(worker)
+                    workers.send(worker, plan)
+                if len(run.queue) >= self.size:
+                    workers.send(worker, Turn(batch, progress.deadline, _turn(time.monotonic() - start), keeps=1))
+                else:  # others will soon want work
+                    workers.send(worker, Turn(batch, progress.deadline, SHORT_TURN, keeps=0.5))
             if len(idle) == self.size:
                 return
             left = progress.deadline + GRACE - time.monotonic()
@@ -171,7 +180,7 @@ class WorkerPool:
                 self.stop()
                 return
             for worker, report in workers.receive(min(left, TICK)):
-                idle.append(worker)
+                (paused if report.has_kept else idle).append(worker)
                 run.accept(report)
             if progress.report:
                 progress.report(progress.files)

@@ -12,7 +12,8 @@ import threading
 from typing import IO, Any
 
 from rf.core.failure import Failure, quoted
-from rf.search.workers.jobs import Plan, Report, TaskContext, take_turn
+from rf.core.task import Task
+from rf.search.workers.jobs import Plan, Report, TaskContext, keeping, take_turn
 
 REPORT_BYTES = 256 * 1024
 
@@ -31,17 +32,19 @@ def serve(orders: IO[bytes], reports: IO[bytes], parent: int | None) -> None:
         # What the caller ignores, as a shell does for a background job, stays ignored.
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:
             signal.signal(getattr(signal, name), signal.SIG_DFL)
+    kept: list[Task] = []
     try:
         while True:
             order = pickle.load(orders)
             if isinstance(order, Plan):
                 plan, job = order, None
                 continue
-            tasks, deadline, seconds = order
             reply = None
             try:
                 job = job or plan.build(*plan.arguments)
-                reply = pickle.dumps(take_turn(job, tasks, TaskContext(deadline, parent), seconds))
+                report = take_turn(job, order.tasks or kept, TaskContext(order.deadline, parent), order.seconds)
+                kept, report = keeping(order.keeps, report)
+                reply = pickle.dumps(report)
             except MemoryError:  # answered below, once the frames that hold the memory are gone
                 pass
             except Exception as error:
