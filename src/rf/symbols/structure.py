@@ -89,7 +89,7 @@ class Structure:
 
 
 class Lines:
-    """Line numbers for offsets. It counts only as far into the file as it is asked."""
+    """Line numbers for offsets, and back. It counts only as far into the file as it is asked."""
 
     STEP = 1024
 
@@ -99,9 +99,26 @@ class Lines:
 
     def at(self, offset: int) -> int:
         step = max(offset, 0) // self.STEP
-        for start in range((len(self._at_steps) - 1) * self.STEP, step * self.STEP, self.STEP):
-            self._at_steps.append(self._at_steps[-1] + self.data.count(b"\n", start, start + self.STEP))
+        while len(self._at_steps) <= step:
+            self._count_step()
         return self._at_steps[step] + self.data.count(b"\n", step * self.STEP, max(offset, 0))
+
+    def span(self, number: int) -> Span | None:
+        """Of a line, without its line end. None if the file is shorter."""
+        while self._at_steps[-1] < number and (len(self._at_steps) - 1) * self.STEP < len(self.data):
+            self._count_step()
+        step = max(0, bisect_left(self._at_steps, number) - 1)  # the line break before it lies in this one
+        start = step * self.STEP
+        for _ in range(number - self._at_steps[step]):
+            start = self.data.find(b"\n", start) + 1
+            if start in (0, len(self.data)):
+                return None
+        end = self.data.find(b"\n", start)
+        return start, len(self.data) if end < 0 else end
+
+    def _count_step(self) -> None:
+        start = (len(self._at_steps) - 1) * self.STEP
+        self._at_steps.append(self._at_steps[-1] + self.data.count(b"\n", start, start + self.STEP))
 
 
 class _Scope(NamedTuple):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import groupby
 
 from rf.core.findings import Hit
 from rf.core.limits import BODY_CHARS, TEXT_CHARS
@@ -14,6 +14,7 @@ from rf.search.codebase import FILES_KEPT, Codebase
 from rf.search.display import MASKED, Line, show
 from rf.search.excerpts.masking import Masks
 from rf.symbols.code import Code
+from rf.symbols.structure import Lines
 from rf.symbols.symbol import Budget, Symbol
 
 
@@ -23,6 +24,7 @@ class MaskedCode:
     def __init__(self, code: Code, mask: Mask | None) -> None:
         self.code = code
         self.mask = mask
+        self._numbered = Lines(code.data)
         self._symbols: dict[Symbol, ShownSymbol] = {}
         if mask:
             mask.read(code.data, 1)
@@ -31,17 +33,12 @@ class MaskedCode:
     def lines(self) -> list[bytes]:
         return self.code.data.removesuffix(b"\n").split(b"\n")
 
-    @cached_property
-    def _lengths_before(self) -> list[int]:
-        """By line, the bytes of the lines above it, without their line ends."""
-        return [0, *accumulate(map(len, self.lines))]
-
     def text(self, number: int) -> Shown:
         return show(Line(self.lines[number - 1].removesuffix(b"\r"), number), None, self.mask, width=BODY_CHARS)
 
     def shown(self, symbol: Symbol) -> ShownSymbol:
         if symbol not in self._symbols:
-            last = min(symbol.end_line, len(self.lines))
+            last = symbol.end_line if self._numbered.span(symbol.end_line) else len(self.lines)
             shown = ShownSymbol(symbol.name, symbol.kind, symbol.line, last, symbol.signature)
             self._symbols[symbol] = self._masked(symbol, shown, self.mask) if self.mask else shown
         return self._symbols[symbol]
@@ -79,19 +76,18 @@ class MaskedCode:
         return (Entry(n, text=self.text(n), symbol=symbol) for n in range(first or symbol.line, symbol.end_line + 1))
 
     def labelled(self, entry: Entry) -> Entry:
-        if not entry.match or entry.line > len(self.lines):
+        if not entry.match or not (line := self._numbered.span(entry.line)):
             return entry
-        line_start = self._lengths_before[entry.line - 1] + entry.line - 1
-        start, end = (min(offset, len(self.lines[entry.line - 1])) for offset in entry.match.span)
-        symbol, role = self.code.label(line_start + start, line_start + end)
+        start, end = (min(line[0] + offset, line[1]) for offset in entry.match.span)
+        symbol, role = self.code.label(start, end)
         shown = symbol and self.shown(symbol)
-        if symbol and shown and symbol.is_slight and (owner := self.code.owner_at(line_start + start)):
+        if symbol and shown and symbol.is_slight and (owner := self.code.owner_at(start)):
             shown = shown._replace(owner=self.shown(owner))
         return entry._replace(symbol=shown, role=role, labelled=True)
 
     def is_comment(self, line: int) -> bool:
-        start = self._lengths_before[line - 1] + line - 1
-        return self.code.label(start, start + len(self.lines[line - 1])).role == "comment"
+        span = self._numbered.span(line)
+        return span is not None and self.code.label(*span).role == "comment"
 
     def with_bodies(self, entries: list[Entry], idle_roles: Collection[str] = ()) -> list[Entry]:
         """The labelled matches, and around them the other lines of their symbols, each line once.
