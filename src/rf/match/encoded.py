@@ -1,5 +1,6 @@
 """Tests of raw bytes for a pattern's literals as other encodings spell them. Like a prefilter, they may over-match."""
 
+import re
 from functools import cached_property
 
 from rf.match.matcher import Test
@@ -28,6 +29,17 @@ class EncodedNeedles:
                 self._by_tree[tree] = self._compiled(tree)
             self._by_codec[codec] = self._by_tree[tree]
         return self._by_codec[codec]
+
+    def in_any_code_page(self, data: bytes) -> bool:
+        """They all spell ASCII's letters and digits alike, so this one test spares most files one for each codec."""
+        return self._has_ascii_runs(data)
+
+    @cached_property
+    def _has_ascii_runs(self) -> Test:
+        runs = [max(re.findall("[0-9A-Za-z]*", needle), key=len) for needle in self.needles]
+        if not all(runs):
+            return self._compiled(EMPTY)
+        return self._compiled(Choice(tuple(Text(run, fold=True, unicode=False) for run in runs)))
 
     def in_utf16(self, data: bytes) -> bool:
         return self._in_utf16(data)

@@ -32,6 +32,7 @@ class TextReader:
             has_classes=matcher.has_classes,
             has_bytes=matcher.has_bytes,
             spelled=encoded.in_codec if matcher.needles else None,
+            in_any_code_page=encoded.in_any_code_page,
             in_utf16=encoded.in_utf16,
             overlap=OVERLAP,
         )

@@ -23,6 +23,7 @@ class Sought(NamedTuple):
     has_bytes: bool
     # For a codec: a test that any bytes pass which hold a match in it. None if the pattern has no telling literal.
     spelled: Callable[[str], Test] | None
+    in_any_code_page: Test  # the same for all code pages at once, though more passes
     in_utf16: Test  # the same for UTF-16 in either order
     overlap: int  # for running those tests on pieces
 
@@ -77,9 +78,11 @@ def legacy(sample: Sample, sought: Sought) -> list[str]:
         names = _likely(sample, code_pages.NAMES)[:LIKELY_PAGES]
         names += [] if code_pages.DEFAULT in names else [code_pages.DEFAULT]
     elif sought.spelled:
-        tests = {name: sought.spelled(code_pages.codec_of(name)) for name in code_pages.that_spell(sought.foreign)}
+        spelling = code_pages.that_spell(sought.foreign)
+        may_match = sample.passing({sought.in_any_code_page}, sought.overlap)
+        tests = {name: sought.spelled(code_pages.codec_of(name)) for name in spelling if may_match}
         passed = sample.passing(set(tests.values()), sought.overlap)
-        names = [name for name, test in tests.items() if test in passed or name == encodings.VIETNAMESE]
+        names = [name for name in spelling if tests.get(name) in passed or name == encodings.VIETNAMESE]
     else:
         names = [name for name in code_pages.that_spell(sought.foreign) if name not in code_pages.RARE]
     return [name for name in names if name != sought.given]
