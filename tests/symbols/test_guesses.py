@@ -33,6 +33,14 @@ def test_a_function_is_a_stronger_candidate_than_a_macro_and_a_use_is_none():
     assert [data.count(b"\n", 0, at) + 1 for _, at in best_first] == [7, 2]
 
 
+@pytest.mark.parametrize(
+    ("line", "is_guessed"),
+    [("\tmod_timer(&t, f + 1);", False), ("\twait(a, f);", False), ("\tvoid(*f)(int);", True)],
+)
+def test_an_argument_in_c_is_no_candidate(line, is_guessed):
+    assert any(guess_all(f"struct a {{\n{line}\n".encode(), language_of("a.c"), "f")) == is_guessed
+
+
 def test_calls_do_not_crowd_out_the_definition():
     data = b"  make<T>(x);\n" * 30 + b"export function make<T>(x: T) {}\n"
     assert likeliest_place(data, language_of("a.ts"), "make") == data.rindex(b"make")

@@ -1,11 +1,11 @@
 """The prefilter of a regex: the literals that every match holds, or else the regex without its assertions."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 
 from rf.match import spellings
 from rf.match.matcher import Prefilter
-from rf.match.regex import Engine, tree
+from rf.match.regex import Engine, Regex, tree
 from rf.match.regex.parse import parse
 from rf.match.regex.tree import STRONG_NEEDLE, Choice, Node, PatternError, Text, any_of
 
@@ -48,6 +48,11 @@ def _either(regexes: Iterable[str]) -> Node:
     return parse(spellings.either(regexes), "u", within_line=False).tree
 
 
+@cache
+def _fillers(engine: Engine) -> Regex:
+    return engine.compile_tree(_either(each.regex for each in spellings.FILLERS))
+
+
 class _SeeingThrough:
     """Also passes a text that matches once its colour codes and invisible characters are gone."""
 
@@ -63,9 +68,8 @@ class _SeeingThrough:
     def matches(self) -> Callable[[bytes], bool]:
         return self.engine.compile_tree(Choice(tuple(self.nodes))).is_match
 
-    @cached_property
-    def has_filler(self) -> Callable[[bytes], bool]:
-        return self.engine.compile_tree(_either(each.regex for each in spellings.FILLERS)).is_match
+    def has_filler(self, data: bytes) -> bool:
+        return _fillers(self.engine).is_match(data)
 
     @cached_property
     def has_other_spelling(self) -> Callable[[bytes], bool]:

@@ -2,7 +2,7 @@
 
 import locale
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rf.core.findings import Hit
 
@@ -46,13 +46,19 @@ def _candidates(hits: list[Hit]) -> list[Hit]:
     """A quick test that few files pass: a translation has a sign in its path, or else an English sibling."""
     places = [place for hit in hits if ENGLISH.search(hit.name) for place in _locales_in(hit.name)]
     starts = tuple({before for before, code, _ in places if ENGLISH.match(code)})
-    any_has_sign = _has_sign("\n/".join(hit.name for hit in hits))
-    return [hit for hit in hits if hit.name.startswith(starts) or (any_has_sign and _has_sign(hit.name))]
+    all_paths = _searchable("\n/".join(hit.name for hit in hits))
+    signs = [sign for sign in SIGNS if sign in all_paths]
+    if not starts and not signs:
+        return []
+    return [hit for hit in hits if hit.name.startswith(starts) or _has_sign(hit.name, signs)]
 
 
-def _has_sign(path: str) -> bool:
-    path = f"/{path.lower()}\n"
-    return any(sign in path for sign in SIGNS)
+def _searchable(path: str) -> str:
+    return f"/{path.lower()}\n"
+
+
+def _has_sign(path: str, signs: Iterable[str] = SIGNS) -> bool:
+    return any(map(_searchable(path).__contains__, signs))
 
 
 def _locales_in(path: str) -> Iterator[tuple[str, str, str]]:

@@ -91,7 +91,7 @@ LANGUAGE = Language(
         (MACRO, r"[ \t]*#[ \t]*define[ \t]+§"),
         # Most occurrences are in statements and comments, and are ruled out here at once.
         (0, r"[ \t]*+(?:[/*#]|if\b|return\b|else\b|while\b|for\b|case\b|[\w>.\[\]-]++ [-+|]?= )|§\([^\n]*;\r?\n"),
-        (0, r"[ \t]++§\([^\n={]*\);"),
+        (0, r"[ \t]++(?:§\([^\n={]*\);|[a-z_]\w*+\((?!\s*\*)[^\n§(){};]*+§)"),
         (BODY, r"(?:[^\n§=;]*[ \t*&:~])?§\s*" + ARGUMENTS + _QUALIFIERS + r"\s*(?:[{:]|#\s*el)"),
         (BODY, rf"[^\n§]*{_BEFORE_TYPE_NAME}§\s*(?:final\s*)?(?:<[^;{{]*>\s*)?[{{:](?!:)"),
         (BODY, r"[ \t]*(?:typedef\b[^\n§]*§\s*(?:[;,\[(]|\)\s*\(|__)|(?:using|concept) +§ *=)|\}[\w \t*,]*§ *[;,]"),
