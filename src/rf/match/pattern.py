@@ -107,7 +107,9 @@ class RegexFinder(Finder):
         """Finds the lines worth trying, since a class or a word boundary can slow the engine a hundredfold."""
         parts = list(tree.leaves(self.tree))
         texts = [part for part in parts if isinstance(part, Text)]
-        if self.multiline or len(texts) == len(parts) or tree.strength(self.needles) < STRONG_NEEDLE:
+        # The engines go straight to plain texts, and to a lone one between assertions, as under -w.
+        is_literal = len(texts) == len(parts) or (len(texts) == 1 and not any(isinstance(p, OneOf) for p in parts))
+        if self.multiline or is_literal or tree.strength(self.needles) < STRONG_NEEDLE:
             return None
         try:
             return self.engine.compile_tree(any_of(self.needles, any(text.fold for text in texts)))

@@ -105,7 +105,7 @@ class Scanner(Scan):
         finders = self.matcher.finders(name)
         if finders[EXACT].find(text):
             outcome = Outcome(PLAIN, finders[EXACT].nodes)
-        elif text.isascii() and not self.matcher.foreign:  # so there is no other decoding to try
+        elif not self.matcher.foreign and (not self.matcher.has_classes or text.isascii()):  # no decoding would help
             outcome, is_disguised = Outcome(), self.reader.prefilter.is_disguised
             for variant, finder in finders.items():
                 if variant != EXACT and finder.find(text):
