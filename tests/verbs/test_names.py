@@ -173,6 +173,19 @@ def test_an_alias_is_followed_to_the_definition(tree, files, target):
     assert first("load")["alias"] == "load"
 
 
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [
+        ("a.ml", "let fetch n = n + 1\nlet same fetch = fetch\nlet load = fetch\n"),
+        ("a.hs", "fetch n = n + 1\n\nsame fetch = fetch\n\nload = fetch\n"),
+    ],
+)
+def test_a_function_that_returns_its_parameter_is_no_alias(tree, file, text):
+    tree.write({file: text})
+    assert found("same") == [(file, "same")]
+    assert (file, "fetch") in found("load")
+
+
 def test_a_module_gives_the_names_that_it_re_exports_and_a_circle_of_aliases_ends(tree):
     tree.write({"api.py": "from core import load\nx = y\ny = x\n", "core.py": "def load(): pass\n"})
     assert found("api.load") == [("core.py", "load")]

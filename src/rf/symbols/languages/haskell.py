@@ -92,4 +92,5 @@ LANGUAGE = Language(
     ),
     comment_line=r"--|\{-",
     trailing_comment=r"\s--\s",
+    alias=r"(?:type +)?\w+ *= *(?P<old>[\w.]+)",  # any further word before the = is a parameter
 )
