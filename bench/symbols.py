@@ -6,6 +6,7 @@
 import argparse
 import random
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -54,22 +55,32 @@ def right_labels(oracle: Oracle) -> str:
     return f"{right / total:.1%} of {total}"
 
 
-def measure(language: str, drawn: list[Tag], defining: dict[tuple[Path, str], set[str]], misses: bool) -> None:
+@cache
+def names_in(project: Path, file: str) -> set[str]:
+    """Those that ctags lists. The file may be one that rg skips, as a first row may."""
+    return {tag.name.lstrip(SIGILS) for tag in tags_of(project, [file])}
+
+
+def defines(file: str | None, tag: Tag) -> bool:
+    return file is not None and tag.name.lstrip(SIGILS) in names_in(tag.project, file)
+
+
+def measure(language: str, drawn: list[Tag], misses: bool) -> None:
     """Each is asked for by its bare name, in its whole project. `content` is asked for functions, types and macros."""
     found, def_first, content_first, faults = [], [], [], []
     for tag in drawn:
-        files = defining[tag.project, tag.name.lstrip(SIGILS)]
         rows = rf.call(["def", "-j", "1", "--all", "--", tag.name], cwd=tag.project)["data"] or []
         symbols = [symbol for each in rows if each["file"] == tag.file for symbol in each["symbols"]]
         found.append(any(symbol["line"] <= tag.line <= symbol["end_line"] for symbol in symbols))
         if not found[-1]:
             faults.append(("not found", tag))
-        def_first.append(bool(rows) and rows[0]["file"] in files)
+        def_first.append(bool(rows) and defines(rows[0]["file"], tag))
         if rows and not def_first[-1]:
-            faults.append((f"def has {rows[0]['file']} first for", tag))
+            first_symbol = rows[0]["symbols"][0]
+            faults.append((f"def has {rows[0]['file']} `{first_symbol['signature'][:60]}` first for", tag))
         if kind_of(tag.kind) in ("function", "type", "macro") and tag.name.isidentifier() and tag.language != "JSON":
             first = first_default(["content", "-j", "1", "--", tag.name], tag.project)
-            content_first.append(first in files)
+            content_first.append(defines(first, tag))
             if not content_first[-1]:
                 faults.append((f"content has {first} first for", tag))
     row(language, len(drawn), *map(share, (found, def_first, content_first)))
@@ -84,16 +95,14 @@ def share(outcomes: list[bool]) -> str:
 def recall(projects: list[Path], languages: list[str], count: int = DEFINITIONS, misses: bool = False) -> None:
     """For these of ctags' languages, or else for each in whose files rf has symbols."""
     by_language: dict[str, list[Tag]] = defaultdict(list)
-    defining: dict[tuple[Path, str], set[str]] = defaultdict(set)
     for project in projects:
         for tag in tags_of(project, sorted(paths([*RG, "--files", "."], project))):
             by_language[tag.language].append(tag)
-            defining[project, tag.name.lstrip(SIGILS)].add(tag.file)
     known = [name for name, tags in by_language.items() if any(language_of(tag.file) for tag in tags)]
     table("Definitions that ctags lists", "Language", "Tried", "Found by def", "Defining file first: def", "content")
     for language in languages or sorted(known):
         tags = by_language[language]
-        measure(language, random.Random(1).sample(tags, min(count, len(tags))), defining, misses)
+        measure(language, random.Random(1).sample(tags, min(count, len(tags))), misses)
 
 
 def run(projects: dict[str, Path]) -> None:
