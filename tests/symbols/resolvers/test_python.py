@@ -229,3 +229,46 @@ def test_a_fixture_is_used_by_the_parameters_that_ask_for_it(tree):
         "test_a.py": "def test_it(«certain»door):\n    assert door\ndef helper(door): ...\n",
         "test_b.py": "import pytest\n@pytest.fixture\ndef door(«certain»door): ...\ndef test_it(door): ...\n",
     })  # fmt: skip
+
+
+def test_a_member_of_an_enum_is_an_instance_of_it(tree):
+    check_uses(tree, {"a.py": """
+        from enum import Enum, auto
+        class Case(Enum):
+            UPPER = "upper"
+            OTHER = auto()
+            _prefix = "case"
+            def «target»title(self): ...
+        Case.UPPER.«certain»title(), Case.OTHER.«certain»title(), Case._prefix.title()
+        for each in Case:
+            each.«certain»title()
+    """})  # fmt: skip
+
+
+def test_a_generic_class_takes_its_arguments_from_its_constructor(tree):
+    uses_of_close(tree, """
+        import io
+        from typing import Generic, TypeVar
+        T = TypeVar("T", bound=io.IOBase)
+        class holding(Generic[T]):
+            def __init__(self, thing: T): ...
+            def __enter__(self) -> T: ...
+        with holding(Door()) as door, holding(thing=File()) as file:
+            door.«certain»close(), file.close()
+    """)  # fmt: skip
+
+
+def test_a_failed_isinstance_test_takes_its_type_out_of_a_union(tree):
+    uses_of_close(tree, """
+        def go(thing: Door | File | str):
+            if isinstance(thing, str):
+                pass
+            elif isinstance(thing, Door):
+                thing.«certain»close()
+            else:
+                thing.close()
+            thing.«certain»close()
+            if isinstance(thing, Door):
+                return
+            thing.close()
+    """)  # fmt: skip

@@ -117,8 +117,20 @@ class Expressions(Annotations):
             return meant
         if meant.node.kind == "function_definition":
             return self._result(meant, receiver, []) if meant.is_property else meant
+        if enum := self._enum_of(meant):
+            return Instance(enum)
         value = substitute(self.type_of_variable(meant), self._seen_through(receiver, meant))
         return self._through_descriptor(value) if meant.kind == "field" else value
+
+    def _enum_of(self, field: Definition) -> Definition | None:
+        """The enum of which it is a member. A member is an instance of that, whatever value it was given."""
+        owner = self.owner(field) if field.kind == "field" and not field.word.startswith("_") else None
+        if owner and field.node.field("right") and field.node.around(scopes.SCOPES) == owner.node:
+            return owner if self._is_enum(owner) else None
+        return None
+
+    def _is_enum(self, class_: Definition) -> bool:
+        return class_.is_type and any(library.type_name(base) in library.ENUMS for base in self.lineage(class_))
 
     def _through_descriptor(self, value: Value) -> Value:
         """What `__get__` gives an object. To the class, it gives the descriptor itself."""
@@ -162,10 +174,19 @@ class Expressions(Annotations):
         if isinstance(callee, Foreign):
             return self._foreign_result(callee, call)
         if isinstance(callee, Definition):
-            return Instance(callee, exact=True) if callee.is_type else self._result(callee, receiver, arguments)
+            return self._made(callee, arguments) if callee.is_type else self._result(callee, receiver, arguments)
         if library.type_name(callee) in ("type", "Callable"):
             return library.argument(callee, 0)
         return self.special(callee, "__call__")
+
+    def _made(self, class_: Definition, arguments: list[Node]) -> Instance:
+        """A generic class takes its type arguments from those of its constructor."""
+        made, parameters = Instance(class_, exact=True), self.type_parameters(class_)
+        constructor = self.own_member(class_, "__init__") if parameters else None
+        if not isinstance(constructor, Definition) or constructor.node.kind != "function_definition":
+            return made
+        inferred = self._inferred(constructor, made, arguments)
+        return replace(made, arguments=tuple(map(inferred.get, parameters)))
 
     def _foreign_result(self, function: Foreign, call: Node) -> Value:
         name, arguments = library.short(function), arguments_of(call)
@@ -255,6 +276,8 @@ class Expressions(Annotations):
         """What a loop over it gives."""
         if library.type_name(value):
             return library.element(value)
+        if isinstance(value, Definition) and self._is_enum(value):
+            return Instance(value)
         iterator = self.special(value, "__iter__") or self.special(value, "__aiter__") or self.library_base(value)
         return library.element(iterator) or self.special(iterator, "__next__")
 

@@ -17,6 +17,7 @@ COLLECTIONS = frozenset(
     " ContextVar".split()
 )
 AWAITABLES = frozenset("Awaitable Coroutine Future Task Deferred".split())
+ENUMS = frozenset("Enum IntEnum StrEnum Flag IntFlag Choices TextChoices IntegerChoices".split())  # Django's too
 CONTEXTS = frozenset("ContextManager AsyncContextManager AbstractContextManager AbstractAsyncContextManager".split())
 # Types that a class may stand for without naming them, if it has one of these methods.
 PROTOCOLS = {

@@ -1,5 +1,6 @@
 """The types of Python's variables: from annotations, assignments and `isinstance`."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from rf.symbols.resolvers.guard import guarded
@@ -9,7 +10,7 @@ from rf.symbols.resolvers.python.annotations import SELF, arguments_of
 from rf.symbols.resolvers.python.expressions import Expressions
 from rf.symbols.resolvers.python.scopes import Binding
 from rf.symbols.resolvers.tree import File, Node, table
-from rf.symbols.resolvers.values import Definition, Instance, Module, TypeVariable, Value, either, options_of
+from rf.symbols.resolvers.values import Definition, Either, Instance, Module, TypeVariable, Value, either, options_of
 
 _LOOPS = frozenset(("for_statement", "while_statement"))
 _LEAVES = frozenset(("return_statement", "raise_statement", "continue_statement", "break_statement"))
@@ -28,8 +29,17 @@ class Variables(Expressions):
         reaching = _reaching(bindings, name) if is_own else bindings
         declared = self._declared(bindings)
         if declared and not any(each.how == "assignment" and not _annotation(each) for each in reaching):
-            return declared
-        return self._assigned(reaching) or declared
+            return self._less_ruled_out(declared, name)
+        return self._less_ruled_out(self._assigned(reaching) or declared, name)
+
+    def _less_ruled_out(self, union: Value, name: Node) -> Value:
+        """Without the types for which an `isinstance` test has failed on the way to this place."""
+        if not isinstance(union, Either):
+            return union
+        tested = (self._instance_of(arguments_of(test)[1]) for test in _tests_before(name, held=False))
+        ruled_out = {each.type for types in tested for each in options_of(types) if isinstance(each, Instance)}
+        left = (each for each in union.options if not (isinstance(each, Instance) and each.type in ruled_out))
+        return either(left, union.undecided)
 
     @guarded
     def type_of_variable(self, variable: Definition) -> Value:
@@ -122,10 +132,8 @@ class Variables(Expressions):
 
     def narrowed(self, expression: Node) -> Value:
         """The type that an `isinstance` test, on the way to this place, gives a name or an attribute."""
-        for test in reversed(_instance_tests(expression.file).get(expression.text, [])):
-            if test.end <= expression.start and _guards(test, expression) and not _is_rebound(test, expression):
-                return self._instance_of(arguments_of(test)[1])
-        return None
+        test = next(_tests_before(expression, held=True), None)
+        return self._instance_of(arguments_of(test)[1]) if test else None
 
 
 def takes_fixtures(function: Node) -> bool:
@@ -176,10 +184,17 @@ def _instance_tests(file: File) -> dict[str, list[Node]]:
     return found
 
 
-def _guards(test: Node, use: Node) -> bool:
-    """Whether the use is reached only where the test held."""
-    is_negated = test.parent_kind == "not_operator"
-    condition = test.parent if is_negated and test.parent else test
+def _tests_before(use: Node, held: bool) -> Iterator[Node]:
+    """The `isinstance` tests of it that must have held, or else failed, for it to be reached. The nearest first."""
+    for test in reversed(_instance_tests(use.file).get(use.text, [])):
+        if test.end <= use.start and _guards(test, use, held) and not _is_rebound(test, use):
+            yield test
+
+
+def _guards(test: Node, use: Node, held: bool) -> bool:
+    has_not = test.parent_kind == "not_operator"
+    condition = test.parent if has_not and test.parent else test
+    is_negated = has_not == held  # the condition must have been false
     while (parent := condition.parent) and parent.kind in ("boolean_operator", "parenthesized_expression"):
         if parent.field_text("operator") == ("and" if is_negated else "or"):
             return False
@@ -195,6 +210,8 @@ def _guards(test: Node, use: Node) -> bool:
         return False
     if not is_negated:
         return branch.holds(use)
+    if parent.kind == "elif_clause":
+        return use.start >= branch.end and block is not None and block.holds(use)
     leaves = bool(branch.children) and branch.children[-1].kind in _LEAVES
     return use.start >= branch.end and (parent.holds(use) or (leaves and block is not None and block.holds(use)))
 
