@@ -190,3 +190,15 @@ def test_a_cast_may_name_a_type_through_two_namespaces(tree):
         "b.ts": "export * as core from './a'",
         "c.ts": "import * as z from './b'\nf() as z.core.«certain»Door;\nf() satisfies z.core.«certain»Door;",
     })  # fmt: skip
+
+
+def test_typings_that_declare_their_own_package_are_what_it_exports(tree):
+    check_uses(tree, {
+        "package.json": '{"name": "@shop/term", "types": "typings/term.d.ts"}',
+        "typings/term.d.ts": 'declare module "@shop/term" {\n  export interface «target»Line {}\n}',
+        "src/a.ts": """
+            import { «certain import»Line as «certain import»Api } from "@shop/term"
+            let a: «certain type»Api
+        """,
+        "src/b.ts": "export interface Line {}\nlet b: Line",
+    })  # fmt: skip

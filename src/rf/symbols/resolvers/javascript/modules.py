@@ -26,12 +26,21 @@ class Modules:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.manifests = Manifests(project)
-        self._found = cache(self._find)
+        self._found = cache(self._find_module)
 
     def find(self, importer: str, specifier: str) -> Module | Foreign | None:
         """Unknown unless it is found or is surely a library's: a bundler's alias may lead anywhere."""
         endings = _TYPESCRIPT_FIRST if importer.endswith(("ts", "tsx")) else _JAVASCRIPT_FIRST
         return self._found(folder_of(importer), specifier, endings)
+
+    def _find_module(self, folder: str, specifier: str, endings: tuple[str, ...]) -> Module | Foreign | None:
+        """A package's typings may wrap all that it exports in `declare module "its name"`."""
+        found = self._find(folder, specifier, endings)
+        if isinstance(found, Module) and found.path.endswith(".d.ts"):
+            wrapper = rb"declare\s+module\s+['\"]%b['\"]" % re.escape(specifier.encode())
+            if re.search(wrapper, self.project.read(found.path) or b""):
+                return Module(found.path, specifier)
+        return found
 
     def _find(self, folder: str, specifier: str, endings: tuple[str, ...]) -> Module | Foreign | None:
         if _ASSET.search(specifier) and "/" in specifier:

@@ -146,6 +146,10 @@ class Names(Resolver, ABC):
 
     def _block(self, module: Module) -> Node | None:
         file = self.project.file(module.path)
+        if file and module.inner:
+            declared = (each.child("module") for each in file.root.children if each.kind == "ambient_declaration")
+            named = (each for each in declared if each and syntax.string_in(each.field("name")) == module.inner)
+            return next((each.field("body") for each in named), None)
         return file.root if file else None
 
     @guarded
