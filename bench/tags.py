@@ -53,7 +53,9 @@ class Tag(NamedTuple):
 
 def tags_of(project: Path, files: list[str]) -> Iterator[Tag]:
     lines_of = lru_cache(maxsize=1)(lambda file: (project / file).read_text(errors="replace").split("\n"))
-    for listed in ctags(project, files, "--guess-language-eagerly", "--map-JSON=+.jsonc", "--extras=-{anonymous}-{subparser}"):
+    for listed in ctags(
+        project, files, "--guess-language-eagerly", "--map-JSON=+.jsonc", "--extras=-{anonymous}-{subparser}"
+    ):
         file, line = listed["path"], listed["line"]
         *above, text = lines_of(file)[: max(line, 1)]
         tag = Tag(project, listed["language"], listed["kind"], _name_of(listed, text), file, line, text)

@@ -355,3 +355,17 @@ def test_a_cycle_of_headers_and_typedefs_ends(tree):
         "b.h": '#include "a.h"\ntypedef A B;\n',
         "a.c": '#include "a.h"\nint f(A *a) { return a->«possible»n; }\n',
     })  # fmt: skip
+
+
+def test_a_macro_may_mean_a_struct_or_the_function_of_its_name(tree):
+    text = """
+        struct {}item {{
+            TAILQ_ENTRY(«possible»item) entry;
+        }};
+        void printflike(1, 2) item(const char *, ...);
+        TAILQ_HEAD(items, «possible»item);
+        void
+        {}item(const char *format, ...) {{}}
+    """
+    check_uses(tree, {"a.c": text.format("«target»", "")})
+    check_uses(tree, {"a.c": text.format("", "«target»")})

@@ -42,6 +42,10 @@ class Lookup(Symbols, ABC):
             return self.followed(self._unqualified(name, is_tag))
         return _first(self._in_c_file(viewer, name.text, is_tag, with_public) for viewer in self._viewers(name.file))
 
+    def tags_called(self, name: Node) -> list[Declared]:
+        """What it would mean after `struct`, `union` or `enum`."""
+        return _first(self._in_c_file(viewer, name.text, True, True) for viewer in self._viewers(name.file))
+
     def followed(self, found: list[Declared]) -> list[Declared]:
         """With each `using a::b` replaced by what it names."""
         result = []

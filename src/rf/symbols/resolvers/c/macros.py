@@ -30,6 +30,8 @@ _TYPE_AND_NAME = re.compile(
 )
 # As in `class LIB_EXPORT Cache;`. After `struct`, most words in capitals are the type of a variable.
 _IN_ANNOUNCEMENT = re.compile(r"(?:class|struct(?= \w*(?:EXPORT|API)\b)) ([A-Z][A-Z\d_]++) (?=\w+;)")
+# As in `void printflike(1, 2) warn(const char *, ...);`.
+_WITH_NUMBERS = re.compile(r"\w[ \t*]+(\w+\(\d+(?:, *\d+)*\))(?=\s*\**\w+\()")
 # As in `int (max)(int a)`, which keeps a macro of that name away.
 _PARENTHESIZED_NAME = re.compile(r"\((\w+)\)(?= ?\()")
 
@@ -40,7 +42,7 @@ def without_macros(declarations: str, is_cpp: bool) -> str:
     text = _LONE_MACROS.sub(_blank_unless_enumerator, text)
     text = _LAST_MACRO.sub(_blank_after_name, text)
     text = _PARENTHESIZED_NAME.sub(r" \1 ", text)
-    for pattern in (_CALL_STATEMENT, *_ATTRIBUTES, _IN_ANNOUNCEMENT, _BEFORE_TYPE, _AFTER_TYPE):
+    for pattern in (_CALL_STATEMENT, *_ATTRIBUTES, _IN_ANNOUNCEMENT, _WITH_NUMBERS, _BEFORE_TYPE, _AFTER_TYPE):
         text = pattern.sub(c_text.blank_group, text)
     return text[len(before) :]
 

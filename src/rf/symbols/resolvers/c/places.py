@@ -9,6 +9,7 @@ from rf.symbols.resolvers.verdict import Role
 
 _CONSTRUCTIONS = ("new_expression", "compound_literal_expression", "field_initializer")
 _MACRO_AND_ARGUMENT = re.compile(r"\b([A-Z][A-Z\d_]+)\(\s*(\w+)\s*[,)]")
+_OPEN_MACRO = re.compile(r"\b[A-Z][A-Z\d_]+\([^()]*\Z")
 # gMock's two forms, up to the method's name.
 _MOCK = re.compile(r"MOCK_(?:(?:CONST_)?METHOD\d+\(|METHOD\((?:[^,()]|\([^()]*\))*,)\s*\Z")
 
@@ -44,6 +45,12 @@ def arguments_of(call: Node | None) -> list[Node] | None:
 
 def is_argument(name: Node) -> bool:
     return token_before(name) in ("(", ",", "&", "::") and token_after(name) in (")", ",", ".", "[")
+
+
+def is_macro_argument(name: Node) -> bool:
+    """Whether it is a whole argument of a name in capitals."""
+    is_whole = token_before(name) in ("(", ",") and token_after(name) in (")", ",")
+    return is_whole and _OPEN_MACRO.search(name.file.text, max(0, name.start - 120), name.start) is not None
 
 
 def is_announcement(name: Node) -> bool:

@@ -103,6 +103,8 @@ class C(Unseen):
 
     def _judge_use(self, name: Node, target: Definition) -> Verdict:
         meant = self._named(name)
+        if self._may_be_tag_or_function(name, meant, target):
+            return Verdict("possible", self.role(name))
         if isinstance(meant, Linked | None) and (standing := self.by_announcement(name, target)):
             return Verdict(standing, self.role(name))
         if isinstance(meant, Linked) and meant.identity != target.identity:
@@ -112,6 +114,13 @@ class C(Unseen):
         if isinstance(meant, Definition) and target.is_type:
             return Verdict("certain", self.role(name)) if meant == target else OTHER
         return super().judge_name(name, target)
+
+    def _may_be_tag_or_function(self, name: Node, meant: Value, target: Definition) -> bool:
+        """As in `TAILQ_ENTRY(item)`, where the macro adds the `struct`, and a function is called `item` too."""
+        if not (isinstance(meant, Definition) and meant.kind == "function" and places.is_macro_argument(name)):
+            return False
+        tags = [self.definition(each) for each in self.tags_called(name)]
+        return bool(tags) and target in (meant, *tags)
 
     def can_mean(self, name: Node, target: Definition) -> bool:
         if is_selected(name):
