@@ -85,6 +85,13 @@ def test_a_use_in_a_macros_own_syntax_is_not_lost(tree):
     uses_of_close(tree, 'fn leave(door: Door) { json!({"shut": door.«possible»close()}); }')
 
 
+def test_a_macro_may_make_a_method_of_a_name_that_means_nothing_else(tree):
+    uses_of_close(tree, """
+        fn check_all() { check!(«possible»close); check!(«possible»close requires open); }
+        fn print(close: bool) { println!("{}", close); }
+    """)  # fmt: skip
+
+
 def test_the_arguments_of_macros_are_code(tree):
     uses_of_close(tree, """
         macro_rules! shut { ($any:expr) => { $any.«possible»close(); Door::new().«certain»close() }; }

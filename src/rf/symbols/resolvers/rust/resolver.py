@@ -117,7 +117,16 @@ class Rust(Patterns):
         if name.kind == "shorthand_field_identifier" and target.kind == "field" and name.parent:
             meant = self._member(name, name.parent)
             return OTHER if meant and meant != target else Verdict("certain" if meant else "possible")
+        if target.is_member and self._is_loose_in_a_macro(name):
+            return Verdict("possible")
         return super().judge_name(name, target) if items.definition_at(name) or _may_stand_for(name, target) else OTHER
+
+    def _is_loose_in_a_macro(self, name: Node) -> bool:
+        """As in `check!(is_set)`: it means nothing where it stands, but the macro may put a dot before it."""
+        invocation = name.around(("macro_invocation",))
+        if invocation is None or name.kind != "identifier" or name.parent == invocation or _is_qualified(name):
+            return False
+        return not items.definition_at(name) and not isinstance(self.meaning(name), Definition | Either)
 
     def can_mean(self, name: Node, target: Definition) -> bool:
         container = items.container_of(target.node)
