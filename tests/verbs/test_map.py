@@ -151,6 +151,12 @@ def test_a_core_file_is_not_known_by_its_tests(tree):
     assert rows("core")["a.rs"]["names"] == ["run"]
 
 
+def test_a_language_on_the_side_has_no_core_files(tree):
+    tree.write({f"part{number}.ml": "let x = 1\n" * 10 for number in range(20)})
+    tree.write({"hash.S": "nop\n" * 30, "stubs.c": '#include "stubs.h"\n', "stubs.h": "int x;\n"})
+    assert {file.rpartition(".")[2] for file in rows("core")} == {"ml"}
+
+
 def test_a_package_starts_at_its_source_and_a_library_at_its_header(tree):
     tree.write({"vue/package.json": '{"name": "vue"}', "vue/index.js": "1\n", "vue/src/index.ts": "1\n2\n"})
     tree.write({"libuv/include/uv.h": "1\n", "libuv/src/loop.c": "1\n"})

@@ -23,6 +23,7 @@ from rf.symbols.symbol import Budget, Rank
 
 DESCRIPTION_CHARS = 160
 LONGEST_FILE = 5000  # lines; beyond this, length is a sign of tables and not of importance
+MINOR_LANGUAGE = 0.2  # of the lines of the first; a language with fewer has no core files
 # The sentence of a README that says what the project is.
 DEFINITION = re.compile(r"^[ \t]*((?:\w\S* ){1,3}(?:is|provides) (?:an?|the) .*(?:\n\w.*)*)", re.MULTILINE)
 EMPHASIS = re.compile(r"<[^<>]*>|[*`]")  # and tags
@@ -90,7 +91,7 @@ class ProjectMap:
     def core(self) -> list[SourceFile]:
         """In turn the weightiest and the most imported: the first finds the engines, the second the shared types."""
         code = [file for file in self.survey.sources if file.language not in MARKUP and file.lines]
-        files = [file for file in code if not file.is_serving] or code
+        files = _in_main_languages([file for file in code if not file.is_serving] or code)
         weightiest = sorted(files, key=self.importance, reverse=True)
         most_imported = sorted(filter(self.importers, weightiest), key=self.importers, reverse=True)
         in_turn = filter(None, chain.from_iterable(zip_longest(weightiest, most_imported)))
@@ -132,6 +133,14 @@ class ProjectMap:
             mask.read(data, 1)
         shown = show(Line(data, 1), None, mask, width=width)
         return shown.text + ("..." if shown.text_column else "")
+
+
+def _in_main_languages(files: list[SourceFile]) -> list[SourceFile]:
+    lines: Counter[str] = Counter()
+    for file in files:
+        lines[file.language] += file.lines
+    least = MINOR_LANGUAGE * max(lines.values(), default=0)
+    return [file for file in files if lines[file.language] >= least]
 
 
 def _first_sentence(text: str) -> str:
