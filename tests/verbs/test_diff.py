@@ -372,3 +372,30 @@ def test_a_method_that_becomes_a_property_has_a_new_signature(tree):
     tree.write({"a.py": method.replace("    def", "    @property\n    def")})
     assert callers() == {"A.size": ["b.py:2"]}
     assert "+ @property def size(self)" in plain("diff")
+
+
+ONE_LINE_FUNCTIONS = {
+    "a.ml": "let f ?(by = 1) PARAMETER = by + VALUE",
+    "a.hs": "f PARAMETER = 1 + VALUE",
+    "a.erl": "f(PARAMETER) -> 1 + VALUE.",
+    "a.ex": "def f(PARAMETER), do: 1 + VALUE",
+    "a.jl": "f(by = 1, PARAMETER = 2) = by + VALUE",
+    "b.jl": "function f(PARAMETER) 1 + VALUE end",
+    "a.r": "f <- function(by = c(1), PARAMETER) by + VALUE",
+    "a.clj": "(defn f [[a b] PARAMETER] (+ a VALUE))",
+    "a.cs": "class A {\n  PARAMETER Size => VALUE;\n}",
+    "a.pyx": "cdef int f(int PARAMETER): return VALUE",
+    "a.sql": "create function f(PARAMETER int) returns int as 'select VALUE' language sql;",
+    "a.kt": "fun f(PARAMETER: Int) = VALUE",
+}
+
+
+@pytest.mark.parametrize("file", ONE_LINE_FUNCTIONS)
+def test_a_body_on_the_line_of_its_header_is_no_part_of_the_signature(tree, file):
+    def version(parameter, value):
+        return {file: ONE_LINE_FUNCTIONS[file].replace("PARAMETER", parameter).replace("VALUE", value) + "\n"}
+
+    committed(tree, version("x", "1"))
+    for files, change in (version("x", "2"), "body"), (version("y", "1"), "signature"):
+        tree.write(files)
+        assert [each["change"] for each in call("diff")["data"][0]["symbols"]] == [change]

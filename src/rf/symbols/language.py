@@ -83,6 +83,7 @@ class Language:
     import_line: str = r"import\b"
     comment_line: str = r"//|/\*|\*(?:\s|/|$)"
     trailing_comment: str = r"\s//|/\*(?!.*\*/)"  # found in the text before a match
+    header: str = ""  # a regex for the start of a signature, where the rest may be a body of one line
 
     # How its names lead to others.
     family: str = ""  # the language whose code it shares names with, if that is another

@@ -27,6 +27,11 @@ TYPED_MEMBERS = (
 )
 
 
+def up_to(mark: str) -> str:
+    """All before the first such mark that stands outside parentheses and strings."""
+    return rf'(?:{IN_PARENTHESES}|"[^"]*+"|[^("])*?(?={mark})'
+
+
 def titled(words: str) -> tuple[int, str]:
     """The guess for a test whose title follows one of these words."""
     return MINOR, rf"""[ \t]*(?:await )?(?:{words})\b[^\n§]*["'`][^\s"'`§]*§["'`]"""

@@ -28,13 +28,15 @@ def shown_signature(text: Text, symbol: Symbol) -> Shown:
 
 
 def interface(text: Text, symbol: Symbol) -> str:
-    """The header without its layout, its annotations and the value that it gives a variable."""
+    """The header without its layout, its annotations, and any body or value that shares its line."""
     if symbol.kind in NO_CODE:
         return ""
     header = symbol.signature
     if _is_clipped(symbol):
         header = _joined(text, [text.lines[number - 1].decode(errors="replace") for number in _header(text, symbol)])
     header = _binding(text, symbol).replace("cached_", "") + re.sub(ANNOTATIONS, "", header)
+    if symbol.kind not in ("class", "module"):
+        header = _without_body(text, header)
     if macro := re.match(MACRO_HEAD, header):
         header = macro[0]
     elif symbol.kind in ("variable", "constant", "field"):
@@ -42,6 +44,12 @@ def interface(text: Text, symbol: Symbol) -> str:
     elif symbol.kind == "type":
         header = re.split(r"\{|=(?![^<>]*>)", header)[0]
     return re.sub(r"\s|,\s*(?=[)>\]}]|$)", "", header).replace("'", '"')
+
+
+def _without_body(text: Text, signature: str) -> str:
+    regex = text.code.language.header if text.code else ""
+    found = re.match(regex, signature) if regex else None
+    return found[0] if found else signature
 
 
 def keeps_calls(old: str, new: str, language: str) -> bool:

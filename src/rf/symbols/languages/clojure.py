@@ -43,4 +43,5 @@ LANGUAGE = Language(
     import_line=Clojure.imports,
     comment_line=";",
     trailing_comment=r"\s;",
+    header=r"[^\[]*\[(?:[^\[\]]|\[[^\[\]]*\])*\]",
 )

@@ -6,7 +6,7 @@ from rf.symbols.bases import after_colon
 from rf.symbols.grammar import Grammar, Named, Node, by_name_field, child, children, keywords
 from rf.symbols.language import BODY, LIKELY, Language
 from rf.symbols.parser import parsed_by
-from rf.symbols.regexes import MODIFIERS, SLASH_COMMENT, STRING, TYPED_MEMBERS, braced_header
+from rf.symbols.regexes import MODIFIERS, SLASH_COMMENT, STRING, TYPED_MEMBERS, braced_header, up_to
 from rf.symbols.slices import Layout
 
 
@@ -56,4 +56,5 @@ LANGUAGE = Language(
     bindings=(r"^(?:global +)?using +(?P<new>\w+) *= *(?P<module>(?:\w+\.)*)(?P<old>\w+)",),
     bases=after_colon,
     types_are_open=True,
+    header=up_to("=>"),
 )

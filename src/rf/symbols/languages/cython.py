@@ -2,7 +2,7 @@
 
 from rf.symbols.language import Language
 from rf.symbols.line_patterns import BLOCK, DOUBLE_QUOTED, SINGLE_QUOTED, TOP, LinePatterns, Pattern, between
-from rf.symbols.regexes import TRAILING_HASH
+from rf.symbols.regexes import TRAILING_HASH, up_to
 
 _TYPE = r"(?:[\w.]++(?:\[[^\]\n]*\])?[ \t*&]++|\([^()\n]*\) +)*"
 
@@ -34,4 +34,5 @@ LANGUAGE = Language(
     import_line=Cython.imports,
     comment_line="#",
     trailing_comment=TRAILING_HASH,
+    header=up_to(":"),
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rf.symbols.grammar import Grammar, Named, Node, child, children, first_child
 from rf.symbols.language import BODY, LOOSE, SIGNATURE, Language
 from rf.symbols.parser import parsed_by
-from rf.symbols.regexes import STRING, TRAILING_HASH
+from rf.symbols.regexes import STRING, TRAILING_HASH, up_to
 from rf.symbols.slices import Layout
 from rf.symbols.structure import Definition
 
@@ -109,4 +109,5 @@ LANGUAGE = Language(
     import_line=rf"(?:{'|'.join(_IMPORTS)})\s",
     comment_line="#",
     trailing_comment=TRAILING_HASH,
+    header=up_to(r",\s*do:"),
 )

@@ -3,6 +3,7 @@
 from rf.symbols.bare_text import at_separator, through
 from rf.symbols.language import Language
 from rf.symbols.line_patterns import LONG_DOUBLE_QUOTED, SINGLE_QUOTED, TOP, LinePatterns, Pattern, between
+from rf.symbols.regexes import up_to
 from rf.symbols.structure import Definition
 
 _FORM = through(r"\.(?=[ \t\r]*+$)")
@@ -38,4 +39,5 @@ LANGUAGE = Language(
     import_line=Erlang.imports,
     comment_line="%",
     trailing_comment=r"\s%",
+    header=up_to("->"),
 )

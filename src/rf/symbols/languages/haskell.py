@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from rf.symbols.grammar import Grammar, Named, Node, child, children
 from rf.symbols.language import BODY, LIKELY, LOOSE, METHOD, Language
 from rf.symbols.parser import parsed_by
+from rf.symbols.regexes import up_to
 from rf.symbols.slices import Uncut
 from rf.symbols.structure import Definition
 
@@ -93,4 +94,5 @@ LANGUAGE = Language(
     comment_line=r"--|\{-",
     trailing_comment=r"\s--\s",
     alias=r"(?:type +)?\w+ *= *(?P<old>[\w.]+)",  # any further word before the = is a parameter
+    header=up_to(r"\s[=|](?:\s|$)"),
 )

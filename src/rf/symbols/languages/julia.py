@@ -5,7 +5,7 @@ import re
 from rf.symbols.bare_text import BareText, before, by_layout, compiled
 from rf.symbols.language import Language
 from rf.symbols.line_patterns import DOUBLE_QUOTED, HASH_COMMENT, TOP, LinePatterns, Pattern, between
-from rf.symbols.regexes import IN_PARENTHESES, TRAILING_HASH
+from rf.symbols.regexes import IN_PARENTHESES, TRAILING_HASH, up_to
 from rf.symbols.structure import Definition
 
 _MACROS = r"(?:(?:\w+\.)?@(?!test|assert)\w+[ \t]+)*+"
@@ -80,4 +80,5 @@ LANGUAGE = Language(
     import_line=Julia.imports,
     comment_line="#",
     trailing_comment=TRAILING_HASH,
+    header=up_to(r"(?<=\))\s+(?!where\b)|\s=\s"),
 )

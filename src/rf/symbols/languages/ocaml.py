@@ -3,6 +3,7 @@
 from rf.symbols.bare_text import BareText, at_separator
 from rf.symbols.language import Language
 from rf.symbols.line_patterns import LONG_DOUBLE_QUOTED, TOP, LinePatterns, Pattern, between
+from rf.symbols.regexes import up_to
 from rf.symbols.structure import Definition
 
 _OUTSIDE = f"{TOP} module class"
@@ -53,4 +54,5 @@ LANGUAGE = Language(
     comment_line=r"\(\*",
     trailing_comment=r"\s\(\*",
     alias=r"(?:let|module|type|exception) +\w+ *= *(?P<old>[\w.]+)",  # any further word before the = is a parameter
+    header=up_to("="),
 )

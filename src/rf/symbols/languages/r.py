@@ -3,7 +3,7 @@
 from rf.symbols.bare_text import BareText
 from rf.symbols.language import Language, ends_with_name
 from rf.symbols.line_patterns import LONG_DOUBLE_QUOTED, TOP, LinePatterns, Pattern
-from rf.symbols.regexes import TRAILING_HASH
+from rf.symbols.regexes import TRAILING_HASH, up_to
 from rf.symbols.structure import Definition
 from rf.symbols.symbol import Rank, Symbol
 
@@ -55,4 +55,5 @@ LANGUAGE = Language(
     comment_line="#",
     trailing_comment=TRAILING_HASH,
     answers_to=_answers_to,
+    header=up_to(r"(?<=\))"),
 )

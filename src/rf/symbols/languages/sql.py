@@ -5,6 +5,7 @@ import re
 from rf.symbols.bare_text import BareText, at_separator, before, compiled
 from rf.symbols.language import Language
 from rf.symbols.line_patterns import LinePatterns, Pattern, between, in_any_case
+from rf.symbols.regexes import up_to
 from rf.symbols.structure import Definition, trimmed
 from rf.symbols.symbol import Symbol
 
@@ -108,4 +109,5 @@ LANGUAGE = Language(
     trailing_comment=r"\s--",
     ignores_case=True,
     answers_to=_answers_to,
+    header=up_to(r"(?i:\s(?:as|begin|return)\b)"),
 )
