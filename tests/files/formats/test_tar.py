@@ -7,6 +7,7 @@ import os
 import random
 import subprocess
 import tarfile
+import zipfile
 
 import pytest
 from support import call, filters, follow, rg, shell, warnings
@@ -49,6 +50,18 @@ def test_what_rg_lists_is_a_default_row_and_masked_too(tree, ripgrep, words, mor
     assert {name for name, steps in filters(envelope).items() if not steps} == rg("-l", "DB_HOST", *words.split())
     assert places(envelope) == SHOWN * 2
     assert b"plantedword" not in shell(f"rf content DB_HOST --no-heading {words} {more}")
+
+
+@pytest.mark.parametrize("words", ["a.tar", "-a .", "-z a.tgz", "--max-filesize 1K a.zip"])
+def test_raw_bytes_are_masked_where_their_member_is_unknown(tree, words):
+    damaged = bytearray(tar_of(dict(reversed(MEMBERS.items()))))
+    damaged[2 * tar.BLOCK + 148] ^= 1  # the checksum in the header of the .env
+    with zipfile.ZipFile(stored := io.BytesIO(), "w") as archive:
+        archive.writestr(".env", MEMBERS["d/.env"] + b"\n" * 2000)
+    tree.write({"a.tar": bytes(damaged), "a.tgz": gzip.compress(damaged), "a.zip": stored.getvalue()})
+    assert b"plantedword" in shell(f"rf content DB_HOST=. --no-heading -a --reveal {words}")
+    assert b"plantedword" not in shell(f"rf content DB_HOST=. --no-heading -a {words}")
+    assert "plantedword" not in json.dumps(call("content", "DB_HOST=.", *words.split()))
 
 
 def test_a_tar_that_rg_reads_whole_is_masked_past_the_limit(tree):

@@ -7,7 +7,7 @@ from functools import cache
 
 from rf.files.masks.mask import Mask, Span
 
-__all__ = ["Mask", "Span", "for_commit_subject", "mask_for"]
+__all__ = ["Mask", "Span", "for_commit_subject", "for_unknown_members", "mask_for"]
 
 KEY_FILES = (
     "id_rsa id_dsa id_ecdsa* id_ed25519* id_rsa_* ssh_host_*_key *.pem *.key *.ppk *.p8 *.p12 *.pfx *.jks *.keystore"
@@ -78,6 +78,11 @@ def for_commit_subject() -> Mask:
     from rf.files.masks.private import Credentials
 
     return Credentials(source=False, by_looks=True)
+
+
+def for_unknown_members() -> Mask:
+    """For an archive's raw bytes, in which any line may be of a `.env`."""
+    return _keys_only(history=True)
 
 
 def _private(path: str, *, third_party: bool, history: bool) -> Mask:

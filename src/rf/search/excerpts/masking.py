@@ -6,9 +6,10 @@ from functools import cache
 from rf.core.environment import slashed
 from rf.core.findings import NOT_HIDDEN, HiddenBy, Hit
 from rf.core.request import Request, Scope
+from rf.files.formats import table
 from rf.files.git.checkout import top_of
 from rf.files.git.repository import Repository
-from rf.files.masks.masks import Mask, mask_for
+from rf.files.masks.masks import Mask, for_unknown_members, mask_for
 from rf.files.walk.filter import PathFilter
 from rf.files.walk.git_view import GitView
 from rf.files.walk.locate import Locator
@@ -25,13 +26,16 @@ class Masks:
         self.top_of = cache(top_of)
         self.locator = cache(lambda top: Locator(path_filter, top))
         self.git_view = cache(lambda top: GitView(slashed(top), self.environment))
-        is_plain_walk = request.detail == "matches" and request.scope._replace(confined_to=None) == Scope()
+        self.shows_matches = request.detail == "matches"
+        is_plain_walk = self.shows_matches and request.scope._replace(confined_to=None) == Scope()
         self.walk_suffices = is_plain_walk and os.path.lexists(self.cwd + ".git")
 
     def of(self, hit: Hit, member: str | None = None) -> Mask | None:
         """A member of a container goes by its own name, and then by the container's."""
         if self.reveal:
             return None
+        if member is None and self.shows_matches and _is_raw_archive(hit):
+            return for_unknown_members()
         names = [member, hit.name] if member else [hit.name]
         if hit.source.path is None:
             past = hit.source.version is not None
@@ -69,3 +73,9 @@ class Masks:
 
     def _is_dotted(self, path: str) -> bool:
         return any(part.startswith(".") and part.strip(".") for part in path.removeprefix(self.cwd).split("/"))
+
+
+def _is_raw_archive(hit: Hit) -> bool:
+    """As a damaged or huge one is read, where rg finds a match in it."""
+    is_list_of_names = table.CONTAINERS.get(hit.read_as.container or "") in table.NAMES.values()
+    return hit.name.endswith(table.ARCHIVE_SUFFIXES) and not is_list_of_names
