@@ -399,3 +399,14 @@ def test_a_body_on_the_line_of_its_header_is_no_part_of_the_signature(tree, file
     for files, change in (version("x", "2"), "body"), (version("y", "1"), "signature"):
         tree.write(files)
         assert [each["change"] for each in call("diff")["data"][0]["symbols"]] == [change]
+
+
+@pytest.mark.parametrize(
+    "owner", ["struct Door;\nimpl Door {\n    fn close(&self) {}", "trait Door {\n    fn close(&self);"]
+)
+def test_a_rust_method_with_a_new_parameter_leaves_its_callers_behind(tree, owner):
+    text = owner + "\n    fn leave(&self) { self.close() }\n}\n"
+    committed(tree, {"src/lib.rs": text})
+    tree.write({"src/lib.rs": text.replace("close(&self)", "close(&self, hard: bool)")})
+    (symbol,) = call("diff")["data"][0]["symbols"]
+    assert [(each["symbol"], each["certainty"]) for each in symbol["callers"]] == [("Door.leave", "certain")]

@@ -27,7 +27,7 @@ CALL_LINES = 40  # of one call's arguments, in which an edit counts as an edit o
 COMMON_NAME_FILES = 30
 FIRST_ROUND = 4  # symbols
 FILES_KEPT = 100
-OVERLOADING = ("java", "csharp", "cpp")
+TOLD_BY_ARGUMENTS = ("java", "csharp", "cpp", "rust")  # a call whose arguments don't fit is taken for a namesake's
 
 
 class Left(NamedTuple):
@@ -53,7 +53,7 @@ def _has_moved(difference: Difference) -> bool:
 
 
 def _may_have_lost_uses(difference: Difference) -> bool:
-    """A use may no longer lead to it: it is gone, is no longer exported, or is an overload that doesn't fit."""
+    """A use may no longer lead to it: it is gone, is no longer exported, or no longer fits the arguments."""
     old, new = difference.old, difference.new
     if difference.change == "removed" or _has_moved(difference):
         return True
@@ -61,7 +61,7 @@ def _may_have_lost_uses(difference: Difference) -> bool:
         return False
     word = new.symbol.name.rpartition(".")[2]
     has_new_modifiers = old.symbol.signature.partition(word)[0] != new.symbol.signature.partition(word)[0]
-    return has_new_modifiers or new.text.code.language.name in OVERLOADING
+    return has_new_modifiers or new.text.code.language.name in TOLD_BY_ARGUMENTS
 
 
 def _went_with_owner(difference: Difference) -> bool:
@@ -219,7 +219,7 @@ def _ancestors(node: Node) -> list[Node]:
 
 def _still_answers(old: Node, new_file: Node) -> bool:
     name, code = old.symbol.name, new_file.text.code
-    if old.symbol.rank == Rank.SIGNATURE and code and code.language.name not in OVERLOADING:
+    if old.symbol.rank == Rank.SIGNATURE and code and code.language.name not in TOLD_BY_ARGUMENTS:
         return any(node.symbol.name == name for node in new_file.descendants())
     if not code or not old.is_top_level:
         return False
