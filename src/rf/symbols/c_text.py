@@ -37,7 +37,7 @@ ATTRIBUTES = (
     # before a function's type in C++, as in `LIB_INLINE std::string name()`
     rf"\n[ \t]*+((?:{_MACRO}[ \t]+)++)(?=(?:(?:const|static|inline|explicit|virtual) |\w++(?:::|<))[^\n;=]*\()",
     # between `class` and its name
-    rf"(?:class|struct)\s+([A-Z][A-Z\d_]++(?:{ARGUMENTS})?)\s+(?!final\b)\w+\s*(?:final\s*)?[:{{]",
+    rf"(?:class|struct)\s+((?:[A-Z][A-Z\d_]++(?:{ARGUMENTS})?\s+){{1,4}})(?!final\b)\w+\s*(?:final\s*)?[:{{]",
     # alone on a line, like Q_OBJECT
     rf"\n[ \t]*+({_MACRO})[ \t\r]*(?=\n\s*(?:\n|\Z|public|private|class|namespace|template|typedef|struct))",
 )

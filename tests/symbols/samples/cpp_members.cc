@@ -1,5 +1,5 @@
 UCLASS()
-class GAME_API Hero : public Actor {
+class GAME_API GAME_ALIGNED(8) Hero : public Actor {
   GENERATED_BODY()
 
 public:

@@ -11,7 +11,7 @@ from rf.symbols.regexes import ARGUMENTS, titled
 from rf.symbols.structure import Definition
 
 _QUALIFIERS = r"(?:\s*+(?:[\w&]++(?:\([^()]*\))?|->[^;{]*))*+"
-_BEFORE_TYPE_NAME = r"\b(?:struct|union|enum|class)\s+(?:\w+ +)?(?:\w++(?:<[^<>§]*>)?::)*"
+_BEFORE_TYPE_NAME = r"\b(?:struct|union|enum|class)\s+(?:\w+(?:\([^()§]*\))? +){0,4}(?:\w++(?:<[^<>§]*>)?::)*"
 _EARLIER_MEMBERS = r"(?:\w++(?:\[\w*\]|[ \t]*: *\d+)?,[ \t*]*)*"
 _MEMBER = rf"(?:[^\n§]*[{{;])?[ \t]*+(?!delete |goto )(?:\w++[ \t*]++)++{_EARLIER_MEMBERS}§[ \t]*[;,:\[_A-Z]"
 
