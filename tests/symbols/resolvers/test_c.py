@@ -369,3 +369,51 @@ def test_a_macro_may_mean_a_struct_or_the_function_of_its_name(tree):
     """
     check_uses(tree, {"a.c": text.format("«target»", "")})
     check_uses(tree, {"a.c": text.format("", "«target»")})
+
+
+CPP_DOOR = """
+    namespace house {
+    class HOUSE_API HOUSE_ALIGNED(8) Door {
+     public:
+      void «target»close() {}
+    };
+    class File { public: void close() {} };
+    }
+"""
+
+
+def test_a_function_before_a_stray_semicolon_still_has_its_parameters(tree):
+    check_uses(tree, {"door.hpp": CPP_DOOR, "a.cc": """
+        #include "door.hpp"
+        void leave(house::Door& door, house::File& file) {
+          door.«certain call in leave»close();
+          file.close();
+        }
+        REGISTER(leave);
+    """})  # fmt: skip
+
+
+def test_a_brace_that_only_the_else_branch_opens_is_kept(tree):
+    check_uses(tree, {"door.hpp": CPP_DOOR, "a.cc": """
+        #include "door.hpp"
+        namespace house {
+        void guarded() {
+        #ifdef NO_EXCEPTIONS
+        #else
+          try {
+        #endif
+        #ifndef NO_EXCEPTIONS
+          } catch (...) {}
+        #endif
+        }
+        void leave(Door& door) { door.«certain call in house.leave»close(); }
+        }
+    """})  # fmt: skip
+
+
+def test_a_template_parameter_as_a_trailing_result_is_no_other_type(tree):
+    check_uses(tree, {"a.cc": """
+        struct «target»T {};
+        template <typename T> auto first(T a) -> T { return a; }
+        auto make() -> «certain type»T { return {}; }
+    """})  # fmt: skip

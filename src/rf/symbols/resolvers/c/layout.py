@@ -6,7 +6,6 @@ Without a preprocessor much doesn't parse. This way an error stays in its piece,
 import re
 from bisect import bisect_right
 from functools import cached_property
-from itertools import pairwise
 
 from rf.symbols import c_text
 from rf.symbols.resolvers.c.macros import without_macros
@@ -18,7 +17,7 @@ NAMES = frozenset(
 _TEXTS = re.compile(rf"(?=[/\"'R])(?:{c_text.TEXTS})", re.DOTALL)
 _DIRECTIVE = re.compile(c_text.DIRECTIVE, re.DOTALL)
 _KNOWN_ATTRIBUTE = re.compile(c_text.KNOWN_ATTRIBUTE)
-_BODY = re.compile(r"\)(?:\s*+(?:const|noexcept|override|final)\b)*+\s*+\{")
+_BODY = re.compile(r"\)(?:\s*+(?:const|noexcept|override|final)\b)*+\s*+(?:-> [^;{}=]*+)?\{")
 _BETWEEN_DECLARATIONS = re.compile(r'(?:[;}]|extern "\.+" \{)\s*\n(?=[A-Za-z_])')
 _TAG_ARGUMENT = re.compile(r", *((?:const )?(?:struct|union) )(?=\w+[,)])")
 _LAST_TOKEN = re.compile(r"(?:\.\.\.|-->|->|::|\w+|\S)\Z")
@@ -38,6 +37,29 @@ def without_texts(text: str) -> str:
     return _TEXTS.sub(_blank_text, text)
 
 
+def _with_one_opening_branch(text: str, directives: list[re.Match[str]]) -> str:
+    """Where several branches of an #if each open a brace, or close one, only the first of them is kept."""
+    starts: list[int] = []  # of each #if that is open
+    branches: list[int] = []  # where the current branch of each starts
+    for directive in directives:
+        word, end = directive[1], directive.start()
+        if word.startswith("if"):
+            starts.append(directive.end())
+            branches.append(directive.end())
+        elif starts and word in ("elif", "else", "endif"):
+            start = branches[-1]
+            if _opened(text, starts[-1], start) and _opened(text, start, end):
+                text = text[:start] + " " * (end - start) + text[end:]
+            branches[-1] = directive.end()
+            if word == "endif":
+                del starts[-1], branches[-1]
+    return text
+
+
+def _opened(text: str, start: int, end: int) -> int:
+    return text.count("{", start, end) - text.count("}", start, end)
+
+
 class Layout:
     def __init__(self, file: File) -> None:
         self.file = file
@@ -54,11 +76,7 @@ class Layout:
     @cached_property
     def code(self) -> str:
         text = _DIRECTIVE.sub(lambda found: "\n".ljust(len(found[0])), "\n" + self.clean)
-        # Where #if and #else each open a brace, only the first is kept.
-        for branch, following in pairwise(self.directives):
-            start, end = branch.end(), following.start()
-            if branch[1] in ("else", "elif") and text.count("{", start, end) != text.count("}", start, end):
-                text = text[:start] + " " * (end - start) + text[end:]
+        text = _with_one_opening_branch(text, self.directives)
         return _KNOWN_ATTRIBUTE.sub(_blank, text[1:]) if "__" in text else text[1:]
 
     @cached_property
@@ -76,8 +94,10 @@ class Layout:
     def skeleton(self) -> str:
         """The code without the bodies of functions."""
         parts, done = [], 0
+        statement = ";" if self.is_cpp else ""  # or `f(a) {};` would be read as a variable with an initializer
         for start, end in self.bodies:
-            parts += [self.code[done : start + 1], " " * (end - start - 1)]
+            size = end - start - 1
+            parts += [self.code[done : start + 1], statement[:size].rjust(size)]
             done = end
         return "".join(parts) + self.code[done:]
 

@@ -5,6 +5,7 @@ import re
 from rf.symbols.resolvers.c import declarations
 from rf.symbols.resolvers.c.declarations import MACROS, PARAMETERS, TAGS, Declared, class_around, declared_by
 from rf.symbols.resolvers.c.layout import layout_of, token_after, token_before
+from rf.symbols.resolvers.c.places import is_selected
 from rf.symbols.resolvers.tree import File, Node, table
 
 Scope = tuple[str, ...]  # the names of namespaces and classes
@@ -66,7 +67,7 @@ def outline_name(declared: Declared) -> str:
 
 
 def is_template_parameter(name: Node) -> bool:
-    if not layout_of(name.file).is_cpp or token_before(name) in ("::", ".", "->"):
+    if not layout_of(name.file).is_cpp or token_before(name) == "::" or is_selected(name):
         return False
     return any(name.text in declarations.template_parameters(each) for each in name.ancestors())
 

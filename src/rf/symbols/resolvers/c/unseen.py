@@ -52,7 +52,7 @@ class Unseen(Expressions, ABC):
         if self._rivals(target, is_tag_name(name)):
             return "possible" if is_cpp or is_included or in_header else "other"
         # A header may count on what was included before it, and a class may be announced before it is defined.
-        is_sure = is_tag_name(name) or (in_header and (target.is_type or not is_cpp))
+        is_sure = is_tag_name(name) or (in_header and (is_tag or not is_cpp))
         return "certain" if is_sure else "possible"
 
     def _outside_its_file(self, name: Node, target: Definition, is_included: bool) -> Standing:
