@@ -36,6 +36,8 @@ ATTRIBUTES = (
     r"(?!const\s*[{;]|noexcept|override)(?=[\w~}])",
     # before a function's type in C++, as in `LIB_INLINE std::string name()`
     rf"\n[ \t]*+((?:{_MACRO}[ \t]+)++)(?=(?:(?:const|static|inline|explicit|virtual) |\w++(?:::|<))[^\n;=]*\()",
+    # after a class's name, in place of `final`
+    rf"(?:class|struct)\s+(?:{_MACRO}\s+)?[A-Za-z_]*[a-z]\w*+\s+({_MACRO})\s*(?::(?!:)|\{{)",
     # between `class` and its name
     rf"(?:class|struct)\s+((?:[A-Z][A-Z\d_]++(?:{ARGUMENTS})?\s+){{1,4}})(?!final\b)\w+\s*(?:final\s*)?[:{{]",
     # alone on a line, like Q_OBJECT

@@ -1,4 +1,5 @@
 from annotated import callees, check_uses
+from support import call
 
 
 def test_a_function_is_used_wherever_no_static_one_or_local_hides_it(tree):
@@ -417,3 +418,28 @@ def test_a_template_parameter_as_a_trailing_result_is_no_other_type(tree):
         template <typename T> auto first(T a) -> T { return a; }
         auto make() -> «certain type»T { return {}; }
     """})  # fmt: skip
+
+
+def test_a_macro_in_place_of_final_is_not_the_name_of_its_class(tree):
+    check_uses(tree, {"door.hpp": CPP_DOOR, "gate.hpp": """
+        #include "door.hpp"
+        struct Gate HOUSE_FINAL : public house::Door {};
+    """, "a.cc": """
+        #include "gate.hpp"
+        void leave(Gate& gate) { gate.«certain»close(); }
+    """})  # fmt: skip
+    assert call("def", "Gate")["data"][0]["symbols"][0]["name"] == "Gate"
+
+
+def test_overloads_in_two_headers_of_one_namespace_are_two_functions(tree):
+    check_uses(tree, {
+        "ui.hpp": "namespace ui { bool pressed(int key); }",
+        "inner.hpp": "namespace ui { bool pressed(int key, int owner); }",
+        "ui.cc": """
+            #include "ui.hpp"
+            #include "inner.hpp"
+            bool ui::«target»pressed(int key) { return pressed(key, 0); }
+            bool ui::pressed(int key, int owner) { return true; }
+            bool both() { return ui::«certain»pressed(1) && ui::pressed(1, 2); }
+        """,
+    })  # fmt: skip

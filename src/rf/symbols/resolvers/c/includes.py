@@ -111,7 +111,7 @@ class Includes:
         return known[path]
 
 
-_AFTER_TAG = re.compile(rb"\s*(?:final\s*)?(?:/[/*][^\n]*\s*)?(?:\{|:(?!:))")
+_AFTER_TAG = re.compile(rb"\s*(?:(?:final|[A-Z]+_[A-Z_]+)\s*)?(?:/[/*][^\n]*\s*)?(?:\{|:(?!:))")
 _AFTER_NAME = re.compile(rb"\s*(?:[(;,\[={}/]|:(?!:)|\)\s*[(;]|final\b|__|[A-Z]+_)")
 _KEYWORD = re.compile(rb"(?:define|namespace|using)\s[\w:\s]*\Z")
 _NO_DECLARATION = re.compile(rb"(?:->|\.|\breturn\s|=\s|^\s*(?:\*\s|//).*|\bstruct\s)\Z")

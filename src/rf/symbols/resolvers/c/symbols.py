@@ -64,7 +64,7 @@ class Symbols(Resolver, ABC):
             key += " tag"
         elif declared.is_destructor:
             key += " destructor"
-        elif layout_of(file).is_cpp and len({signature_of(each) for each in siblings if each.function}) > 1:
+        elif layout_of(file).is_cpp and _may_be_overloaded(declared, siblings):
             key += str(signature_of(declared))
         return _SHARED if self._is_shared(declared, siblings) else file.path, key
 
@@ -119,6 +119,12 @@ class Symbols(Resolver, ABC):
     def owner(self, member: Definition) -> Definition | None:
         declared = declared_by(member.name_node)
         return self.class_of(declared) if declared else None
+
+
+def _may_be_overloaded(declared: Declared, siblings: list[Declared]) -> bool:
+    """Another header may add to a namespace. Outside any, the function may be one that C links to by its name alone."""
+    is_in_namespace = declared.function is not None and not class_around(declared) and bool(scope_of(declared))
+    return is_in_namespace or len({signature_of(each) for each in siblings if each.function}) > 1
 
 
 def _siblings(declared: Declared) -> list[Declared]:
