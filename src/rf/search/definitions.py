@@ -93,7 +93,8 @@ class Guesser:
             return 0
         data = self._text(hit, head)
         language = language or language_of(name, data) or UNKNOWN
-        found = guesses.guess_all(data, language, self.word, self.finder.finditer(data, 0, len(data)))
+        places = (each.span()[0] for each in self.finder.finditer(data, 0, len(data)))
+        found = guesses.guess_all(data, language, self.word, places)
         strength, _ = next(found, NO_GUESS) if language.is_data else max(found, default=NO_GUESS)
         return strength
 

@@ -10,9 +10,8 @@ from typing import NamedTuple
 from rf.core.findings import Hit
 from rf.core.request import NO_LIMIT
 from rf.search.file_kinds import GENERATED, SOURCE, is_vendored
-from rf.symbols.catalog import module_for
 from rf.symbols.language import LIKELY, MINOR, Language
-from rf.symbols.languages import language_in, language_of
+from rf.symbols.languages import language_of
 from rf.symbols.symbol import Rank
 
 
@@ -50,12 +49,8 @@ def usage_in(hits: list[Hit], among: list[Hit]) -> Usage:
     """`among` are the files that it is to order. If those are all in one language, nothing needs counting."""
     if len(set(map(family_of_file, among))) < 2:
         return {}
-    modules = Counter(module_for(hit.name) for hit in hits if hit.owner == "project" and not hit.read_as.variant.case)
-    usage: Counter[str | None] = Counter()
-    for module, files in modules.items():
-        if module and not (language := language_in(module)).is_prose and not language.is_data:
-            usage[family_of(language)] += files
-    return usage
+    languages = (language_of(hit.name) for hit in hits if hit.owner == "project" and not hit.read_as.variant.case)
+    return Counter(family_of(each) for each in languages if each and not each.is_prose and not each.is_data)
 
 
 def standing(hit: Hit, usage: Usage) -> Standing:

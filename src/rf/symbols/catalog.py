@@ -19,8 +19,10 @@ def module_for(path: str, head: bytes = b"") -> str | None:
     """`head` is the start of its text, where that is at hand."""
     name = path.rpartition("/")[2].removesuffix(".in")  # a template, such as Config.cmake.in
     stem, _, extension = name.rpartition(".")
-    if module := _BY_NAME.get(name) or (stem and _BY_EXTENSION.get(extension.lower())):
-        return module
+    if name in _BY_NAME:
+        return _BY_NAME[name]
+    if stem and extension.lower() in _BY_EXTENSION:
+        return _BY_EXTENSION[extension.lower()]
     return _BY_STEM.get(name.partition(".")[0]) or (_by_head(head) if head and _is_vague(name) else None)
 
 

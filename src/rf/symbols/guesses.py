@@ -1,13 +1,11 @@
 """Guesses about definitions from the text alone. They choose what is worth parsing, so they err towards yes."""
 
 import re
-from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 from operator import itemgetter
 
-from rf.match.regex import Match
 from rf.symbols.language import LIKELY, LOOSE, NEVER, Language
 
 BYTES_BEFORE = 200  # a name further along its line is not being defined
@@ -54,29 +52,23 @@ def _rules(language: Language) -> tuple[re.Pattern[bytes], list[int]]:
 
 
 def guess_all(
-    data: bytes, language: Language, name: str, places: Iterable[Match] | None = None
+    data: bytes, language: Language, name: str, places: Iterable[int] | None = None
 ) -> Iterator[tuple[int, int]]:
     """(strength, offset) for each place that may define the name, in file order. `places` are those where it occurs."""
-    if not name or not language.guesses:
+    needle = name.encode(errors="replace")
+    if not needle or not language.guesses:
         return
-    if places is None:
-        places = re.finditer(re.escape(name.encode(errors="replace")), data)
     regex, strengths = _rules(language)
-    for place in places:
-        at, end = place.span()
-        after = data[end : end + BYTES_AFTER]
-        if after and after[0] in _WORD_BYTES:
-            continue
-        _, line_break, before = data[at - BYTES_BEFORE if at > BYTES_BEFORE else 0 : at].rpartition(b"\n")
-        if not line_break:
-            if at > BYTES_BEFORE:
-                continue
-            before = before.removeprefix(BOM_UTF8)
-        if before and before[-1] in _WORD_BYTES:
-            continue
-        found = regex.match(before + _NAME + after)
-        if found and (strength := strengths[found.lastindex or 0]):
-            yield strength, at
+    for at in places_of(data, needle) if places is None else places:
+        end = at + len(needle)
+        line = data.rfind(b"\n", max(0, at - BYTES_BEFORE), at) + 1
+        if not line and data.startswith(b"\xef\xbb\xbf"):
+            line = 3
+        starts_word = at == line or data[at - 1] not in _WORD_BYTES
+        if starts_word and at - line <= BYTES_BEFORE and (end == len(data) or data[end] not in _WORD_BYTES):
+            found = regex.match(data[line:at] + _NAME + data[end : end + BYTES_AFTER])
+            if found and (strength := strengths[found.lastindex or 0]):
+                yield strength, at
 
 
 def places_of(data: bytes, needle: bytes) -> Iterator[int]:
