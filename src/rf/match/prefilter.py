@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 from rf.match import spellings
 from rf.match.matcher import Prefilter
-from rf.match.regex import Engine, Regex, tree
+from rf.match.regex import Engine, tree
 from rf.match.regex.parse import parse
 from rf.match.regex.tree import STRONG_NEEDLE, Choice, Node, PatternError, Text, any_of
 
@@ -49,8 +49,9 @@ def _either(regexes: Iterable[str]) -> Node:
 
 
 @cache
-def _fillers(engine: Engine) -> Regex:
-    return engine.compile_tree(_either(each.regex for each in spellings.FILLERS))
+def finder_for(regex: str, engine: Engine) -> Callable[[bytes], bool]:
+    """Whether a text holds it. For rf's own regexes, which are few, since each is kept."""
+    return engine.compile_tree(parse(regex, "u", within_line=False).tree).is_match
 
 
 class _SeeingThrough:
@@ -69,7 +70,7 @@ class _SeeingThrough:
         return self.engine.compile_tree(Choice(tuple(self.nodes))).is_match
 
     def has_filler(self, data: bytes) -> bool:
-        return _fillers(self.engine).is_match(data)
+        return finder_for(spellings.ANY_FILLER, self.engine)(data)
 
     @cached_property
     def has_other_spelling(self) -> Callable[[bytes], bool]:

@@ -32,8 +32,11 @@ def either(regexes: Iterable[str]) -> str:
     return f"(?:{'|'.join(regexes)})"
 
 
+ANY_FILLER = either(each.regex for each in FILLERS)
+
+
 def without_fillers(text: str) -> str:
-    return re.sub(either(each.regex for each in FILLERS), "", text)
+    return re.sub(ANY_FILLER, "", text)
 
 
 def has_other_spellings(char: str) -> bool:

@@ -1,15 +1,13 @@
 """Which files the index may rule out, and the text that it knows each by."""
 
-from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 from rf.app.watcher.folding import HAS_ESCAPES, fold, fold_ascii
 from rf.core.limits import BULKY_BYTES, LINE_BYTES, READ_BYTES
 from rf.files.formats import encodings, table
 from rf.match import spellings
+from rf.match.prefilter import finder_for
 from rf.match.regex import engine_named
-from rf.match.regex.parse import parse
 
 MOST_BYTES = LINE_BYTES  # a larger file may have a line that a search must report as too long
 # These are written through mmap, which raises no event.
@@ -18,7 +16,6 @@ DATABASE_MARK = b"SQLite format 3"
 UNSIGNED_SUFFIXES = tuple(map(str.lower, table.SUFFIXES + table.TOLD_BY_NAME + DATABASE_SUFFIXES))
 ISO_2022_SHIFTS = (b"\x1b$", b"\x1b(I", b"\x1b(J")
 ESCAPES = r"&#?[0-9A-Za-z]+;|\\[uUxX]"
-FILLERS = spellings.either(each.regex for each in spellings.FILLERS)
 # The Kelvin sign and the long s match k and s in any case.
 LOOKALIKES = {"\u212a": "k", "\u017f": "s"}
 
@@ -45,7 +42,7 @@ def folded(data: bytes) -> Folded | None:
         return None
     if 0x1B in data and any(shift in data for shift in ISO_2022_SHIFTS):
         return None
-    has_escapes = _finder(ESCAPES)(data)
+    has_escapes = finder_for(ESCAPES, engine_named())(data)
     if not has_escapes and 0x1B not in data and data.isascii():  # as most files are
         return Folded(fold_ascii(data), False)
     text = b"".join(map(fold, _as_written_and_read(data)))
@@ -54,14 +51,9 @@ def folded(data: bytes) -> Folded | None:
 
 def _as_written_and_read(data: bytes) -> list[bytes]:
     """A hint may find a word that has colour codes or invisible characters in it."""
-    if not _finder(FILLERS)(data):
+    if not finder_for(spellings.ANY_FILLER, engine_named())(data):
         return [data]
     return [data, spellings.without_fillers(data.decode(errors="replace")).encode()]
-
-
-@cache
-def _finder(regex: str) -> Callable[[bytes], bool]:
-    return engine_named().compile_tree(parse(regex, "u", within_line=False).tree).is_match
 
 
 def _of_binary(data: bytes) -> bytes:

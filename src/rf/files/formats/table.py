@@ -109,10 +109,15 @@ def rg_unpacks(name: str, container: str | None) -> bool:
     return row is not None and row.rg_unpacks and name.endswith(row.suffixes)
 
 
+def is_list_of_names(how: ReadAs) -> bool:
+    """Whether this reading gives the names of an archive's members, and none of their text."""
+    return CONTAINERS.get(how.container or "") in NAMES.values()
+
+
 def rg_can_read(name: str, how: ReadAs) -> bool:
     """Whether any flags make rg read a file in this way."""
     row = CONTAINERS.get(how.container or "")
-    if row in NAMES.values():  # rg finds those in the raw bytes
+    if is_list_of_names(how):  # rg finds those in the raw bytes
         row = row and row.codec
     if row and not rg_unpacks(name, row.name):
         return False

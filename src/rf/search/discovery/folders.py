@@ -89,11 +89,16 @@ def _is_passage(folder: Subtree, inner: list[Subtree]) -> bool:
     return any(each.product_lines >= PASSAGE_SHARE * folder.product_lines > 0 for each in inner)
 
 
-def languages(files: list[SourceFile]) -> dict[str, int]:
-    """The lines of each, the most first."""
+def lines_by_language(files: list[SourceFile]) -> Counter[str]:
     lines: Counter[str] = Counter()
     for file in files:
         lines[file.language] += file.lines
+    return lines
+
+
+def languages(files: list[SourceFile]) -> dict[str, int]:
+    """The lines of each, the most first."""
+    lines = lines_by_language(files)
     headers = sum(file.lines for file in files if file.path.endswith(".h"))
     if lines["C++"] > lines["C"] - headers:  # then the .h files are likely C++ too
         lines["C++"] += headers

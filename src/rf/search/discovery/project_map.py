@@ -136,9 +136,7 @@ class ProjectMap:
 
 
 def _in_main_languages(files: list[SourceFile]) -> list[SourceFile]:
-    lines: Counter[str] = Counter()
-    for file in files:
-        lines[file.language] += file.lines
+    lines = folders.lines_by_language(files)
     least = MINOR_LANGUAGE * max(lines.values(), default=0)
     return [file for file in files if lines[file.language] >= least]
 

@@ -77,5 +77,4 @@ class Masks:
 
 def _is_raw_archive(hit: Hit) -> bool:
     """As a damaged or huge one is read, where rg finds a match in it."""
-    is_list_of_names = table.CONTAINERS.get(hit.read_as.container or "") in table.NAMES.values()
-    return hit.name.endswith(table.ARCHIVE_SUFFIXES) and not is_list_of_names
+    return hit.name.endswith(table.ARCHIVE_SUFFIXES) and not table.is_list_of_names(hit.read_as)

@@ -7,7 +7,7 @@ from rf.core.request import Query
 from rf.match.pattern import compile_query, escape
 from rf.match.regex import Engine
 from rf.match.regex.parse import parse
-from rf.match.spellings import FILLERS, Spelling, either, of_character
+from rf.match.spellings import ANY_FILLER, FILLERS, Spelling, either, of_character
 
 
 class Respelled(NamedTuple):
@@ -30,7 +30,7 @@ class _Writer:
         self.fold = fold
         self.kinds: set[str] = set()
         self.spellings: dict[str, list[str]] = {}
-        filler_runs = re.finditer(either([each.regex for each in FILLERS]) + "+", seen or "")
+        filler_runs = re.finditer(ANY_FILLER + "+", seen or "")
         self.runs = [(run.string[: run.start()][-1:], run[0], run.string[run.end() :][:1]) for run in filler_runs]
 
     def pattern(self, pattern: str) -> str:
