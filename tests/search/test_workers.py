@@ -12,11 +12,11 @@ from rf.search.workers.pool import WorkerPool
 
 
 class Branching:
-    def __init__(self, depth, seconds):
-        self.depth, self.seconds = depth, seconds
+    def __init__(self, depth):
+        self.depth = depth
 
     def step(self, task, context):
-        time.sleep(self.seconds)
+        time.sleep(0.0005)  # so that a job takes many turns
         context.found.append(task.work)
         if len(task.work) < self.depth:
             context.tasks += [Task(task.work + letter, late=task.late or letter == "z") for letter in "abz"]
@@ -29,9 +29,9 @@ def pool(request):
     pool.stop()
 
 
-def run(pool, depth, seconds=0.0005, timeout=0):
+def run(pool, depth, timeout=0):
     progress = Progress(timeout, None)
-    return pool.run(Plan(Branching, (depth, seconds), heavy=True), [Task("")], progress), progress
+    return pool.run(Plan(Branching, (depth,), heavy=True), [Task("")], progress), progress
 
 
 def names(depth):
