@@ -157,6 +157,12 @@ def test_a_language_on_the_side_has_no_core_files(tree):
     assert {file.rpartition(".")[2] for file in rows("core")} == {"ml"}
 
 
+def test_the_short_headers_of_a_cpp_project_are_core_files(tree):
+    tree.write({f"{name}.cc": '#include "shared.h"\n' + "int x;\n" * 100 for name in "abc"})
+    tree.write({"shared.h": "int y;\n" * 20})
+    assert "shared.h" in rows("core")
+
+
 def test_a_package_starts_at_its_source_and_a_library_at_its_header(tree):
     tree.write({"vue/package.json": '{"name": "vue"}', "vue/index.js": "1\n", "vue/src/index.ts": "1\n2\n"})
     tree.write({"libuv/include/uv.h": "1\n", "libuv/src/loop.c": "1\n"})

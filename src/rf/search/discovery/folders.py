@@ -24,7 +24,7 @@ class Subtree:
 
     @cached_property
     def lines(self) -> int:
-        return sum(file.lines for file in self.files)
+        return lines_of(self.files)
 
     @property
     def weight(self) -> float:
@@ -40,7 +40,7 @@ class Subtree:
 
     @cached_property
     def product_lines(self) -> int:
-        return sum(file.lines for file in self.product)
+        return lines_of(self.product)
 
     def subfolders(self) -> list["Subtree"]:
         start = len(self.path) + 1 if self.path else 0
@@ -89,18 +89,21 @@ def _is_passage(folder: Subtree, inner: list[Subtree]) -> bool:
     return any(each.product_lines >= PASSAGE_SHARE * folder.product_lines > 0 for each in inner)
 
 
-def lines_by_language(files: list[SourceFile]) -> Counter[str]:
-    lines: Counter[str] = Counter()
+def by_language(files: list[SourceFile]) -> dict[str, list[SourceFile]]:
+    """Beside more C++ than C, the .h files are likely C++ too."""
+    groups: dict[str, list[SourceFile]] = defaultdict(list)
+    headers: list[SourceFile] = []
     for file in files:
-        lines[file.language] += file.lines
-    return lines
+        (headers if file.path.endswith(".h") else groups[file.language]).append(file)
+    groups["C++" if lines_of(groups["C++"]) > lines_of(groups["C"]) else "C"] += headers
+    return groups
+
+
+def lines_of(files: list[SourceFile]) -> int:
+    return sum(file.lines for file in files)
 
 
 def languages(files: list[SourceFile]) -> dict[str, int]:
     """The lines of each, the most first."""
-    lines = lines_by_language(files)
-    headers = sum(file.lines for file in files if file.path.endswith(".h"))
-    if lines["C++"] > lines["C"] - headers:  # then the .h files are likely C++ too
-        lines["C++"] += headers
-        lines["C"] -= headers
+    lines = Counter({language: lines_of(group) for language, group in by_language(files).items()})
     return dict((+lines).most_common())

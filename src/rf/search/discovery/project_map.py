@@ -136,9 +136,10 @@ class ProjectMap:
 
 
 def _in_main_languages(files: list[SourceFile]) -> list[SourceFile]:
-    lines = folders.lines_by_language(files)
-    least = MINOR_LANGUAGE * max(lines.values(), default=0)
-    return [file for file in files if lines[file.language] >= least]
+    groups = folders.by_language(files).values()
+    least = MINOR_LANGUAGE * max(map(folders.lines_of, groups))
+    kept = {file.path for group in groups if folders.lines_of(group) >= least for file in group}
+    return [file for file in files if file.path in kept]
 
 
 def _first_sentence(text: str) -> str:
