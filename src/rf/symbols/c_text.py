@@ -8,7 +8,7 @@ from rf.symbols.structure import Definition, Places
 from rf.symbols.symbol import Span
 
 ARGUMENTS = r"\((?:[^(){};]++|\((?:[^(){};]++|\([^(){};]*+\))*+\))*+\)"
-_MACRO = r"[A-Z][A-Z\d]*_[A-Z\d_]*+"
+MACRO_NAME = r"[A-Z][A-Z\d]*_[A-Z\d_]*+"
 TEXTS = (
     r"/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)|//[^\n]*|"
     r"""R"(\w*)\(.*?\)\1"|"(?:[^"\\\n]++|\\\r?.)*+"|'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'"""
@@ -26,25 +26,25 @@ ATTRIBUTES = (
     r'(extern\s*"[ ]*"\s*\{?)',
     r"\n(@[^\n]*)",  # Objective-C, whose headers also end in .h
     # between the parameters and the body
-    rf"\)(?:\s*const\b)?((?:\s++(?:__\w++|{_MACRO})(?:{ARGUMENTS})?){{1,6}}+)(?=\s*[{{;])",
+    rf"\)(?:\s*const\b)?((?:\s++(?:__\w++|{MACRO_NAME})(?:{ARGUMENTS})?){{1,6}}+)(?=\s*[{{;])",
     # with arguments, before a function's name or the next declaration
-    rf"\b((?:__\w++|{_MACRO}){ARGUMENTS})(?=[\s*]*+(?!const\b|noexcept\b)\w++[\s*&:<]++[\w:])",
+    rf"\b((?:__\w++|{MACRO_NAME}){ARGUMENTS})(?=[\s*]*+(?!const\b|noexcept\b)\w++[\s*&:<]++[\w:])",
     # Unreal's, which have no underscore
     rf"\b(U(?:PROPERTY|FUNCTION|CLASS|STRUCT|ENUM|INTERFACE|DELEGATE|META|PARAM)\s*{ARGUMENTS})",
     # on a line of its own in a class, as in Q_PROPERTY(...)
     rf"[;{{}}:]\s*\n[ \t]+((?:[A-Z][A-Z\d_]{{3,}}+{ARGUMENTS}\s*\n\s*)++)"
     r"(?!const\s*[{;]|noexcept|override)(?=[\w~}])",
     # before a function's type in C++, as in `LIB_INLINE std::string name()`
-    rf"\n[ \t]*+((?:{_MACRO}[ \t]+)++)(?=(?:(?:const|static|inline|explicit|virtual) |\w++(?:::|<))[^\n;=]*\()",
+    rf"\n[ \t]*+((?:{MACRO_NAME}[ \t]+)++)(?=(?:(?:const|static|inline|explicit|virtual) |\w++(?:::|<))[^\n;=]*\()",
     # after a class's name, in place of `final`
-    rf"(?:class|struct)\s+(?:{_MACRO}\s+)?[A-Za-z_]*[a-z]\w*+\s+({_MACRO})\s*(?::(?!:)|\{{)",
+    rf"(?:class|struct)\s+(?:{MACRO_NAME}\s+)?[A-Za-z_]*[a-z]\w*+\s+({MACRO_NAME})\s*(?::(?!:)|\{{)",
     # between `class` and its name
     rf"(?:class|struct)\s+((?:[A-Z][A-Z\d_]++(?:{ARGUMENTS})?\s+){{1,4}})(?!final\b)\w+\s*(?:final\s*)?[:{{]",
     # alone on a line, like Q_OBJECT
-    rf"\n[ \t]*+({_MACRO})[ \t\r]*(?=\n\s*(?:\n|\Z|public|private|class|namespace|template|typedef|struct))",
+    rf"\n[ \t]*+({MACRO_NAME})[ \t\r]*(?=\n\s*(?:\n|\Z|public|private|class|namespace|template|typedef|struct))",
 )
 MACRO_STATEMENT = (
-    rf"\n(?:static |const )*+(?P<macro>{_MACRO}|TEST) ?(?P<arguments>{ARGUMENTS})(?=\s*(?P<next>[;{{]))\s?"
+    rf"\n(?:static |const )*+(?P<macro>{MACRO_NAME}|TEST) ?(?P<arguments>{ARGUMENTS})(?=\s*(?P<next>[;{{]))\s?"
 )
 TEST_WORDS = (
     r"(?:TEMPLATE_)?TEST_CASE(?:_METHOD|_FIXTURE)?|TEST_SUITE|SCENARIO|SECTION|SUBCASE|(?:AND_)?(?:GIVEN|WHEN|THEN)"

@@ -1,3 +1,4 @@
+import pytest
 from annotated import callees, check_uses
 from support import call
 
@@ -420,10 +421,11 @@ def test_a_template_parameter_as_a_trailing_result_is_no_other_type(tree):
     """})  # fmt: skip
 
 
-def test_a_macro_in_place_of_final_is_not_the_name_of_its_class(tree):
-    check_uses(tree, {"door.hpp": CPP_DOOR, "gate.hpp": """
+@pytest.mark.parametrize("macro", ["HOUSE_FINAL", "CXX11_FINAL"])
+def test_a_macro_in_place_of_final_is_not_the_name_of_its_class(tree, macro):
+    check_uses(tree, {"door.hpp": CPP_DOOR, "gate.hpp": f"""
         #include "door.hpp"
-        struct Gate HOUSE_FINAL : public house::Door {};
+        struct Gate {macro} : public house::Door {{}};
     """, "a.cc": """
         #include "gate.hpp"
         void leave(Gate& gate) { gate.«certain»close(); }

@@ -93,7 +93,7 @@ LANGUAGE = Language(
         (0, r"[ \t]*+(?:[/*#]|if\b|return\b|else\b|while\b|for\b|case\b|[\w>.\[\]-]++ [-+|]?= )|§\([^\n]*;\r?\n"),
         (0, r"[ \t]++(?:§\([^\n={]*\);|[a-z_]\w*+\((?!\s*\*)[^\n§(){};]*+§)"),
         (BODY, r"(?:[^\n§=;]*[ \t*&:~])?§\s*" + ARGUMENTS + _QUALIFIERS + r"\s*(?:[{:]|#\s*el)"),
-        (BODY, rf"[^\n§]*{_BEFORE_TYPE_NAME}§\s*(?:(?:final|[A-Z]+_[A-Z_]+)\s*)?(?:<[^;{{]*>\s*)?[{{:](?!:)"),
+        (BODY, rf"[^\n§]*{_BEFORE_TYPE_NAME}§\s*(?:(?:final|{c_text.MACRO_NAME})\s*)?(?:<[^;{{]*>\s*)?[{{:](?!:)"),
         (BODY, r"[ \t]*(?:typedef\b[^\n§]*§\s*(?:[;,\[(]|\)\s*\(|__)|(?:using|concept) +§ *=)|\}[\w \t*,]*§ *[;,]"),
         (LIKELY, r"[ \t]*namespace [\w:]*§"),
         (0, r"extern\b"),

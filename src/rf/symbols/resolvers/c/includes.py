@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rf.symbols.c_text import MACRO_NAME
 from rf.symbols.resolvers.c.declarations import is_source
 from rf.symbols.resolvers.project import Project, folder_of, folders_above, join, nearest
 
@@ -111,7 +112,7 @@ class Includes:
         return known[path]
 
 
-_AFTER_TAG = re.compile(rb"\s*(?:(?:final|[A-Z]+_[A-Z_]+)\s*)?(?:/[/*][^\n]*\s*)?(?:\{|:(?!:))")
+_AFTER_TAG = re.compile(rf"\s*(?:(?:final|{MACRO_NAME})\s*)?(?:/[/*][^\n]*\s*)?(?:\{{|:(?!:))".encode())
 _AFTER_NAME = re.compile(rb"\s*(?:[(;,\[={}/]|:(?!:)|\)\s*[(;]|final\b|__|[A-Z]+_)")
 _KEYWORD = re.compile(rb"(?:define|namespace|using)\s[\w:\s]*\Z")
 _NO_DECLARATION = re.compile(rb"(?:->|\.|\breturn\s|=\s|^\s*(?:\*\s|//).*|\bstruct\s)\Z")
