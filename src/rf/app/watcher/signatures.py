@@ -1,5 +1,6 @@
 """Bloom signatures of the 4- and 6-grams of each file, stored bit-sliced, so that one look-up tests many files."""
 
+import math
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -13,7 +14,7 @@ Bits = NDArray[np.bool_]
 # A signature has 2**order bits. A gram's bit is the top `order` bits of its hash.
 LEAST_ORDER, MOST_ORDER = 8, 22
 WIDE_ORDER = 15  # up to here, 64 files share each word; beyond, the unused rest of a word would cost too much
-DENSITY = 0.27  # the share of its bits that a signature may have set
+DENSITY, DENSE_ORDER = 0.3, 16  # the share of its bits that a signature of this order or more may have set
 # Each factor's low zero bits push the bytes beyond the gram out of the product.
 FACTORS = {6: np.uint64(0xC2B2AE3D27D5 << 16), 4: np.uint64(0x9E3779B1 << 32)}
 ZERO = np.uint16(0)
@@ -26,6 +27,11 @@ def _words(padded: bytes, start: int, count: int) -> NDArray[np.uint64]:
     return np.ndarray((count,), "<u8", padded, start, (1,))
 
 
+def _most_density(order: int) -> float:
+    """Small files are many and their bits are cheap, so that is where false candidates are best avoided."""
+    return DENSITY * min(1.0, math.exp2((order - DENSE_ORDER) / 4))
+
+
 class Signer:
     """Its buffers are kept, since fresh memory costs more than the hashing does."""
 
@@ -35,7 +41,7 @@ class Signer:
 
     def signature(self, text: bytes) -> Bits:
         """Of a folded text, in as few bits as keep it sparse. It is valid until the next call."""
-        order = min(max((3 * len(text)).bit_length(), LEAST_ORDER), MOST_ORDER)
+        order = min(max((3 * len(text)).bit_length(), DENSE_ORDER), MOST_ORDER)
         table, spare = self.tables
         bits, padded, shift = table[: 1 << order], text + bytes(8), np.uint64(64 - order)
         bits.fill(False)
@@ -46,9 +52,9 @@ class Signer:
             for factor in FACTORS.values():
                 np.right_shift(np.multiply(words, factor, hashes), shift, hashes)
                 bits[hashes.view(np.int64)] = True
-        while len(bits) > 1 << LEAST_ORDER:
+        for smaller in reversed(range(LEAST_ORDER, order)):
             halved = np.not_equal(bits.view(np.uint16), ZERO, spare[: len(bits) // 2])
-            if np.count_nonzero(halved) > DENSITY * len(halved):
+            if np.count_nonzero(halved) > _most_density(smaller) * len(halved):
                 break
             bits, table, spare = halved, spare, table
         return bits
