@@ -16,6 +16,7 @@ from support import FUZZ, call, filters, paths_in, rg, shell, warnings
 import rf
 from rf.files.walk.filter import file_types
 from rf.search.workers import pool as workers
+from rf.search.workers import sharing
 
 pytestmark = pytest.mark.usefixtures("ripgrep")
 FLAG_OF = {
@@ -91,6 +92,7 @@ def test_the_same_holds_on_re2_with_workers_that_are_not_forked(tree, monkeypatc
     monkeypatch.setenv("RF_ENGINE", "re2")
     monkeypatch.setenv("RF_START_METHOD", "spawn")
     monkeypatch.setattr(workers, "SMALL_WORK", 0)
+    monkeypatch.setattr(sharing, "FEW_CORES", 0)
     check_content(tree, files, [*flags, "-j", "2"], global_rules, data)
 
 

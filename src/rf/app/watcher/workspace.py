@@ -10,10 +10,11 @@ from rf.core.limits import BULKY_BYTES
 from rf.core.request import Limits, Query, Request, Scope
 from rf.core.task import Task
 from rf.files.disk import is_within
+from rf.files.walk.walker import Known
 from rf.match.regex.parse import parse
 from rf.match.spellings import has_other_spellings
 from rf.search.matchers import matcher_of
-from rf.search.workers.pool import WorkerPool
+from rf.search.workers.pool import SMALL_KNOWN_WORK, WorkerPool
 from rf.search.workspace import Workspace
 
 # The fields under which the index holds. Any other must have its default, so that a new flag starts out cold.
@@ -90,7 +91,17 @@ class WarmWorkspace(Workspace):
             known = wire.receive(self.watcher)
         if known is None:
             raise Declined
-        return [
-            task.work._replace(known=known[task.work.folder.root]).task() if task.work.names is None else task
-            for task in tasks
-        ]
+        return [_narrowed(task, known[task.work.folder.root]) if task.work.names is None else task for task in tasks]
+
+
+def _narrowed(task: Task, known: Known | None) -> Task:
+    return task._replace(work=task.work._replace(known=known), effort=_effort_of(known))
+
+
+def _effort_of(known: Known | None) -> int:
+    effort, pending = 0, [known]
+    while pending and effort <= SMALL_KNOWN_WORK:
+        if folder := pending.pop():
+            effort += len(folder[0]) + 1
+            pending += folder[1].values()
+    return effort

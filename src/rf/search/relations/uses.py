@@ -90,7 +90,7 @@ class UseFinder:
         # The pool takes the last task first, and neighbours share their imports.
         tasks = [Task(each) for each in sorted(by_path.items(), reverse=True)]
         answers: list[Answer] = []
-        plan: Plan[Judged] = Plan(Judge, (self.project, targets, self.pool.size))
+        plan: Plan[Judged] = Plan(Judge, (self.project, targets, self.pool.size), searches=True)
         while tasks:
             judged = self.pool.run(plan, tasks, self.progress)
             answers += [each for each in judged if isinstance(each, Answer)]

@@ -47,6 +47,7 @@ class Plan(NamedTuple, Generic[T]):
     build: Callable[..., Job[T]]
     arguments: tuple[Any, ...]
     heavy: bool = False  # building it may take long, and so may any task
+    searches: bool = False  # in the process that has the pool, a task may need the workers for a search of its own
     # Once any worker has found something that `ends_at` accepts, all of them go on with this plan.
     successor: "Plan[T] | None" = None
     ends_at: Callable[[T], bool] = bool
@@ -69,12 +70,14 @@ class Report(NamedTuple, Generic[T]):
     has_kept: bool = False  # the worker has further tasks
 
 
-def take_turn(job: Job[T], tasks: list[Task], context: TaskContext[T], seconds: float) -> Report[T]:
+def take_turn(
+    job: Job[T], tasks: list[Task], context: TaskContext[T], seconds: float, *, light_only: bool = False
+) -> Report[T]:
     """Works depth first for about that long. Late tasks that turn up among the others are handed back."""
     stop, late, timed_out = time.monotonic() + seconds, tasks[-1].late, False
     later: list[Task] = []
     try:
-        while tasks:
+        while tasks and not (light_only and tasks[-1].heavy):
             context.check()
             job.step(tasks.pop(), context)
             for task in context.tasks:
