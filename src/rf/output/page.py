@@ -25,7 +25,7 @@ from rf.output.cursor import Place
 from rf.output.kinds import MATCHES
 from rf.output.layout import Row, Slot
 from rf.output.result import HISTORY_COMMANDS, Answer, Filled
-from rf.search.excerpts.excerpts import Order
+from rf.search.excerpts.excerpts import Order, Share
 from rf.search.excerpts.labels import Labeller
 from rf.search.excerpts.masking import Masks
 from rf.symbols.symbol import Budget
@@ -37,6 +37,7 @@ FIRST_ENTRIES = 4000  # are read, of all rows together, before it is known how m
 FIRST_ENTRIES_OF_ALL = 100_000  # the same under --all
 LEAST_DEPTH = 16  # entries of a row to choose the most telling from
 LEAST_ENTRY_BYTES = 4
+LEAST_PARSED_BYTES = 8192  # for the labels of a row
 SECONDS_FOR_LINES = 1.0  # so that an answer that timed out still has some
 SYMBOL_KEYS = ',"symbol":"","symbols":[{"name":"","kind":"type","line":1,"end_line":2}]'
 
@@ -102,7 +103,7 @@ class Page:
         result = self._fitted(rows, layout.in_order(rows))
         return self._with_more_bodies(result) if self.kind.has_bodies and not self.start.snapshot else result
 
-    def _order(self, at: int, keep: int) -> Order:
+    def _order(self, at: int, keep: int, share: Share | None = None) -> Order:
         hit = self.hits[at]
         return Order(
             hit,
@@ -110,8 +111,16 @@ class Page:
             skip=self.start.entry if at == 0 else 0,
             vet=hit.name in self.vetted,
             by_role=not self.in_order and not self.paging.everything,
+            share=share,
             bodies=self._bodies_of(at),
         )
+
+    def _share(self) -> Share | None:
+        """With it, the workers that read the rows do most of the labelling."""
+        if not self.request.has_labels or self.labeller.is_spent:
+            return None
+        rows = len(self.hits)
+        return Share(self.budget // rows, max(LEAST_PARSED_BYTES, self.parse_budget.left // rows))
 
     def _bodies_of(self, at: int) -> int:
         if not self.kind.has_bodies:
@@ -163,13 +172,9 @@ class Page:
     def _read_for_rounds(self) -> list[Row]:
         rows: list[Row] = []
         depth, size = max(LEAST_DEPTH, FIRST_ENTRIES // max(1, len(self.hits))), 0
-        # On a page of many rows most have one line, so the workers that read them can do most of the labelling.
-        crowded = self.request.has_labels and len(self.hits) > ROWS_AT_ONCE * 3 // 2
         while len(rows) < len(self.hits) and (size <= self.budget or self._keeps_limit()):
             orders = [
-                self._order(at, depth if self.hits[at].definition_rank is None else FIRST_ENTRIES)._replace(
-                    label_first=crowded and not self.labeller.is_spent
-                )
+                self._order(at, depth if self.hits[at].definition_rank is None else FIRST_ENTRIES, self._share())
                 for at in range(len(rows), min(len(self.hits), len(rows) + self._rows_to_read(len(rows), size)))
             ]
             for row in self._read(orders):
@@ -269,7 +274,7 @@ class Page:
             entries[index] = entry._replace(match=kept)
             return self._drawn(rows, [Slot(0, index)], len(match.before + match.after) - len(kept.before + kept.after))
 
-        weights = [layout.least_bytes(entry)] * max(len(match.before), len(match.after))
+        weights = [entry.least_bytes] * max(len(match.before), len(match.after))
         return drawn(layout.most_that_fit(weights, 0, self.budget, lambda reach: self.answer.size_of(drawn(reach))))
 
     def _with_more_bodies(self, result: Result) -> Result:
@@ -315,7 +320,7 @@ def _too_many_lines(total: int) -> Failure:
 
 
 def _least_bytes(row: Row, entries: list[Entry]) -> int:
-    return len(row.hit.name) + 1 + sum(map(layout.least_bytes, entries))
+    return len(row.hit.name) + 1 + sum(entry.least_bytes for entry in entries)
 
 
 def _least_row_bytes(row: Row, as_json: bool) -> int:
@@ -324,7 +329,7 @@ def _least_row_bytes(row: Row, as_json: bool) -> int:
     size = _weights([row], [slot], as_json)[0]
     if as_json:
         return size
-    others = sum(layout.least_bytes(entry) for at, entry in enumerate(row.excerpt.entries) if at != slot.entry)
+    others = sum(entry.least_bytes for at, entry in enumerate(row.excerpt.entries) if at != slot.entry)
     return size + len("\n") + min(others, len("  (1 of 2 lines shown)"))
 
 
@@ -334,7 +339,7 @@ def _weights(rows: list[Row], slots: list[Slot], as_json: bool) -> list[int]:
     seen: set[int] = set()
     for at, index in slots:
         entry = None if index is None else rows[at].excerpt.entries[index]
-        weight = layout.least_bytes(entry) if entry else 0
+        weight = entry.least_bytes if entry else 0
         if as_json and entry and entry.match:
             weight += len('{"line":,"column":,"text":""}')
         if at not in seen:

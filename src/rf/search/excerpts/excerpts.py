@@ -26,8 +26,14 @@ from rf.search.workers.pool import Job, TaskContext
 from rf.symbols.languages import language_of
 from rf.symbols.symbol import Budget
 
-FIRST_LABEL_BYTES = 8192
-EXCERPT_EFFORT, LABEL_EFFORT = 6, 20  # a row's lines take as long as ruling this many files out; and with a label
+EXCERPT_EFFORT = 10  # a row's lines take as long as ruling this many files out
+
+
+class Share(NamedTuple):
+    """A row's share of a page. Its most telling matches are labelled as they are read, as far as that goes."""
+
+    shown: int  # bytes
+    parsed: int
 
 
 class Order(NamedTuple):
@@ -36,7 +42,7 @@ class Order(NamedTuple):
     skip: int = 0  # those that earlier pages had
     vet: bool = False  # whether to find out if the file is printable
     by_role: bool = False  # the row may be cut, and then keeps its lines by their roles
-    label_first: bool = False  # whether to label its most telling match now, and not in the process that pages
+    share: Share | None = None
     bodies: int = 0  # for definitions: how many have their body
     number: int = 0  # among the orders given together
 
@@ -51,7 +57,10 @@ def read(
     job: Callable[[Request], Job[tuple[Order, Excerpt]]] | None = None,
 ) -> list[Excerpt | None]:
     """One for each order. If time runs out, some are cut short or None."""
-    tasks = [Task(order._replace(number=at), heavy=is_heavy(request, order.hit)) for at, order in enumerate(orders)]
+    tasks = [
+        Task(order._replace(number=at), heavy=is_heavy(request, order.hit), effort=EXCERPT_EFFORT)
+        for at, order in enumerate(orders)
+    ]
     found = search.run_job(job or Excerpter, request, reversed(tasks)) if tasks else []
     by_number = {order.number: excerpt for order, excerpt in found}
     return [by_number.get(at) for at in range(len(orders))]
@@ -75,7 +84,7 @@ class Excerpter:
         # A body's lines are entries too, so how many matches a page skips is known only once all have their symbols.
         may_be_code = bool(language_of(hit.name) or hit.read_as.container)
         with_bodies = options.bodies and self.request.has_labels and may_be_code
-        context.effort += LABEL_EFFORT if order.label_first else EXCERPT_EFFORT
+        context.effort += EXCERPT_EFFORT
         counts_occurrences = options.only and self.request.detail == "count"
         collector = (NodeCollector if hit.nodes else OccurrenceCounter if counts_occurrences else Collector)(
             options,
@@ -97,23 +106,26 @@ class Excerpter:
                     for block in shown_blocks(matcher, finder, part, how, context.check):
                         collector.take_in(block)
             excerpt = self._with_bodies(order, collector.excerpt(), context) if with_bodies else None
-            if order.label_first and may_be_code:
-                excerpt = self._with_first_label(hit, collector.excerpt())
+            if order.share and may_be_code:
+                excerpt = self._with_first_labels(hit, collector.excerpt(), order.share)
         except TimeUp:
             context.found.append((order, collector.excerpt()._replace(cut_short=True, printable=False)))
             raise
         context.found.append((order, excerpt or collector.excerpt()))
 
-    def _with_first_label(self, hit: Hit, excerpt: Excerpt) -> Excerpt:
-        """One that would cost more than a row's share of the budget is left to the page."""
-        entries, budget = excerpt.entries, Budget(FIRST_LABEL_BYTES)
-        if entries:
-            at = min(range(len(entries)), key=lambda index: entries[index].worth)
-            labeller = Labeller(self.request, self.masks, budget)
+    def _with_first_labels(self, hit: Hit, excerpt: Excerpt, share: Share) -> Excerpt:
+        """The others are left to the page."""
+        entries, budget, room = excerpt.entries, Budget(share.parsed), share.shown
+        labeller = Labeller(self.request, self.masks, budget)
+        for at in sorted(range(len(entries)), key=lambda index: entries[index].worth):
             labelled, file = labeller.labelled(hit, entries[at]), labeller.file(hit, entries[at].member)
-            if file and not file.code.skipped:
-                entries[at] = labelled
-        return excerpt._replace(parsed=FIRST_LABEL_BYTES - budget.left)
+            if not file or file.code.skipped:
+                break
+            entries[at] = labelled
+            room -= 2 * labelled.least_bytes  # with its label, a line takes about twice that
+            if room <= 0:
+                break
+        return excerpt._replace(parsed=share.parsed - budget.left)
 
     def replacer(self, variant: Variant, finder: Finder) -> Replacer | None:
         template, query = self.request.lines.replace, self.request.query

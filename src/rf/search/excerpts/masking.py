@@ -26,14 +26,21 @@ class Masks:
         self.top_of = cache(top_of)
         self.locator = cache(lambda top: Locator(path_filter, top))
         self.git_view = cache(lambda top: GitView(slashed(top), self.environment))
+        self._unmasked: set[tuple[Hit, str | None]] = set()  # a row's lines and its labels each ask
         self.shows_matches = request.detail == "matches"
         is_plain_walk = self.shows_matches and request.scope._replace(confined_to=None) == Scope()
         self.walk_suffices = is_plain_walk and os.path.lexists(self.cwd + ".git")
 
     def of(self, hit: Hit, member: str | None = None) -> Mask | None:
         """A member of a container goes by its own name, and then by the container's."""
-        if self.reveal:
+        if self.reveal or (hit, member) in self._unmasked:
             return None
+        mask = self._chosen(hit, member)
+        if mask is None:
+            self._unmasked.add((hit, member))
+        return mask
+
+    def _chosen(self, hit: Hit, member: str | None) -> Mask | None:
         if member is None and self.shows_matches and _is_raw_archive(hit):
             return for_unknown_members()
         names = [member, hit.name] if member else [hit.name]
