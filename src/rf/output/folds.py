@@ -22,6 +22,9 @@ class Folds:
         translations = [hit for siblings in self.translations.values() for hit in siblings]
         return {hit.name for hit in self.dependencies + translations + self.moves}
 
+    def shown_of(self, hits: list[Hit]) -> list[Hit]:
+        return [hit for hit in hits if hit.name not in self.names] if self.names else hits
+
 
 def folds_of(session: Session, request: Request, rows: Rows, is_list_for_pipe: bool) -> Folds:
     if session.json or is_list_for_pipe or request.paging.everything or request.rows.missed_only:
@@ -30,9 +33,8 @@ def folds_of(session: Session, request: Request, rows: Rows, is_list_for_pipe: b
     dependencies = [hit for hit in rows.hits if hit.is_third_party and rows.in_project]
     if kind_of(request) is not MATCHES or session.piped:
         return Folds(dependencies)
-    shown = [hit for hit in rows.hits if not (hit.is_third_party and rows.in_project)]
+    shown = Folds(dependencies).shown_of(rows.hits)
     moves = [hit for hit in shown if hit.source.version and hit.source.version.moved_to]
-    on_disk = [hit for hit in shown if not hit.source.version]
     named_one_by_one = set(request.scope.paths)
-    translations = translated([hit for hit in on_disk if hit.name not in named_one_by_one])
+    translations = translated([hit for hit in shown if not hit.source.version and hit.name not in named_one_by_one])
     return Folds(dependencies, translations, moves if len(moves) < len(shown) else [])

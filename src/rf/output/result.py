@@ -69,7 +69,7 @@ class Answer:
         rest = list(enumerate(self.hits))[start:]
         if self.piped and not self.request.paging.everything:
             return [(at, hit) for at, hit in rest if order.is_piped(hit)]
-        return [(at, hit) for at, hit in rest if hit.name not in self.folds.names]
+        return [(at, hit) for at, hit in rest if hit.name not in self.folds.names] if self.folds.names else rest
 
     @cached_property
     def _commands(self) -> tuple[list[str], list[str]]:
@@ -90,7 +90,7 @@ class Answer:
 
     @cached_property
     def _by_folder(self) -> dict[str, int]:
-        return order.by_folder([hit for hit in self.hits if hit.name not in self.folds.names], self.request.scope.paths)
+        return order.by_folder(self.folds.shown_of(self.hits), self.request.scope.paths)
 
     @cached_property
     def _summary(self) -> summary.Summary:

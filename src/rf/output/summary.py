@@ -28,9 +28,8 @@ class Summary:
     def __init__(self, session: Session, request: Request, rows: Rows, not_read: list[Unread], folds: Folds) -> None:
         self.session, self.request, self.rows, self.folds = session, request, rows, folds
         self.kind = kind_of(request)
-        dependencies = {hit.name for hit in folds.dependencies}
-        self.counted = [hit for hit in rows.hits if hit.name not in dependencies]
-        self.missed = [hit for hit in rows.recovered if hit.name not in dependencies]
+        dependencies = Folds(folds.dependencies)
+        self.counted, self.missed = dependencies.shown_of(rows.hits), dependencies.shown_of(rows.recovered)
         self.filters = {name for hit in self.missed for name in hit.filters}
         self.other_case = [hit for hit in rows.other_case if not hit.is_third_party]
         self.quiet = SAID_BY_ROWS | ONLY_IF_EMPTY if rows.hits else SAID_BY_ROWS

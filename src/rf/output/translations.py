@@ -2,7 +2,7 @@
 
 import locale
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from rf.core.findings import Hit
 
@@ -19,11 +19,11 @@ LANGUAGES = frozenset(re.split("[_.@]", name)[0] for name in locale.locale_alias
 
 def translated(hits: list[Hit]) -> dict[str, list[Hit]]:
     """By the name of each file in the default locale, its siblings that differ from it only by their locale."""
-    by_name = {hit.name: hit for hit in hits}
     groups: dict[tuple[str, str, tuple[str, ...]], dict[str, Hit]] = {}
     for hit in _candidates(hits):
         for before, code, after in _locales_in(hit.name):
             groups.setdefault((before, after, hit.filters), {})[code] = hit
+    by_name = {hit.name: hit for hit in hits} if groups else {}
     result: dict[str, list[Hit]] = {}
     taken: set[str] = set()
     for (before, after, _), group in sorted(groups.items(), key=lambda item: -len(item[1])):
@@ -44,21 +44,21 @@ def translated(hits: list[Hit]) -> dict[str, list[Hit]]:
 
 def _candidates(hits: list[Hit]) -> list[Hit]:
     """A quick test that few files pass: a translation has a sign in its path, or else an English sibling."""
-    places = [place for hit in hits if ENGLISH.search(hit.name) for place in _locales_in(hit.name)]
+    names = [hit.name for hit in hits]
+    places = [place for name in filter(ENGLISH.search, names) for place in _locales_in(name)]
     starts = tuple({before for before, code, _ in places if ENGLISH.match(code)})
-    all_paths = _searchable("\n/".join(hit.name for hit in hits))
-    signs = [sign for sign in SIGNS if sign in all_paths]
-    if not starts and not signs:
-        return []
-    return [hit for hit in hits if hit.name.startswith(starts) or _has_sign(hit.name, signs)]
+    paths = list(map(_searchable, names))
+    signs = filter("".join(paths).__contains__, SIGNS)
+    with_sign = {path for sign in signs for path in paths if sign in path}
+    return [hit for hit, path in zip(hits, paths, strict=True) if path in with_sign or hit.name.startswith(starts)]
 
 
 def _searchable(path: str) -> str:
     return f"/{path.lower()}\n"
 
 
-def _has_sign(path: str, signs: Iterable[str] = SIGNS) -> bool:
-    return any(map(_searchable(path).__contains__, signs))
+def _has_sign(path: str) -> bool:
+    return any(map(_searchable(path).__contains__, SIGNS))
 
 
 def _locales_in(path: str) -> Iterator[tuple[str, str, str]]:

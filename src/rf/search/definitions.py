@@ -59,7 +59,9 @@ class Confirmed(NamedTuple):
 def with_late_guesses(search: Runner, hits: list[Hit]) -> list[Hit]:
     """The scan makes none in third-party folders, since most answers need none there."""
     tasks = [Task(hit) for hit in hits if hit.hidden_by.third_party and not hit.guess and may_have_symbols(hit.name)]
-    guessed = {hit.name: hit for hit in search.run_job(Guesser, search.request, tasks)} if tasks else {}
+    if not tasks:
+        return hits
+    guessed = {hit.name: hit for hit in search.run_job(Guesser, search.request, tasks)}
     return [guessed.get(hit.name, hit) for hit in hits]
 
 

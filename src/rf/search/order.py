@@ -77,8 +77,11 @@ def arrange(hits: list[Hit], occurrences: list[Hit] | None = None) -> Rows:
 def by_folder(hits: list[Hit], paths: tuple[str, ...]) -> dict[str, int]:
     """Counts by the first folder below each PATH."""
     cuts = [len(printed(path)) + 1 if printed(path) else 0 for path in paths]
-    sizes: Counter[str] = Counter()
-    for hit in hits:
-        slash = hit.name.find("/", cuts[hit.root])
-        sizes[hit.name[:slash] if slash > 0 else hit.name.rpartition("/")[0] or "."] += 1
+
+    def folder_of(hit: Hit) -> str:
+        name = hit.name
+        slash = name.find("/", cuts[hit.root])
+        return name[:slash] if slash > 0 else name.rpartition("/")[0] or "."
+
+    sizes = Counter(map(folder_of, hits))
     return dict(sorted(sizes.items(), key=lambda entry: (-entry[1], entry[0]))[:FOLDERS_COUNTED])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache, partial
+from functools import lru_cache, partial
 
 from rf.core.failure import Damaged, NotDecoded, TooLarge, Unreadable
 from rf.core.findings import PLAIN, ReadAs
@@ -13,6 +13,8 @@ from rf.files.formats.streams import Block
 from rf.match.matcher import Finder, Matcher
 from rf.search.passes import DAMAGED, DEFERRED, LARGE, THIRD_PARTY, UNREADABLE, Content, Outcome, Pass, read_blocks
 from rf.search.text_reader import TextReader
+
+_code_page_of = lru_cache(maxsize=1)(code_pages.to_show)  # each of a block's lines may ask
 
 
 def shown_blocks(
@@ -29,7 +31,7 @@ def shown_blocks(
                 if lines != block.data and finder.find(lines):
                     block = block._replace(data=lines)
             if is_undecoded and not block.binary:
-                block = block._replace(code_page=cache(partial(code_pages.to_show, block.data)))
+                block = block._replace(code_page=partial(_code_page_of, block.data))
             yield block
 
 

@@ -63,11 +63,10 @@ class Scanner(Scan):
                     if not raw or name.endswith(by_name):
                         self._examine(folder, name, file, head, heavy, context)
                     elif len(head) == READ_BYTES or 0 in head or head[:2] in marks:
-                        if self._rules_out(folder, name, file, head, heavy, context):
-                            continue
                         if text := self._plain_text(file, head):
-                            self._confirm(folder, name, text, heavy, context)
-                        else:
+                            if passes(text):
+                                self._confirm(folder, name, text, heavy, context)
+                        elif not self._rules_out(folder, name, file, head, heavy, context):
                             self._examine(folder, name, file, head, heavy, context)
                     elif passes(head):
                         self._confirm(folder, name, head, heavy, context)

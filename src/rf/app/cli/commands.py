@@ -29,10 +29,11 @@ class VerbCommand(click.Command):
         super().__init__(verb.name, params=options, help=verb.summary, add_help_option=False)
         self.verb = verb
         self.flags = {spelling: flag for flag in flags.GLOBAL + verb.flags for spelling in flag.spellings}
+        self.parser = self.make_parser(click.Context(self))  # kept, since a watcher parses call after call
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """Leaves the flags in the caller's order, each with its text, where Click would group them by flag."""
-        values, ctx.args, order = self.make_parser(ctx).parse_args(args)
+        values, ctx.args, order = self.parser.parse_args(args)
         texts: dict[Any, Any] = {name: iter(each) for name, each in values.items() if isinstance(each, list)}
         ctx.params["flags"] = [
             (option.flag, next(texts[option.name]) if option.flag.takes_value else None)

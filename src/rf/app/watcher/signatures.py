@@ -13,7 +13,7 @@ Bits = NDArray[np.bool_]
 
 # A signature has 2**order bits. A gram's bit is the top `order` bits of its hash.
 LEAST_ORDER, MOST_ORDER = 8, 22
-WIDE_ORDER = 15  # up to here, 64 files share each word; beyond, the unused rest of a word would cost too much
+WIDE_ORDER = 17  # up to here, 64 files share each word; beyond, the unused rest of a word would cost too much
 DENSITY, DENSE_ORDER = 0.3, 16  # the share of its bits that a signature of this order or more may have set
 # Each factor's low zero bits push the bytes beyond the gram out of the product.
 FACTORS = {6: np.uint64(0xC2B2AE3D27D5 << 16), 4: np.uint64(0x9E3779B1 << 32)}
@@ -107,6 +107,8 @@ class Shelf(Generic[T]):
 
     def holding(self, need: Need, grams: dict[bytes, NDArray[np.uint64]]) -> list[T]:
         found = self._test(need, grams)
+        if not found.any():
+            return []
         numbers = np.unpackbits(found.view(np.uint8), bitorder="little").view(np.bool_)[: len(self.owners)].nonzero()[0]
         return [owner for number in numbers.tolist() if (owner := self.owners[number]) is not None]
 

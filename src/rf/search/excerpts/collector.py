@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, cast
 
 from rf.core.failure import Unreadable
 from rf.core.findings import Hit, ReadAs, Span
+from rf.core.line_ends import line_ends_in
 from rf.core.lines import Entry, Excerpt, Match, Shown
 from rf.core.request import NO_LIMIT, LineOptions
 from rf.files.formats.streams import Block, line_bounds
@@ -203,7 +204,7 @@ class Collector:
             owed = min(self.after, len(lines))
             for index in [*range(owed), *range(max(owed, len(lines) - self.options.before), len(lines))]:
                 self._context(self._line(lines[index], self.number + index))
-        self.number += data.count(b"\n", start, end)
+        self.number += line_ends_in(data[start:end])
 
 
 class OccurrenceCounter(Collector):

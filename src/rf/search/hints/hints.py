@@ -40,10 +40,11 @@ def for_pattern(search: Search, rows: order.Rows, repairs: list[Repair], respell
     """The first repair that matches a project file, else any file. With `respell`, other spellings come last."""
     best: list[Hint] = []
     for repair in repairs:
-        if fault_in(repair.query, search.engine):
+        near = near_files(search) if repair.literals else None
+        if (near == [] and not search.request.run.stdin) or fault_in(repair.query, search.engine):
             continue
         request = search.request.with_query(repair.query)
-        hits = added_by(search, rows, request, near_files(search) if repair.literals else None)
+        hits = added_by(search, rows, request, near)
         if hits and (not best or order.is_own(hits[0])):
             best = [_pattern_hint(search, request, hits, repair.how)]
             if order.is_own(hits[0]):
