@@ -112,6 +112,32 @@ def test_private_fields_do_not_hide_how_a_large_class_is_indented():
     assert brief(label(code, "a()").symbol) == "Big.m method 5-9"
 
 
+MACRO_FORMS = [
+    "#define M{} 1\n",
+    "#define M{} 1\r\n",
+    "/* Its doc,\n#define GONE 1\n */\n#define M{} 1\n",
+    "#define M{} 1 /* and\n#define GONE 1\n */\n",
+    '#ifdef A\n# define M{} \\\n    "/*" // why\n#endif\n',
+]
+
+
+@pytest.mark.parametrize("path", ["a.h", "a.hpp"])
+@pytest.mark.parametrize("form", MACRO_FORMS)
+def test_one_of_thousands_of_macros_with_no_blank_line_is_parsed_without_the_others(path, form):
+    text = "".join(map(form.format, range(2000))) + "int f(void)\n{\n#define LAST 1\n  hit();\n}\n"
+    outline = read(path, text).outline()
+    assert [symbol.name for symbol in outline] == [*(f"M{number}" for number in range(2000)), "f", "LAST"]
+    (alone,) = read(path, form.format(0)).outline()
+    assert {symbol.end_line - symbol.line for symbol in outline[:2000]} == {alone.end_line - alone.line}
+    assert label(read(path, text, Budget(4000)), "M1024") == Label(outline[1024], "definition")
+    assert label(read(path, text, Budget(4000)), "hit").symbol.name == "f"
+
+
+def test_a_macro_after_a_blank_line_in_a_namespace_is_a_symbol():
+    code = read("a.cc", "namespace shop {\nint a;\n\n#define LIMIT 1\nint b;\n}\n")
+    assert brief(*code.definitions("LIMIT")) == "LIMIT macro 4-4"
+
+
 def test_an_outdented_keyword_does_not_end_a_large_class():
     methods = "".join(f"  def m{number}\n    1\n  end\n\n" for number in range(100))
     code = read("a.rb", f"class Big\n{methods}private\n\n  def last\n    hit\n  end\nend\n")

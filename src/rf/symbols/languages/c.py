@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rf.symbols import c_text
+from rf.symbols.c_slices import MacroSlicer
 from rf.symbols.grammar import Grammar, Named, Node, Prepared, first_child
 from rf.symbols.language import BODY, LIKELY, LOOSE, MACRO, MINOR, VARIABLE, Language
 from rf.symbols.parser import parsed_by
@@ -26,6 +27,7 @@ class C(Grammar):
         "field": "field_declaration",
     }
     comments = ""  # they are found before the parse
+    slicer = MacroSlicer
     errors_are_usual = True
 
     def prepare(self, text: str) -> Prepared:

@@ -6,14 +6,15 @@ from functools import cached_property
 
 from rf.symbols import c_text
 from rf.symbols.bases import after_colon
+from rf.symbols.c_slices import MacroSlicer
 from rf.symbols.grammar import Prepared
 from rf.symbols.languages import c
 from rf.symbols.parser import parsed_by
 from rf.symbols.regexes import SLASH_COMMENT, STRING
-from rf.symbols.slices import Frame, Layout, Slice, Slicer
+from rf.symbols.slices import Frame, Layout, Slice
 
 
-class _NamespaceSlicer(Slicer):
+class _NamespaceSlicer(MacroSlicer):
     """The members of a namespace aren't indented, so only its braces tell where it ends."""
 
     def around(self, offset: int) -> Slice:
@@ -29,7 +30,9 @@ class _NamespaceSlicer(Slicer):
                 frame.start, frame.end = body_start, body_end
                 if not body_start <= offset < body_end:
                     return frame.slice(frame.heads[-1] if offset < body_start else frame.tails[-1])
-        return self.within(frame, offset)
+        start, end = self._between_blank_lines(offset, frame.start, frame.end, b"")
+        # With the line end before it, or a directive would stand on the line of the namespace's brace.
+        return frame.slice((start, end), (max(frame.start, start - 1), end))
 
     @cached_property
     def _namespaces(self) -> list[tuple[int, int, int]]:
