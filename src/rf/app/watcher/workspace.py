@@ -102,6 +102,6 @@ def _effort_of(known: Known | None) -> int:
     effort, pending = 0, [known]
     while pending and effort <= SMALL_KNOWN_WORK:
         if folder := pending.pop():
-            effort += len(folder[0]) + 1
+            effort += len(folder[0])
             pending += folder[1].values()
     return effort

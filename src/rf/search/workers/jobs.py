@@ -93,11 +93,12 @@ def take_turn(
 def keeping(share: float, report: Report[T]) -> tuple[list[Task], Report[T]]:
     """The tasks that a worker keeps, and its report without them. To send a task costs as much as to do a small one.
 
-    It keeps the newest, which lie deepest in the tree and so are the smallest. Late ones must wait their turn.
+    It keeps the newest, which lie deepest in the tree and so are the smallest. Late ones must wait their turn, and a
+    heavy one is for whoever is free first.
     """
-    early = [task for task in report.tasks if not task.late]
-    count = 0 if report.timed_out else math.ceil(share * len(early))
+    small = [task for task in report.tasks if not (task.late or task.heavy)]
+    count = 0 if report.timed_out else math.ceil(share * len(small))
     if not count:
         return [], report
-    handed_back = [task for task in report.tasks if task.late] + early[:-count]
-    return early[-count:], report._replace(tasks=handed_back, has_kept=True)
+    handed_back = small[:-count] + [task for task in report.tasks if task.late or task.heavy]
+    return small[-count:], report._replace(tasks=handed_back, has_kept=True)

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 SMALL_WORK = 300  # files; up to here, starting workers costs more than it saves
 # The same for workers that are already running, since each must compile the pattern.
-SMALL_KNOWN_WORK, SMALL_SECONDS = 100, 0.005
+SMALL_KNOWN_WORK, SMALL_SECONDS = 100, 0.01
 
 T = TypeVar("T")
 
