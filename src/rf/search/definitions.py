@@ -23,7 +23,7 @@ from rf.symbols.languages import language_of, may_have_symbols
 from rf.symbols.symbol import Budget, Rank, Symbol
 from rf.symbols.unknown import UNKNOWN
 
-GUESS_EFFORT = 4
+GUESS_EFFORT, SLICE_EFFORT = 4, 20
 # Without --all, a name's fields and tests are looked for in this many files, and its keys in that many.
 FIELD_FILES, KEY_FILES = 200, 10
 NO_GUESS = (0, 0)
@@ -117,13 +117,24 @@ def _finder(name: str, engine: Engine) -> Regex:
 
 def with_best_confirmed(search: Runner, hits: list[Hit]) -> list[Hit]:
     """Enough to put a defining file first. Dependencies are parsed only where the project has no match."""
-    request, own = search.request, [hit for hit in hits if hit.owner == "project"]
+    own = [hit for hit in hits if hit.owner == "project"]
     guessed = [hit for hit in with_late_guesses(search, own or hits) if hit.guess]
-    codebase, ranks = Codebase(request, Budget(PARSE_BYTES)), {}
-    for hit in by_promise(guessed, own)[:CONFIRMED_FILES]:
-        if found := codebase.definitions(hit, request.query.defined_name):
-            ranks[hit.name] = int(found[0].rank)
+    likeliest = enumerate(by_promise(guessed, own)[:CONFIRMED_FILES], 1)
+    tasks = [Task((hit, PARSE_BYTES // place), effort=SLICE_EFFORT) for place, hit in likeliest]
+    ranks = dict(search.run_job(DefinitionRanker, search.request, tasks[::-1])) if tasks else {}
     return [hit._replace(definition_rank=ranks[hit.name]) if hit.name in ranks else hit for hit in hits]
+
+
+class DefinitionRanker:
+    """Gives a file's name with the rank of its best definition, if that shows within the bytes that it may parse."""
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+    def step(self, task: Task, context: TaskContext[tuple[str, int]]) -> None:
+        hit, parse_bytes = task.work
+        if found := Codebase(self.request, Budget(parse_bytes)).definitions(hit, self.request.query.defined_name):
+            context.found.append((hit.name, int(found[0].rank)))
 
 
 def by_promise(hits: list[Hit], occurrences: list[Hit]) -> list[Hit]:

@@ -54,13 +54,17 @@ def kind_of(path: str) -> int:
 
 @lru_cache(maxsize=4096)
 def _kind_of_folder(folder: str) -> int:
-    names = JVM_PACKAGE.sub("", folder).split("/")
-    lowered = [name.lower() for name in names]
-    if not GENERATED_FOLDERS.isdisjoint(lowered):
+    kinds = set(map(_kind_of_folder_name, JVM_PACKAGE.sub("", folder).split("/")))
+    return next((kind for kind in (GENERATED, TEST, DOC) if kind in kinds), SOURCE)
+
+
+@lru_cache(maxsize=4096)
+def _kind_of_folder_name(name: str) -> int:
+    if name.lower() in GENERATED_FOLDERS:
         return GENERATED
-    if not TEST_FOLDERS.isdisjoint(lowered) or any(map(TEST_FOLDER.fullmatch, names)):
+    if name.lower() in TEST_FOLDERS or TEST_FOLDER.fullmatch(name):
         return TEST
-    return SOURCE if DOC_FOLDERS.isdisjoint(lowered) else DOC
+    return DOC if name.lower() in DOC_FOLDERS else SOURCE
 
 
 @lru_cache(maxsize=4096)

@@ -3,9 +3,9 @@
 import os
 
 from rf.core.environment import printed
-from rf.core.findings import Hit, ReadAs
+from rf.core.findings import ReadAs
 from rf.core.request import Query, Request
-from rf.files.sources.file import File
+from rf.core.source import Source
 from rf.files.walk.own_output import HEAD_BYTES, is_saved_answer
 from rf.files.walk.walker import Folder
 from rf.match.pattern import compile_query
@@ -45,11 +45,11 @@ class NameScanner(Scan):
         for name in names:
             read_as = self._read_as(folder, name)
             if read_as and (hidden_by := self.walker.hidden_by(folder, name)):
-                file = File(folder.path + name)
-                if not (folder.depth and self._is_saved_answer(file)):
-                    context.found.append(Hit(file, folder.root, hidden_by, read_as))
+                hit = self.hit_at(folder, name, hidden_by, read_as)
+                if not (folder.depth and self._is_saved_answer(hit.source)):
+                    context.found.append(hit)
 
-    def _is_saved_answer(self, file: File) -> bool:
+    def _is_saved_answer(self, file: Source) -> bool:
         """Opening every file would make a listing as slow as a search, so only JSON files are looked into."""
         if not file.name.endswith(".json"):
             return False

@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from functools import cache
 
-from rf.core.environment import prefix_of, slashed
+from rf.core.environment import slashed
 from rf.core.findings import NOT_HIDDEN, Hit, Owner, Rule
 from rf.core.progress import Progress, TimeUp
 from rf.core.request import Request, Scope
@@ -13,14 +13,15 @@ from rf.files.git.repository import Repository
 from rf.files.walk.filter import PathFilter
 from rf.files.walk.locate import Locator
 from rf.files.walk.third_party import lies_in_tool_folder
-from rf.search import file_kinds
 
 
 def with_owners(request: Request, hits: list[Hit], progress: Progress) -> list[Hit]:
     """A file that git tracks is the project's, even in `vendor/`. So is one that is ignored only as PATH itself is."""
-    doubtful = [hit for hit in hits if hit.hidden_by.ignored_folder or hit.hidden_by.third_party]
+    hidden = [hit for hit in hits if hit.hidden_by != NOT_HIDDEN]
+    if not hidden:
+        return hits
+    doubtful = [hit for hit in hidden if hit.hidden_by.ignored_folder or hit.hidden_by.third_party]
     tracked, folders = tracked_names(request, doubtful, progress), _Folders(request)
-    prefixes = [prefix_of(path) for path in request.scope.paths]
 
     def owner(hit: Hit) -> Owner:
         hidden_by = hit.hidden_by
@@ -32,12 +33,7 @@ def with_owners(request: Request, hits: list[Hit], progress: Progress) -> list[H
             return "copy"
         return "ignored" if hidden_by.ignored_folder and not folders.only_covering_rule_ignores(hit) else "project"
 
-    def judged(hit: Hit) -> Hit:
-        whose = "project" if hit.hidden_by == NOT_HIDDEN else owner(hit)
-        kind = file_kinds.kind_of(file_kinds.below(hit.name, prefixes[hit.root]))
-        return hit if whose == hit.owner and kind == hit.kind else hit._replace(owner=whose, kind=kind)
-
-    return list(map(judged, hits))
+    return [hit if hit.hidden_by == NOT_HIDDEN else hit._replace(owner=owner(hit)) for hit in hits]
 
 
 def tracked_names(request: Request, hits: list[Hit], progress: Progress) -> set[str]:

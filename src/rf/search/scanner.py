@@ -4,13 +4,12 @@ import os
 from io import BytesIO
 
 from rf.core.failure import Unreadable
-from rf.core.findings import EXACT, PLAIN, Hit, ReadAs, Unread
+from rf.core.findings import EXACT, PLAIN, ReadAs, Unread
 from rf.core.limits import BULKY_BYTES, READ_BYTES
 from rf.core.request import Nul, Request
 from rf.files.disk import READ
 from rf.files.formats import compressed, encodings, table, unopened
 from rf.files.formats.shapes import Format
-from rf.files.sources.file import File
 from rf.files.walk.own_output import is_saved_answer
 from rf.files.walk.walker import Folder, Visit
 from rf.search.definitions import Guesser
@@ -178,7 +177,7 @@ class Scanner(Scan):
         if not hidden_by or (folder.depth and is_saved_answer(head, self.request.id)):
             return
         if read_as:
-            hit = Hit(File(path), folder.root, hidden_by, read_as, outcome.nodes)
+            hit = self.hit_at(folder, name, hidden_by, read_as, outcome.nodes)
             if self.guesser and not hidden_by.third_party:
                 hit = self.guesser.with_guess(hit, head)
             context.found.append(hit)

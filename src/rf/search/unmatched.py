@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import IO
 
 from rf.core.failure import TooLarge, Unreadable
-from rf.core.findings import EXACT, Hit, ReadAs, Unread
+from rf.core.findings import EXACT, ReadAs, Unread
 from rf.core.limits import BULKY_BYTES, READ_BYTES
 from rf.core.request import Nul, Request
 from rf.files.formats import table
@@ -62,7 +62,7 @@ class UnmatchedScanner(Scan):
                     raise TooLarge
                 nul = "text" if query.nul == "stop" and not folder.depth else query.nul  # rg reads a named file on
                 if lacks_match(self.matcher, file, name, nul, context.check):
-                    context.found.append(Hit(source, folder.root, hidden_by))
+                    context.found.append(self.hit_at(folder, name, hidden_by))
             except TooLarge:
                 context.found.append(Unread(LARGE, source.name, "", hidden_by))
             except Unreadable as error:

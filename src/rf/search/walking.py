@@ -3,11 +3,14 @@
 import os
 from typing import NamedTuple, TypeAlias
 
-from rf.core.findings import Hit, Unread
+from rf.core.environment import prefix_of
+from rf.core.findings import PLAIN, HiddenBy, Hit, Nodes, ReadAs, Unread
 from rf.core.request import Request
 from rf.core.task import Task
 from rf.files.disk import HAS_FOLDER_HANDLES, open_path
+from rf.files.sources.file import File
 from rf.files.walk.walker import Folder, Known, VcsFolder, Visit, Walker
+from rf.search import file_kinds
 from rf.search.workers.pool import TaskContext
 
 
@@ -37,6 +40,14 @@ class Scan:
     def __init__(self, request: Request) -> None:
         self.request = request
         self.walker = Walker(request, self.wants)
+        self.prefixes = [prefix_of(path) for path in request.scope.paths]
+
+    def hit_at(
+        self, folder: Folder, name: str, hidden_by: HiddenBy, read_as: ReadAs = PLAIN, nodes: Nodes | None = None
+    ) -> Hit:
+        path = folder.path + name
+        kind = file_kinds.kind_of(file_kinds.below(path, self.prefixes[folder.root]))
+        return Hit(File(path), folder.root, hidden_by, read_as, nodes, "project", kind)
 
     def wants(self, folder: Folder, name: str) -> bool:
         """Whether the scan would look at a file of this name."""

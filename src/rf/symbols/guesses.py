@@ -59,13 +59,13 @@ def guess_all(
     if not needle or not language.guesses:
         return
     regex, strengths = _rules(language)
+    first = 3 if data.startswith(b"\xef\xbb\xbf") else 0
     for at in places_of(data, needle) if places is None else places:
         end = at + len(needle)
-        line = data.rfind(b"\n", max(0, at - BYTES_BEFORE), at) + 1
-        if not line and data.startswith(b"\xef\xbb\xbf"):
-            line = 3
-        starts_word = at == line or data[at - 1] not in _WORD_BYTES
-        if starts_word and at - line <= BYTES_BEFORE and (end == len(data) or data[end] not in _WORD_BYTES):
+        if (at > first and data[at - 1] in _WORD_BYTES) or (end < len(data) and data[end] in _WORD_BYTES):
+            continue
+        line = data.rfind(b"\n", at - BYTES_BEFORE if at > BYTES_BEFORE else 0, at) + 1 or first
+        if at - line <= BYTES_BEFORE:
             found = regex.match(data[line:at] + _NAME + data[end : end + BYTES_AFTER])
             if found and (strength := strengths[found.lastindex or 0]):
                 yield strength, at

@@ -7,7 +7,6 @@ from enum import IntEnum
 from itertools import accumulate
 from typing import Any, NamedTuple, TypeAlias
 
-from rf.core.environment import prefix_of
 from rf.core.findings import Hit, Owner, Unread
 from rf.core.limits import BULKY_BYTES, READ_BYTES
 from rf.core.request import NO_LIMIT, Request
@@ -54,7 +53,6 @@ class TextScan(Scan):
         super().__init__(request)
         self.tracked = extent.tracked
         paths = request.scope.paths
-        self.prefixes = [prefix_of(path) for path in paths]
         self.reach = [extent.reach] * len(paths)
         self.covered = set[int]()  # the PATHs in which a rule from above ignores any name, as `*` does
         for root, path in enumerate(paths):

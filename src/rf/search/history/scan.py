@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
 from typing import IO, NamedTuple, Protocol, TypeVar
 
-from rf.core.environment import printed, slashed
+from rf.core.environment import prefix_of, printed, slashed
 from rf.core.findings import NOT_HIDDEN, Hit, ReadAs, Unread
 from rf.core.limits import TEXT_CHARS
 from rf.core.progress import Progress, TimeUp
@@ -19,6 +19,7 @@ from rf.files.git import repository as git
 from rf.files.git.locate import Location, leaves, locate, submodules, way_to
 from rf.files.git.timeline import Timeline
 from rf.files.sources.blob import Blob
+from rf.search import file_kinds
 from rf.search.display import from_commit
 from rf.search.history.blobs import ERROR, BlobKey, BlobScanner, Verdict
 from rf.search.history.moves import MoveFinder, Removal
@@ -249,7 +250,8 @@ class _Pass:
                 git_dir=git_dir,
                 as_stored=self.repository.as_stored,
             )
-            hit = Hit(source, place.root, NOT_HIDDEN, readings[each.version])
+            kind = file_kinds.kind_of(file_kinds.below(place.name, prefix_of(self.request.scope.paths[place.root])))
+            hit = Hit(source, place.root, NOT_HIDDEN, readings[each.version], kind=kind)
             self.history.found.append(hit._replace(introduced=self._introduction(each.added_in, bylines)))
 
     def _introduction(self, number: int, bylines: dict[str, git.Byline]) -> Introduction | None:

@@ -94,6 +94,7 @@ LANGUAGE = Language(
         # Most occurrences are in statements and comments, and are ruled out here at once.
         (0, r"[ \t]*+(?:[/*#]|if\b|return\b|else\b|while\b|for\b|case\b|[\w>.\[\]-]++ [-+|]?= )|§\([^\n]*;\r?\n"),
         (0, r"[ \t]++(?:§\([^\n={]*\);|[a-z_]\w*+\((?!\s*\*)[^\n§(){};]*+§)"),
+        (0, r'[^\n§"]*+(?:(?<=[-+|?=] )§|§(?: [-+|?]|->|\.))'),
         (BODY, r"(?:[^\n§=;]*[ \t*&:~])?§\s*" + ARGUMENTS + _QUALIFIERS + r"\s*(?:[{:]|#\s*el)"),
         (BODY, rf"[^\n§]*{_BEFORE_TYPE_NAME}§\s*(?:(?:final|{c_text.MACRO_NAME})\s*)?(?:<[^;{{]*>\s*)?[{{:](?!:)"),
         (BODY, r"[ \t]*(?:typedef\b[^\n§]*§\s*(?:[;,\[(]|\)\s*\(|__)|(?:using|concept) +§ *=)|\}[\w \t*,]*§ *[;,]"),
