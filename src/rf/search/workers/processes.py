@@ -39,6 +39,8 @@ def serve(orders: IO[bytes], reports: IO[bytes], parent: int | None) -> None:
             if isinstance(order, Plan):
                 plan, job = order, None
                 continue
+            if not order.tasks and not kept:  # it was sent ahead, in case some were left
+                continue
             reply = None
             try:
                 job = job or plan.build(*plan.arguments)
@@ -113,7 +115,8 @@ class Forked(Workers):
         (orders_in, orders_out), (reports_in, reports_out), parent = os.pipe(), os.pipe(), os.getpid()
         _widen(reports_out)
         self.orders.append(open(orders_out, "wb"))
-        self.reports.append(open(reports_in, "rb"))
+        # A buffer that could hold a whole further report would hide that from `poll`.
+        self.reports.append(open(reports_in, "rb", buffering=2))
         with open(orders_in, "rb") as orders, open(reports_out, "wb") as reports:
             pid = os.fork()
             if pid == 0:

@@ -82,7 +82,9 @@ class Sharing(Generic[T]):
             run.follow_plan(run.found[seen:])
             seen = len(run.found)
             while run.queue and self.idle and not self._is_left_to_this_process():
-                self._send(self.idle.pop(), run.take(min(MOST_DEALT, len(run.queue) // self.size)))
+                worker = self.idle.pop()
+                self._send(worker, run.take(min(MOST_DEALT, len(run.queue) // self.size)))
+                self._send(worker, [])  # a turn ahead, so that it needn't wait for the reply to a report
             if run.queue and self.idle:
                 context: TaskContext[T] = TaskContext(progress.deadline)
                 run.accept(take_turn(run.job, run.take(8), context, OWN_TURN, light_only=True))
@@ -117,7 +119,7 @@ class Sharing(Generic[T]):
             self.workers.send(worker, run.plan)
         if len(run.queue) >= self.size:
             # Others may wait for as long as a turn lasts, so a short job has short ones.
-            seconds = min(LONG_TURN, 2 * SHORT_TURN + (time.monotonic() - self.start) / 20)
+            seconds = min(LONG_TURN, SHORT_TURN + (time.monotonic() - self.start) / 40)
             self.workers.send(worker, Turn(tasks, run.progress.deadline, seconds, keeps=1))
         else:  # others will soon want work
             self.workers.send(worker, Turn(tasks, run.progress.deadline, SHORT_TURN, keeps=0.5))
