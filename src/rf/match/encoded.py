@@ -1,12 +1,13 @@
 """Tests of raw bytes for a pattern's literals as other encodings spell them. Like a prefilter, they may over-match."""
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 
 from rf.match.matcher import Test
 from rf.match.regex import Engine
 from rf.match.regex.parse import parse
-from rf.match.regex.tree import EMPTY, Choice, Node, OneOf, PatternError, Range, Sequence, Text
+from rf.match.regex.tree import EMPTY, STRONG_NEEDLE, Choice, Node, OneOf, PatternError, Range, Sequence, Text
 
 NEEDLE_CHARS = 12  # more would tell no more
 OVERLAP = 4 * NEEDLE_CHARS
@@ -17,6 +18,7 @@ class EncodedNeedles:
     def __init__(self, needles: frozenset[str], engine: Engine) -> None:
         """Every match holds one of the `needles`, letter case aside. There may be none."""
         self.needles = sorted({needle[:NEEDLE_CHARS] for needle in needles})
+        self._is_ascii = all(needle.isascii() for needle in self.needles)
         self.engine = engine
         self._by_codec: dict[str, Test] = {}
         self._by_tree: dict[Node, Test] = {}
@@ -35,24 +37,34 @@ class EncodedNeedles:
         return self._has_ascii_runs(data)
 
     @cached_property
+    def _ascii_runs(self) -> list[str]:
+        """The longest of each needle."""
+        return [max(re.findall("[0-9A-Za-z]*", needle), key=len) for needle in self.needles]
+
+    @cached_property
     def _has_ascii_runs(self) -> Test:
-        runs = [max(re.findall("[0-9A-Za-z]*", needle), key=len) for needle in self.needles]
-        if not all(runs):
-            return self._compiled(EMPTY)
-        return self._compiled(Choice(tuple(Text(run, fold=True, unicode=False) for run in runs)))
+        return self._any_of(self._ascii_runs) if all(self._ascii_runs) else self._compiled(EMPTY)
 
     def in_utf16(self, data: bytes) -> bool:
-        return self._in_utf16(data)
+        return self._has_ascii_runs_in_utf16(data) and self._in_utf16(data)
+
+    @cached_property
+    def _has_ascii_runs_in_utf16(self) -> Test:
+        """Far quicker, to compile and to run, than the test for needles that go beyond ASCII."""
+        if self._is_ascii or min(map(len, self._ascii_runs)) < STRONG_NEEDLE:
+            return lambda data: True
+        return self._any_of(map("\0".join, self._ascii_runs))
 
     @cached_property
     def _in_utf16(self) -> Test:
         if min(map(len, self.needles), default=0) < 2:
             return self._compiled(parse(ANY_UTF16, "", within_line=False).tree)
-        if all(needle.isascii() for needle in self.needles):  # the orders then differ only at the ends
-            return self._compiled(
-                Choice(tuple(Text("\0".join(each), fold=True, unicode=False) for each in self.needles))
-            )
+        if self._is_ascii:  # the orders then differ only at the ends
+            return self._any_of(map("\0".join, self.needles))
         return self._compiled(Choice((self._tree("utf-16le"), self._tree("utf-16be"))))
+
+    def _any_of(self, ascii_texts: Iterable[str]) -> Test:
+        return self._compiled(Choice(tuple(Text(text, fold=True, unicode=False) for text in ascii_texts)))
 
     def _compiled(self, tree: Node) -> Test:
         try:
