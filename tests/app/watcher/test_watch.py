@@ -161,6 +161,17 @@ def test_so_does_an_answerer(project, watched, blow):
     wait_until(was_warm)
 
 
+def test_an_answerer_that_has_grown_answers_and_then_makes_way(project, watched):
+    (answerer,) = set(processes_of(project.root)) - {watched}
+    assert was_warm() and answerer in processes_of(project.root)
+    project.write(
+        {f"big/{number}.py": "def hay(): pass\n" + "a = [1, 2]\n" * 20_000 + "hay()\n" for number in range(4)}
+    )
+    assert json.loads(warm(["refs", "big/0.py:hay", "-j", "2"], project.root)[0])["data"]
+    wait_until(lambda: answerer not in processes_of(project.root))
+    assert was_warm()
+
+
 def test_a_watcher_that_is_still_building_costs_a_cold_search(project):
     for number in range(100):  # links, so that there is much to read and little to write
         os.link(project.write({"hay": "hay " * 2_000_000} if not number else {}).root / "hay", f"other/{number}")

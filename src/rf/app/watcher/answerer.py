@@ -20,11 +20,13 @@ from rf.core.failure import Failure
 from rf.core.limits import MAX_WORKERS, MIB
 from rf.core.request import Request
 from rf.core.session import Host
+from rf.files.disk import read_small
 from rf.files.formats import code_pages, encodings
 from rf.search.workers.pool import WorkerPool, cores
 
 HEARTBEAT_SECONDS = 0.1
-MOST_BYTES = 200 * MIB  # a process that has grown past this makes way for a fresh one
+# Memory that a large parse took is seldom given back, so processes that have grown by this much make way for fresh ones.
+MOST_GROWTH, MOST_GROWTH_A_WORKER = 80 * MIB, 15 * MIB
 MOST_STREAMED_BYTES = 8 * MIB  # a cold call prints more as it goes, and holds none of it
 OWN_FAULTS = (ERRORS["ENVIRONMENT"].exit_code, ERRORS["INTERNAL"].exit_code)  # a declined call is the latter
 PRELOADED = ("rf.verbs.content", "rf.search.scanner", "rf.output.plain", "rf.search.workers.processes")
@@ -37,11 +39,13 @@ class Answerer:
         self.parent = os.getppid()
         self.pool = WorkerPool(min(cores(), MAX_WORKERS))
         self.caller: socket.socket | None = None
+        self.bytes_at_start = _own_bytes(os.getpid())
 
     def run(self) -> None:
-        """Until the watcher is gone, or a caller hangs up in the middle of a call."""
+        """Until the watcher is gone, a caller hangs up in the middle of a call, or it has grown too large."""
         signal.signal(signal.SIGALRM, self._beat)
-        while _resident_bytes() < MOST_BYTES:
+        goes_on = True
+        while goes_on:
             self.watcher.settimeout(None)
             _, handles, _, _ = socket.recv_fds(self.watcher, 1, 1)
             if not handles:
@@ -50,14 +54,19 @@ class Answerer:
             with socket.socket(fileno=handles[0]) as caller:
                 caller.settimeout(client.PATIENCE)
                 answer = self._attend(caller, wire.receive(self.watcher))
-                # The watcher hears first, so that the caller's next call finds this process idle.
-                wire.send(self.watcher, None)
+                if goes_on := not self._has_grown():
+                    # The watcher hears first, so that the caller's next call finds this process idle.
+                    wire.send(self.watcher, None)
                 with contextlib.suppress(OSError):
                     if answer:
                         wire.send(caller, answer)
                     caller.shutdown(socket.SHUT_RDWR)  # a worker that was just forked holds it too
-            if gc.get_count()[0] > 20_000:
+            if goes_on and gc.get_count()[0] > 20_000:
                 gc.collect()
+
+    def _has_grown(self) -> bool:
+        growth = sum(_own_bytes(pid) - self.bytes_at_start for pid in (os.getpid(), *self.pool.pids))
+        return growth > MOST_GROWTH + MOST_GROWTH_A_WORKER * len(self.pool.pids)
 
     def _attend(self, caller: socket.socket, call: list[Any]) -> tuple[bytes, str, int] | None:
         self.caller = caller
@@ -109,9 +118,10 @@ class Answerer:
         return WarmWorkspace(request, self.pool, self.root, self.watcher)
 
 
-def _resident_bytes() -> int:
-    with open("/proc/self/statm", "rb") as pages:
-        return int(pages.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
+def _own_bytes(pid: int) -> int:
+    """Those that are resident, and in no file."""
+    _, resident, in_files, *_ = map(int, read_small(f"/proc/{pid}/statm").split())
+    return (resident - in_files) * os.sysconf("SC_PAGE_SIZE")
 
 
 def _is_repeatable(words: list[str], host: Host) -> bool:

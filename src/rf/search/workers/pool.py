@@ -43,6 +43,10 @@ class WorkerPool:
         self.start_method = start_method
         self._workers: Workers | None = None
 
+    @property
+    def pids(self) -> list[int]:
+        return self._workers.pids if self._workers else []
+
     def stop(self) -> None:
         if self._workers:
             self._workers.stop()

@@ -63,6 +63,7 @@ class Workers:
     def __init__(self) -> None:
         self.orders: list[IO[bytes]] = []
         self.reports: list[IO[bytes]] = []
+        self.pids: list[int] = []
 
     def add(self) -> None:
         raise NotImplementedError
@@ -107,7 +108,6 @@ def _widen(pipe: int) -> None:
 class Forked(Workers):
     def __init__(self) -> None:
         super().__init__()
-        self.pids: list[int] = []
         self.poll = select.poll()
         self.by_handle: dict[int, int] = {}
 
@@ -169,6 +169,7 @@ class Spawned(Workers):
         )
         assert process.stdin and process.stdout
         self.processes.append(process)
+        self.pids.append(process.pid)
         self.orders.append(process.stdin)
         self.reports.append(process.stdout)
         # Windows can't poll a pipe, so a thread waits on each.
