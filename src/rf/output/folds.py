@@ -34,7 +34,10 @@ def folds_of(session: Session, request: Request, rows: Rows, is_list_for_pipe: b
     if kind_of(request) is not MATCHES or session.piped:
         return Folds(dependencies)
     shown = Folds(dependencies).shown_of(rows.hits)
-    moves = [hit for hit in shown if hit.source.version and hit.source.version.moved_to]
+    moves, on_disk = [], shown
+    if request.limits.history:
+        moves = [hit for hit in shown if hit.source.version and hit.source.version.moved_to]
+        on_disk = [hit for hit in shown if not hit.source.version]
     named_one_by_one = set(request.scope.paths)
-    translations = translated([hit for hit in shown if not hit.source.version and hit.name not in named_one_by_one])
+    translations = translated([hit for hit in on_disk if hit.name not in named_one_by_one])
     return Folds(dependencies, translations, moves if len(moves) < len(shown) else [])

@@ -50,7 +50,8 @@ def _candidates(hits: list[Hit]) -> list[Hit]:
     paths = list(map(_searchable, names))
     signs = filter("".join(paths).__contains__, SIGNS)
     with_sign = {path for sign in signs for path in paths if sign in path}
-    return [hit for hit, path in zip(hits, paths, strict=True) if path in with_sign or hit.name.startswith(starts)]
+    rows = zip(hits, names, paths, strict=True)
+    return [hit for hit, name, path in rows if path in with_sign or name.startswith(starts)]
 
 
 def _searchable(path: str) -> str:

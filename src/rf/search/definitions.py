@@ -9,7 +9,7 @@ from rf.core.findings import EXACT, Hit, Unread
 from rf.core.limits import CONFIRMED_FILES, PARSE_BYTES, READ_BYTES, SYNTAX_BYTES
 from rf.core.request import NO_LIMIT, Request
 from rf.core.task import Task
-from rf.files.formats.table import FIRST_BYTES
+from rf.files.formats.table import FIRST_TWO_BYTES
 from rf.match.regex import Engine, Regex, engine_for
 from rf.match.regex.tree import Text
 from rf.search import ranking, texts
@@ -102,7 +102,7 @@ class Guesser:
 
     def _text(self, hit: Hit, head: bytes | None) -> bytes:
         most = SYNTAX_BYTES if self.is_lookup else texts.LABELLED_BYTES
-        if head is None or hit.read_as.encoding or head.startswith(FIRST_BYTES):
+        if head is None or hit.read_as.encoding or head[:2] in FIRST_TWO_BYTES:
             return texts.whole(self.request, hit, most=most) or b""
         if len(head) != READ_BYTES:
             return head

@@ -12,6 +12,7 @@ from rf.files.formats import compressed, encodings, table, unopened
 from rf.files.formats.shapes import Format
 from rf.files.walk.own_output import is_saved_answer
 from rf.files.walk.walker import Folder, Visit
+from rf.match.pattern import Pattern
 from rf.search.definitions import Guesser
 from rf.search.passes import DEFERRED, NOT_DECODED, THIRD_PARTY, UNREADABLE, Content, Outcome
 from rf.search.reader import Reader
@@ -36,6 +37,8 @@ class Scanner(Scan):
         self.reads_raw = not query.encoding and not self.reader.held_back(READ_BYTES, False)
         self.told_by_name = table.TOLD_BY_NAME + (compressed.RG_SUFFIXES if query.unzip else ())
         self.takes_any_name = self.matcher.refusal("") is None
+        self.is_quick = isinstance(self.matcher, Pattern)
+        self.expects_match = False  # while file after file passes the prefilter, a quick pattern is tried before it
         if self.matcher.cost(READ_BYTES) > QUICK_COST:
             self.batch = 16
         paths = request.scope.paths
@@ -63,11 +66,11 @@ class Scanner(Scan):
                         self._examine(folder, name, file, head, heavy, context)
                     elif len(head) == READ_BYTES or 0 in head or head[:2] in marks:
                         if text := self._plain_text(file, head):
-                            if passes(text):
+                            if self.expects_match or passes(text):
                                 self._confirm(folder, name, text, heavy, context)
                         elif not self._rules_out(folder, name, file, head, heavy, context):
                             self._examine(folder, name, file, head, heavy, context)
-                    elif passes(head):
+                    elif self.expects_match or passes(head):
                         self._confirm(folder, name, head, heavy, context)
                 finally:
                     close(file)
@@ -93,7 +96,7 @@ class Scanner(Scan):
         return text if len(text) == size and 0 not in text else b""
 
     def _confirm(self, folder: Folder, name: str, text: bytes, heavy: bool, context: Context) -> None:
-        """For the whole of a plain file that passed the prefilter."""
+        """For the whole of a plain file that passed the prefilter, or was spared it."""
         cost = self.matcher.cost(len(text))
         if cost > QUICK_COST and not heavy:
             context.tasks.append(Visit(folder, [name]).task(heavy=True))
@@ -102,7 +105,10 @@ class Scanner(Scan):
         context.effort += cost
         finders = self.matcher.finders(name)
         if finders[EXACT].find(text):
-            outcome = Outcome(PLAIN, finders[EXACT].nodes)
+            outcome, self.expects_match = Outcome(PLAIN, finders[EXACT].nodes), self.is_quick
+        elif self.expects_match and not self.reader.passes(text):
+            self.expects_match = False
+            return
         elif not self.matcher.foreign and (not self.matcher.has_classes or text.isascii()):  # no decoding would help
             outcome, is_disguised = Outcome(), self.reader.prefilter.is_disguised
             for variant, finder in finders.items():

@@ -25,7 +25,7 @@ from rf.files.formats import code_pages, encodings
 from rf.search.workers.pool import WorkerPool, cores
 
 HEARTBEAT_SECONDS = 0.1
-# Memory that a large parse took is seldom given back, so processes that have grown by this much make way for fresh ones.
+# A large parse seldom gives its memory back, so processes that have grown by this much make way for fresh ones.
 MOST_GROWTH, MOST_GROWTH_A_WORKER = 80 * MIB, 15 * MIB
 MOST_STREAMED_BYTES = 8 * MIB  # a cold call prints more as it goes, and holds none of it
 OWN_FAULTS = (ERRORS["ENVIRONMENT"].exit_code, ERRORS["INTERNAL"].exit_code)  # a declined call is the latter
