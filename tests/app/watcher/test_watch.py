@@ -114,6 +114,16 @@ def test_what_the_index_cannot_vouch_for_is_searched_cold(project, watched, flag
     assert not call(*SEARCH, *flags.split(), "--stats")["meta"]["stats"]["warm"]
 
 
+@pytest.mark.parametrize(("codec", "word"), [("cp1252", "Müller"), ("shift_jis", "表示する"), ("cp1251", "Привет")])
+def test_a_file_in_a_code_page_is_ruled_out_by_its_ascii_and_found_by_all_its_words(project, codec, word):
+    project.write({f"old/{number}.txt": f"{word} {word} part_{number}_of\n".encode(codec) * 9 for number in range(20)})
+    with watching(project.root):
+        assert call("content", "part_7_of", "--stats")["meta"]["stats"]["files_read"] < 6
+        for pattern in (word, f"{word} part_7", r"\w part_7", "PART_7_OF", "part-7-of"):
+            answer = warm(["content", pattern], project.root)
+            assert answer == cold(["content", pattern], project.root) and b"old/7.txt" in answer[0]
+
+
 def test_large_files_are_reported_as_in_a_cold_search(project):
     project.write({"build/big.txt": "hay\n" * 600_000, "big.bin": bytes(2_000_000)})
     os.utime("big.bin", (0, 0))

@@ -22,7 +22,7 @@ LOOKALIKES = {"\u212a": "k", "\u017f": "s"}
 
 class Folded(NamedTuple):
     text: bytes
-    binary: bool
+    binary: bool  # or in a code page: only its ASCII is known
 
 
 def may_sign(name: str, size: int) -> bool:
@@ -38,10 +38,10 @@ def folded(data: bytes) -> Folded | None:
         if len(data) > BULKY_BYTES or encodings.wide_of(data[:READ_BYTES]):
             return None
         return Folded(_of_binary(data), True)
-    if not data.isascii() and not encodings.is_utf8(data + b"\n"):
-        return None
     if 0x1B in data and any(shift in data for shift in ISO_2022_SHIFTS):
         return None
+    if not data.isascii() and not encodings.is_utf8(data + b"\n"):  # every code page spells ASCII alike
+        return Folded(_of_binary(data), True)
     has_escapes = finder_for(ESCAPES, engine_named())(data)
     if not has_escapes and 0x1B not in data and data.isascii():  # as most files are
         return Folded(fold_ascii(data), False)

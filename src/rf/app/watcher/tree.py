@@ -327,12 +327,13 @@ class Tree:
                 file.size = status.st_size
                 if not stat.S_ISREG(status.st_mode) or not signing.may_sign(file.name, status.st_size):
                     return
-                folded = signing.folded(content.readall())
+                data = content.readall()
+                folded = signing.folded(data)
         except OSError:
             return
         if folded is None:
             return
-        if folded.binary and (wait := status.st_mtime + MAPPED_SECONDS - time.time()) > 0:
+        if 0 in data and (wait := status.st_mtime + MAPPED_SECONDS - time.time()) > 0:
             self._sign_later(file, wait)
             return
         file.slot = (self.binaries if folded.binary else self.texts).add(file, folded.text)
