@@ -10,7 +10,7 @@ from support import FUZZ
 from warm_support import needs_linux
 
 from rf.app.watcher import needs, signing
-from rf.app.watcher.folding import fold
+from rf.app.watcher.folding import HAS_NON_ASCII, fold
 from rf.core.request import Query
 from rf.match.pattern import compile_query, escape, fault_in
 from rf.match.regex import engine_named
@@ -73,7 +73,8 @@ def test_letters_that_the_engine_takes_for_one_are_folded_alike():
         ("alpha.*omega", ("all", (b"alpha", b"omega"))),
         ("alpha|omega", ("any", (b"alpha", b"omega"))),
         ("colou?r", ("any", (b"color", b"colour"))),
-        ("Müller", ("any", ("m\xfcller".encode(), "mu\u0308ller".encode()))),
+        ("Müller", ("any", tuple(("all", (HAS_NON_ASCII, each.encode())) for each in ("m\xfcller", "mu\u0308ller")))),
+        ("\xf8", HAS_NON_ASCII),
         ("alpha|a", needs.NOTHING),
         (r"\d+", needs.NOTHING),
     ],

@@ -13,6 +13,8 @@ UNSETTLED = ((0x180, 0x2AF), (0x1D00, 0x1DBF), (0xA720, 0xA7FF), (0xAB30, 0xAB6F
 ACCENTS = range(0x300, 0x370)  # without them, the NFD form of a rare word would be a common one
 # Added to a text with entities or escapes, in which a hint may find a character spelled out. No folded text has it.
 HAS_ESCAPES = b"ESCAPED"
+# Added to a text beyond ASCII. Few are, and a short word with an accent has too few grams to rule out the rest.
+HAS_NON_ASCII = b"NONASCII"
 
 
 def fold_ascii(data: bytes) -> bytes:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
-from rf.app.watcher.folding import fold
+from rf.app.watcher.folding import HAS_NON_ASCII, fold
 from rf.match.regex.tree import CharSet, Choice, Look, Named, Node, OneOf, Range, Repeat, Sequence, Text
 
 SHORTEST = 4  # bytes of the shortest string that the index knows anything about
@@ -30,7 +30,12 @@ def any_of(needs: Iterable[Need]) -> Need:
 
 
 def _one_of(strings: frozenset[bytes]) -> Need:
-    return any_of(string if len(string) >= SHORTEST else NOTHING for string in sorted(strings))
+    return any_of(map(_to_hold, sorted(strings)))
+
+
+def _to_hold(string: bytes) -> Need:
+    whole = string if len(string) >= SHORTEST else NOTHING
+    return whole if string.isascii() else all_of([HAS_NON_ASCII, whole])
 
 
 class _Piece(NamedTuple):

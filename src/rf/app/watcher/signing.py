@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from rf.app.watcher.folding import HAS_ESCAPES, fold, fold_ascii
+from rf.app.watcher.folding import HAS_ESCAPES, HAS_NON_ASCII, fold, fold_ascii
 from rf.core.limits import BULKY_BYTES, LINE_BYTES, READ_BYTES
 from rf.files.formats import encodings, table
 from rf.match import spellings
@@ -46,7 +46,9 @@ def folded(data: bytes) -> Folded | None:
     if not has_escapes and 0x1B not in data and data.isascii():  # as most files are
         return Folded(fold_ascii(data), False)
     text = b"".join(map(fold, _as_written_and_read(data)))
-    return Folded(text + HAS_ESCAPES if has_escapes else text, False)
+    if has_escapes:
+        text += HAS_ESCAPES
+    return Folded(text if text.isascii() else text + HAS_NON_ASCII, False)
 
 
 def _as_written_and_read(data: bytes) -> list[bytes]:
