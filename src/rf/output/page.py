@@ -1,7 +1,7 @@
 """One page of a search: reads the rows that it may need, and fits them to the budget."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from itertools import chain, islice
 
 from rf.core.failure import Failure
@@ -71,7 +71,10 @@ class Page:
         self.parse_budget = Budget(PARSE_BYTES * max(1, pages))
         self.labeller = Labeller(self.request, Masks(self.request), self.parse_budget)
         self.bodies = NO_LIMIT if self.paging.everything else 1  # of the definitions that come first
-        self.vetted = {hit.name for hit in islice((h for h in self.hits if h.source.version), HISTORY_COMMANDS)}
+
+    @cached_property
+    def _vetted(self) -> set[str]:
+        return {hit.name for hit in islice((hit for hit in self.hits if hit.source.version), HISTORY_COMMANDS)}
 
     def _opens_a_broad_search(self) -> bool:
         """Nobody reads on through a thousand files, so the first page need only show how to narrow the search."""
@@ -109,7 +112,7 @@ class Page:
             hit,
             keep=keep if self.kind.has_entries else 0,
             skip=self.start.entry if at == 0 else 0,
-            vet=hit.name in self.vetted,
+            vet=hit.source.version is not None and hit.name in self._vetted,
             by_role=not self.in_order and not self.paging.everything,
             share=share,
             bodies=self._bodies_of(at),
@@ -217,7 +220,7 @@ class Page:
         if self.paging.limit or self.request.rows.sort:
             own = len(rows)
         slots = list(layout.in_rounds(rows, range(own)))
-        if any(row.unread for row in rows[:own]):
+        if own == len(rows) or any(row.unread for row in rows[:own]):
             return slots
         capped = self._capped_from(own)
         end = min(len(rows), capped + DEPENDENCY_ROWS)

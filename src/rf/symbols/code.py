@@ -10,7 +10,7 @@ from rf.symbols import spelling
 from rf.symbols.bases import flattened, names_in
 from rf.symbols.guesses import guess_all, places_of
 from rf.symbols.language import MINOR, SIGNATURE, Language, Reading
-from rf.symbols.structure import Entry, Structure
+from rf.symbols.structure import Entry, Lines, Structure
 from rf.symbols.symbol import Budget, Label, Meter, Symbol, span_at
 
 FILE_BYTES = 32 * MIB
@@ -32,6 +32,10 @@ class Code:
     def skipped(self) -> str | None:
         """Why something that was asked about went unread."""
         return self._meter.skipped
+
+    @cached_property
+    def lines(self) -> Lines:
+        return (self._reading and self._reading.lines) or Lines(self.data)
 
     def label(self, start: int, end: int) -> Label:
         """The innermost symbol around a match at these offsets, and the match's role."""

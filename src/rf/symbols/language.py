@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from rf.symbols.structure import Entry, Structure
+from rf.symbols.structure import Entry, Lines, Structure
 from rf.symbols.symbol import Meter, Symbol
 
 # How likely a line is to hold a good definition. Below LIKELY, it is more often a call or a local variable.
@@ -16,6 +16,8 @@ NEVER = "(?!)"  # a regex
 
 class Reading(ABC):
     """An extractor at work on one file. It does no more than each question needs, and pays the meter for that."""
+
+    lines: Lines | None = None  # where it keeps count of them
 
     @abstractmethod
     def around(self, offset: int) -> Structure | None:

@@ -65,7 +65,7 @@ class _Parser(Reading):
         self.meter = meter
         self._is_remembered = len(data) <= REMEMBERED_BYTES
         self._slicer = (_remembered_slicer if self._is_remembered else _slicer)(data, grammar)
-        self._lines = Lines(data)
+        self.lines: Lines = Lines(data)
         self._parsed: list[_Part] = []  # in file order
         self._is_whole = False  # then one part has it all
 
@@ -131,7 +131,7 @@ class _Parser(Reading):
             return None
         if parsed.places.has_errors and size < len(self.data) and not self.grammar.errors_are_usual:
             return self._whole  # the cut may be to blame
-        return parsed.structure(self._lines)
+        return parsed.structure(self.lines)
 
 
 def has_crowded_line(text: str) -> bool:

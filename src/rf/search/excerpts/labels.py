@@ -14,7 +14,6 @@ from rf.search.codebase import FILES_KEPT, Codebase
 from rf.search.display import MASKED, Line, show
 from rf.search.excerpts.masking import Masks
 from rf.symbols.code import Code
-from rf.symbols.structure import Lines
 from rf.symbols.symbol import Budget, Symbol
 
 
@@ -24,7 +23,6 @@ class MaskedCode:
     def __init__(self, code: Code, mask: Mask | None) -> None:
         self.code = code
         self.mask = mask
-        self._numbered = Lines(code.data)
         self._symbols: dict[Symbol, ShownSymbol] = {}
         if mask:
             mask.read(code.data, 1)
@@ -38,7 +36,7 @@ class MaskedCode:
 
     def shown(self, symbol: Symbol) -> ShownSymbol:
         if symbol not in self._symbols:
-            last = symbol.end_line if self._numbered.span(symbol.end_line) else len(self.lines)
+            last = symbol.end_line if self.code.lines.span(symbol.end_line) else len(self.lines)
             shown = ShownSymbol(symbol.name, symbol.kind, symbol.line, last, symbol.signature)
             self._symbols[symbol] = self._masked(symbol, shown, self.mask) if self.mask else shown
         return self._symbols[symbol]
@@ -76,7 +74,7 @@ class MaskedCode:
         return (Entry(n, text=self.text(n), symbol=symbol) for n in range(first or symbol.line, symbol.end_line + 1))
 
     def labelled(self, entry: Entry) -> Entry:
-        if not entry.match or not (line := self._numbered.span(entry.line)):
+        if not entry.match or not (line := self.code.lines.span(entry.line)):
             return entry
         start, end = (min(line[0] + offset, line[1]) for offset in entry.match.span)
         symbol, role = self.code.label(start, end)
@@ -86,7 +84,7 @@ class MaskedCode:
         return entry._replace(symbol=shown, role=role, labelled=True)
 
     def is_comment(self, line: int) -> bool:
-        span = self._numbered.span(line)
+        span = self.code.lines.span(line)
         return span is not None and self.code.label(*span).role == "comment"
 
     def with_bodies(self, entries: list[Entry], idle_roles: Collection[str] = ()) -> list[Entry]:
