@@ -109,12 +109,21 @@ class RegexFinder(Finder):
         texts = [part for part in parts if isinstance(part, Text)]
         # The engines go straight to plain texts, and to a lone one between assertions, as under -w.
         is_literal = len(texts) == len(parts) or (len(texts) == 1 and not any(isinstance(p, OneOf) for p in parts))
-        if self.multiline or is_literal or tree.strength(self.needles) < STRONG_NEEDLE:
+        is_weak = tree.strength(self.needles) < STRONG_NEEDLE
+        if self.multiline or is_literal or is_weak or self._starts_with_its_needle():
             return None
         try:
             return self.engine.compile_tree(any_of(self.needles, any(text.fold for text in texts)))
         except PatternError:  # in any letter case, they are too big
             return None
+
+    def _starts_with_its_needle(self) -> bool:
+        """Then the engines skip to it themselves, unless a word boundary keeps them from their fast search."""
+        looks = [part for part in tree.leaves(self.tree) if isinstance(part, Look)]
+        if not isinstance(self.tree, Sequence) or any(look.kind not in tree.ANCHORS for look in looks):
+            return False
+        first = next(node for node in self.tree.nodes if not isinstance(node, Look))
+        return isinstance(first, Text) and self.needles == {first.text}
 
     @cached_property
     def _line_counter(self) -> Callable[[bytes, int], int]:
