@@ -1,5 +1,6 @@
 """The pool, with a job that needs no files: each task is a node of a tree, and finds its own name."""
 
+import os
 import time
 from itertools import product
 
@@ -20,6 +21,17 @@ class Branching:
         context.found.append(task.work)
         if len(task.work) < self.depth:
             context.tasks += [Task(task.work + letter, late=task.late or letter == "z") for letter in "abz"]
+
+
+class Signing:
+    """Finds which process did each task, and under which plan."""
+
+    def __init__(self, plan):
+        self.plan = plan
+
+    def step(self, task, context):
+        time.sleep(0.0002)
+        context.found.append((task, os.getpid(), self.plan))
 
 
 @pytest.fixture(params=[1, 3])
@@ -54,3 +66,28 @@ def test_a_worker_alone_does_late_tasks_after_all_others():
 def test_what_was_kept_when_time_ran_out_is_no_part_of_the_next_job(pool):
     assert run(pool, depth=30, timeout=0.1)[1].timed_out
     assert sorted(run(pool, depth=3)[0]) == names(3)
+
+
+def many_tasks():
+    return [Task(number, heavy=number % 7 == 0) for number in range(1000)]
+
+
+def test_the_process_that_deals_does_light_tasks_and_never_a_heavy_one(pool):
+    for _ in range(2):  # the second time, the workers are running
+        found = pool.run(Plan(Signing, ("only",)), many_tasks(), Progress(0))
+        assert sorted(task for task, _, _ in found) == many_tasks()
+        assert {task.heavy for task, pid, _ in found if pid == os.getpid()} == {False}
+
+
+def test_it_does_none_beside_workers_if_a_task_may_need_them_itself(pool):
+    found = pool.run(Plan(Signing, ("only",), searches=True), many_tasks(), Progress(0))
+    assert len(found) == 1000 and os.getpid() not in {pid for _, pid, _ in found}
+
+
+@pytest.mark.parametrize("heavy", [False, True])
+def test_all_go_on_to_the_next_plan_however_large_it_is(pool, heavy):
+    successor = Plan(Signing, ("next" * 100_000,), heavy=heavy)
+    plan = Plan(Signing, ("first" * 100_000,), heavy=heavy, successor=successor)
+    found = pool.run(plan, [Task(number) for number in range(1000)], Progress(0))
+    assert sorted(task.work for task, _, _ in found) == list(range(1000))
+    assert {name[:4] for task, _, name in found if task.work < 100} == {"next"}

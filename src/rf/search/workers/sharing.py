@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 SHORT_TURN, LONG_TURN = 0.002, 0.04  # seconds that a worker goes on before it reports
 OWN_TURN = 0.0004  # the same for the process that deals, since a worker may be waiting for it
-MOST_DEALT = 32  # tasks for one turn
+MOST_DEALT, MOST_OWN = 32, 8  # tasks for a turn of each
 FEW_CORES = 4  # up to here, dealing leaves a process the time to do tasks itself
 GRACE = 0.25  # seconds past the deadline, before a worker that is stuck inside the engine is killed
 TICK = 0.2
@@ -82,12 +82,10 @@ class Sharing(Generic[T]):
             run.follow_plan(run.found[seen:])
             seen = len(run.found)
             while run.queue and self.idle and not self._is_left_to_this_process():
-                worker = self.idle.pop()
-                self._send(worker, run.take(min(MOST_DEALT, len(run.queue) // self.size)))
-                self._send(worker, [])  # a turn ahead, so that it needn't wait for the reply to a report
+                self._deal(self.idle.pop())
             if run.queue and self.idle:
                 context: TaskContext[T] = TaskContext(progress.deadline)
-                run.accept(take_turn(run.job, run.take(8), context, OWN_TURN, light_only=True))
+                run.accept(take_turn(run.job, run.take(MOST_OWN), context, OWN_TURN, light_only=True))
                 self._hear(0)
             elif len(self.idle) == self.size:
                 return True
@@ -106,20 +104,27 @@ class Sharing(Generic[T]):
         for worker, report in self.workers.receive(seconds):
             run.accept(report)
             if report.has_kept:
-                self._send(worker, [])
+                self._send_turn(worker, [])
             else:
                 self.idle.append(worker)
         if run.progress.report:
             run.progress.report(run.progress.files)
 
-    def _send(self, worker: int, tasks: list[Task]) -> None:
+    def _deal(self, worker: int) -> None:
         run = self.run
         if self.plans.get(worker) is not run.plan:
             self.plans[worker] = run.plan
             self.workers.send(worker, run.plan)
-        if len(run.queue) >= self.size:
-            # Others may wait for as long as a turn lasts, so a short job has short ones.
+        self._send_turn(worker, run.take(min(MOST_DEALT, len(run.queue) // self.size)))
+        self._send_turn(worker, [])  # a turn ahead, so that it needn't wait for the reply to a report
+
+    def _send_turn(self, worker: int, tasks: list[Task]) -> None:
+        run = self.run
+        seconds, keeps = SHORT_TURN, 1.0
+        if self.plans[worker] is not run.plan:  # it must be idle for a new one, which may be more than its pipe holds
+            keeps = 0
+        elif len(run.queue) < self.size:  # others will soon want work
+            keeps = 0.5
+        else:  # they may wait for as long as a turn lasts, so a short job has short ones
             seconds = min(LONG_TURN, SHORT_TURN + (time.monotonic() - self.start) / 40)
-            self.workers.send(worker, Turn(tasks, run.progress.deadline, seconds, keeps=1))
-        else:  # others will soon want work
-            self.workers.send(worker, Turn(tasks, run.progress.deadline, SHORT_TURN, keeps=0.5))
+        self.workers.send(worker, Turn(tasks, run.progress.deadline, seconds, keeps))
