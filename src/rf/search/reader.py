@@ -85,6 +85,8 @@ class Reader(TextReader):
                 self._examine_inside(content, row, self.limits.max_filesize, outcome)
         else:
             self._examine_container(content, row, outcome)
+            if outcome.read_as and row.filter == "archive":
+                outcome.read_as = outcome.read_as._replace(is_archive=True)
 
     def _rg_unpacks(self, content: Content, row: Format | None) -> bool:
         return row is not None and self.query.unzip and table.rg_unpacks(content.name, row.name)

@@ -52,13 +52,16 @@ def test_what_rg_lists_is_a_default_row_and_masked_too(tree, ripgrep, words, mor
     assert b"plantedword" not in shell(f"rf content DB_HOST --no-heading {words} {more}")
 
 
-@pytest.mark.parametrize("words", ["a.tar", "-a .", "-z a.tgz", "--max-filesize 1K a.zip"])
+@pytest.mark.parametrize(
+    "words", ["a.tar", "-a .", "-z a.tgz", "--max-filesize 1K a.zip", "tape", "-z tape.gz", "--max-filesize 1K bundle"]
+)
 def test_raw_bytes_are_masked_where_their_member_is_unknown(tree, words):
     damaged = bytearray(tar_of(dict(reversed(MEMBERS.items()))))
     damaged[2 * tar.BLOCK + 148] ^= 1  # the checksum in the header of the .env
     with zipfile.ZipFile(stored := io.BytesIO(), "w") as archive:
         archive.writestr(".env", MEMBERS["d/.env"] + b"\n" * 2000)
     tree.write({"a.tar": bytes(damaged), "a.tgz": gzip.compress(damaged), "a.zip": stored.getvalue()})
+    tree.write({"tape": bytes(damaged), "tape.gz": gzip.compress(damaged), "bundle": stored.getvalue()})
     assert b"plantedword" in shell(f"rf content DB_HOST=. --no-heading -a --reveal {words}")
     assert b"plantedword" not in shell(f"rf content DB_HOST=. --no-heading -a {words}")
     assert "plantedword" not in json.dumps(call("content", "DB_HOST=.", *words.split()))

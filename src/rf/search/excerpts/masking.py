@@ -84,4 +84,5 @@ class Masks:
 
 def _is_raw_archive(hit: Hit) -> bool:
     """As a damaged or huge one is read, where rg finds a match in it."""
-    return hit.name.endswith(table.ARCHIVE_SUFFIXES) and not table.is_list_of_names(hit.read_as)
+    is_archive = hit.read_as.is_archive or hit.name.endswith(table.ARCHIVE_SUFFIXES)
+    return is_archive and not table.is_list_of_names(hit.read_as)
