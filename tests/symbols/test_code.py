@@ -138,6 +138,13 @@ def test_a_macro_after_a_blank_line_in_a_namespace_is_a_symbol():
     assert brief(*code.definitions("LIMIT")) == "LIMIT macro 4-4"
 
 
+@pytest.mark.parametrize("around", ["{}", "namespace n {{\nint a;\n\n{}\n}}\n"])
+def test_a_function_may_return_a_reference_to_an_array(around):
+    function = "inline const Color (&colors())[2] {\n  static const Color all[] = {Red, Green};\n  return all;\n}\n"
+    symbols = read("a.hpp", around.format(function)).outline()
+    assert [each.name.removeprefix("n.") for each in symbols if each.end_line == each.line + 3] == ["colors"]
+
+
 def test_an_outdented_keyword_does_not_end_a_large_class():
     methods = "".join(f"  def m{number}\n    1\n  end\n\n" for number in range(100))
     code = read("a.rb", f"class Big\n{methods}private\n\n  def last\n    hit\n  end\nend\n")

@@ -59,7 +59,7 @@ _SPLIT_HEAD = (
     rf"(?P<others>(?:{_HASH}el[^\n]*{_BRANCH}(?(brace)\{{)\s*?)+)"
     rf"{_HASH}endif[^\n]*(?(brace)|(?=\s*\{{))"
 )
-_RETURN_TYPE = r"\n[ \t]*+((?:(?!typedef\b|operator\b)\w++[ \t*]*+(?:\r?\n[ \t*]*+)?){2,12})(?<!\w)\w++\s*\((?!\s*\*)"
+_RETURN_TYPE = r"\n[ \t]*+((?:(?!typedef\b|operator\b)\w++[ \t*]*+(?:\r?\n[ \t*]*+)?){2,12})(?<!\w)\w++\s*\((?!\s*[*&])"
 
 
 @cache
