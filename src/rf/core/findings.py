@@ -68,7 +68,7 @@ class ReadAs(NamedTuple):
     past_nul: bool = False  # rg needs -a, even if the NULs belong to an encoding
     split: bool = False  # each NUL counts as a line end
     within: Literal["", "text", "binary"] = ""  # what lies around them, where only some runs are in the encoding
-    is_archive: bool = False  # going by its bytes, even if it can't be unpacked
+    is_archive: bool = False  # a zip or a tar by its bytes, whose members couldn't show the match
 
 
 PLAIN = ReadAs()

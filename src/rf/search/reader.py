@@ -85,7 +85,7 @@ class Reader(TextReader):
                 self._examine_inside(content, row, self.limits.max_filesize, outcome)
         else:
             self._examine_container(content, row, outcome)
-            if outcome.read_as and row.filter == "archive":
+            if row.names and outcome.read_as and outcome.read_as.container != row.name:
                 outcome.read_as = outcome.read_as._replace(is_archive=True)
 
     def _rg_unpacks(self, content: Content, row: Format | None) -> bool:

@@ -53,7 +53,17 @@ def test_what_rg_lists_is_a_default_row_and_masked_too(tree, ripgrep, words, mor
 
 
 @pytest.mark.parametrize(
-    "words", ["a.tar", "-a .", "-z a.tgz", "--max-filesize 1K a.zip", "tape", "-z tape.gz", "--max-filesize 1K bundle"]
+    "words",
+    [
+        "a.tar",
+        "-a .",
+        "-z a.tgz",
+        "--max-filesize 1K a.zip",
+        "tape",
+        "-z tape.gz",
+        "--max-filesize 1K bundle",
+        "--max-filesize 1K a.docx",
+    ],
 )
 def test_raw_bytes_are_masked_where_their_member_is_unknown(tree, words):
     damaged = bytearray(tar_of(dict(reversed(MEMBERS.items()))))
@@ -62,6 +72,7 @@ def test_raw_bytes_are_masked_where_their_member_is_unknown(tree, words):
         archive.writestr(".env", MEMBERS["d/.env"] + b"\n" * 2000)
     tree.write({"a.tar": bytes(damaged), "a.tgz": gzip.compress(damaged), "a.zip": stored.getvalue()})
     tree.write({"tape": bytes(damaged), "tape.gz": gzip.compress(damaged), "bundle": stored.getvalue()})
+    tree.write({"a.docx": stored.getvalue()})
     assert b"plantedword" in shell(f"rf content DB_HOST=. --no-heading -a --reveal {words}")
     assert b"plantedword" not in shell(f"rf content DB_HOST=. --no-heading -a {words}")
     assert "plantedword" not in json.dumps(call("content", "DB_HOST=.", *words.split()))
