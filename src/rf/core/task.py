@@ -7,4 +7,4 @@ class Task(NamedTuple):
     work: Any
     late: bool = False  # waits until all else is done
     heavy: bool = False  # may take long, so it runs where it can be killed
-    effort: int = 1  # that it is known to take, counted in files that the prefilter rules out
+    effort: int = 1  # it takes at least as long as ruling this many files out

@@ -25,7 +25,7 @@ from rf.output.cursor import Place
 from rf.output.kinds import MATCHES
 from rf.output.layout import Row, Slot
 from rf.output.result import HISTORY_COMMANDS, Answer, Filled
-from rf.search.excerpts.excerpts import Order, Share
+from rf.search.excerpts.excerpts import Allowance, Order
 from rf.search.excerpts.labels import Labeller
 from rf.search.excerpts.masking import Masks
 from rf.symbols.symbol import Budget
@@ -106,7 +106,7 @@ class Page:
         result = self._fitted(rows, layout.in_order(rows))
         return self._with_more_bodies(result) if self.kind.has_bodies and not self.start.snapshot else result
 
-    def _order(self, at: int, keep: int, share: Share | None = None) -> Order:
+    def _order(self, at: int, keep: int, allowance: Allowance | None = None) -> Order:
         hit = self.hits[at]
         return Order(
             hit,
@@ -114,16 +114,16 @@ class Page:
             skip=self.start.entry if at == 0 else 0,
             vet=hit.source.version is not None and hit.name in self._vetted,
             by_role=not self.in_order and not self.paging.everything,
-            share=share,
+            allowance=allowance,
             bodies=self._bodies_of(at),
         )
 
-    def _share(self) -> Share | None:
+    def _allowance(self) -> Allowance | None:
         """With it, the workers that read the rows do most of the labelling."""
         if not self.request.has_labels or self.labeller.is_spent:
             return None
         rows = len(self.hits)
-        return Share(self.budget // rows, max(LEAST_PARSED_BYTES, self.parse_budget.left // rows))
+        return Allowance(self.budget // rows, max(LEAST_PARSED_BYTES, self.parse_budget.left // rows))
 
     def _bodies_of(self, at: int) -> int:
         if not self.kind.has_bodies:
@@ -177,7 +177,7 @@ class Page:
         depth, size = max(LEAST_DEPTH, FIRST_ENTRIES // max(1, len(self.hits))), 0
         while len(rows) < len(self.hits) and (size <= self.budget or self._keeps_limit()):
             orders = [
-                self._order(at, depth if self.hits[at].definition_rank is None else FIRST_ENTRIES, self._share())
+                self._order(at, depth if self.hits[at].definition_rank is None else FIRST_ENTRIES, self._allowance())
                 for at in range(len(rows), min(len(self.hits), len(rows) + self._rows_to_read(len(rows), size)))
             ]
             for row in self._read(orders):

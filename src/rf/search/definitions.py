@@ -119,6 +119,7 @@ def with_best_confirmed(search: Runner, hits: list[Hit]) -> list[Hit]:
     """Enough to put a defining file first. Dependencies are parsed only where the project has no match."""
     own = [hit for hit in hits if hit.owner == "project"]
     guessed = [hit for hit in with_late_guesses(search, own or hits) if hit.guess]
+    # Each file has a budget of its own, so that any process can take it. The likelier it is, the more it may parse.
     likeliest = enumerate(by_promise(guessed, own)[:CONFIRMED_FILES], 1)
     tasks = [Task((hit, PARSE_BYTES // place), effort=SLICE_EFFORT) for place, hit in likeliest]
     ranks = dict(search.run_job(DefinitionRanker, search.request, tasks[::-1])) if tasks else {}

@@ -37,8 +37,8 @@ class Scanner(Scan):
         self.reads_raw = not query.encoding and not self.reader.held_back(READ_BYTES, False)
         self.told_by_name = table.TOLD_BY_NAME + (compressed.RG_SUFFIXES if query.unzip else ())
         self.takes_any_name = self.matcher.refusal("") is None
-        self.is_quick = isinstance(self.matcher, Pattern)
-        self.expects_match = False  # while file after file passes the prefilter, a quick pattern is tried before it
+        # After a file that matched, the next likely does too, so a plain regex is tried on it before the prefilter.
+        self.is_plain_regex, self.expects_match = isinstance(self.matcher, Pattern), False
         if self.matcher.cost(READ_BYTES) > QUICK_COST:
             self.batch = 16
         paths = request.scope.paths
@@ -105,7 +105,7 @@ class Scanner(Scan):
         context.effort += cost
         finders = self.matcher.finders(name)
         if finders[EXACT].find(text):
-            outcome, self.expects_match = Outcome(PLAIN, finders[EXACT].nodes), self.is_quick
+            outcome, self.expects_match = Outcome(PLAIN, finders[EXACT].nodes), self.is_plain_regex
         elif self.expects_match and not self.reader.passes(text):
             self.expects_match = False
             return

@@ -22,7 +22,7 @@ LOOKALIKES = {"\u212a": "k", "\u017f": "s"}
 
 class Folded(NamedTuple):
     text: bytes
-    binary: bool  # or in a code page: only its ASCII is known
+    ascii_only: bool  # no more is known of a binary, or of a text in a code page
 
 
 def may_sign(name: str, size: int) -> bool:

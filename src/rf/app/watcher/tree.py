@@ -26,14 +26,14 @@ class TreeGone(Exception):
 
 
 class File:
-    __slots__ = ("binary", "due", "folder", "name", "size", "slot", "stamp", "watch")
+    __slots__ = ("ascii_only", "due", "folder", "name", "size", "slot", "stamp", "watch")
 
     def __init__(self, folder: "Folder", name: str) -> None:
         self.folder = folder
         self.name = name
         self.watch = 0
         self.slot: Slot | None = None
-        self.binary = False
+        self.ascii_only = False
         self.size = 0
         self.due = 0.0  # when it is to be signed again
         self.stamp: int | None = None  # of the file as it was signed, where that can be trusted
@@ -74,7 +74,7 @@ class Tree:
         self.mounts = Mounts(path)
         self.unwatchable = self.mounts.unwatchable()
         self.texts: Index[File] = Index()
-        self.binaries: Index[File] = Index()
+        self.binaries: Index[File] = Index()  # and the texts in code pages
         self.files = 0
         self.unsigned: set[File] = set()
         self.large: set[File] = set()  # signed files that a search's limit may make it report
@@ -309,7 +309,7 @@ class Tree:
 
     def _unsign(self, file: File) -> None:
         if file.slot:
-            (self.binaries if file.binary else self.texts).remove(file.slot)
+            (self.binaries if file.ascii_only else self.texts).remove(file.slot)
             self.large.discard(file)
             self.unsigned.add(file)
         file.slot = file.stamp = None
@@ -333,11 +333,12 @@ class Tree:
             return
         if folded is None:
             return
-        if 0 in data and (wait := status.st_mtime + MAPPED_SECONDS - time.time()) > 0:
+        is_binary = 0 in data
+        if is_binary and (wait := status.st_mtime + MAPPED_SECONDS - time.time()) > 0:
             self._sign_later(file, wait)
             return
-        file.slot = (self.binaries if folded.binary else self.texts).add(file, folded.text)
-        file.binary = folded.binary
+        file.slot = (self.binaries if folded.ascii_only else self.texts).add(file, folded.text)
+        file.ascii_only = folded.ascii_only
         file.stamp = _stamp(status) if status.st_ctime + RACY_SECONDS < time.time() else None
         self.unsigned.remove(file)
         if status.st_size > BULKY_BYTES:

@@ -14,7 +14,7 @@ from rf.files.walk.walker import Known
 from rf.match.regex.parse import parse
 from rf.match.spellings import has_other_spellings
 from rf.search.matchers import matcher_of
-from rf.search.workers.pool import SMALL_KNOWN_WORK, WorkerPool
+from rf.search.workers.pool import SMALL_EFFORT, WorkerPool
 from rf.search.workspace import Workspace
 
 # The fields under which the index holds. Any other must have its default, so that a new flag starts out cold.
@@ -99,8 +99,9 @@ def _narrowed(task: Task, known: Known | None) -> Task:
 
 
 def _effort_of(known: Known | None) -> int:
+    """Its files, counted only as far as matters to the pool."""
     effort, pending = 0, [known]
-    while pending and effort <= SMALL_KNOWN_WORK:
+    while pending and effort <= SMALL_EFFORT:
         if folder := pending.pop():
             effort += len(folder[0])
             pending += folder[1].values()

@@ -29,8 +29,8 @@ from rf.symbols.symbol import Budget
 EXCERPT_EFFORT = 10  # a row's lines take as long as ruling this many files out
 
 
-class Share(NamedTuple):
-    """A row's share of a page. Its most telling matches are labelled as they are read, as far as that goes."""
+class Allowance(NamedTuple):
+    """A row's part of a page's budgets. Its most telling matches are labelled as they are read, as far as that goes."""
 
     shown: int  # bytes
     parsed: int
@@ -42,7 +42,7 @@ class Order(NamedTuple):
     skip: int = 0  # those that earlier pages had
     vet: bool = False  # whether to find out if the file is printable
     by_role: bool = False  # the row may be cut, and then keeps its lines by their roles
-    share: Share | None = None
+    allowance: Allowance | None = None
     bodies: int = 0  # for definitions: how many have their body
     number: int = 0  # among the orders given together
 
@@ -106,16 +106,16 @@ class Excerpter:
                     for block in shown_blocks(matcher, finder, part, how, context.check):
                         collector.take_in(block)
             excerpt = self._with_bodies(order, collector.excerpt(), context) if with_bodies else None
-            if order.share and may_be_code:
-                excerpt = self._with_first_labels(hit, collector.excerpt(), order.share)
+            if order.allowance and may_be_code:
+                excerpt = self._with_first_labels(hit, collector.excerpt(), order.allowance)
         except TimeUp:
             context.found.append((order, collector.excerpt()._replace(cut_short=True, printable=False)))
             raise
         context.found.append((order, excerpt or collector.excerpt()))
 
-    def _with_first_labels(self, hit: Hit, excerpt: Excerpt, share: Share) -> Excerpt:
+    def _with_first_labels(self, hit: Hit, excerpt: Excerpt, allowance: Allowance) -> Excerpt:
         """The others are left to the page."""
-        entries, budget, room = excerpt.entries, Budget(share.parsed), share.shown
+        entries, budget, room = excerpt.entries, Budget(allowance.parsed), allowance.shown
         labeller = Labeller(self.request, self.masks, budget)
         for at in sorted(range(len(entries)), key=lambda index: entries[index].worth):
             labelled, file = labeller.labelled(hit, entries[at]), labeller.file(hit, entries[at].member)
@@ -125,7 +125,7 @@ class Excerpter:
             room -= 2 * labelled.least_bytes  # with its label, a line takes about twice that
             if room <= 0:
                 break
-        return excerpt._replace(parsed=share.parsed - budget.left)
+        return excerpt._replace(parsed=allowance.parsed - budget.left)
 
     def replacer(self, variant: Variant, finder: Finder) -> Replacer | None:
         template, query = self.request.lines.replace, self.request.query

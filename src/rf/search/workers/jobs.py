@@ -47,7 +47,8 @@ class Plan(NamedTuple, Generic[T]):
     build: Callable[..., Job[T]]
     arguments: tuple[Any, ...]
     heavy: bool = False  # building it may take long, and so may any task
-    searches: bool = False  # in the process that has the pool, a task may need the workers for a search of its own
+    # A task may start a search of its own. So the process that has the pool does none while the workers are busy.
+    searches: bool = False
     # Once any worker has found something that `ends_at` accepts, all of them go on with this plan.
     successor: "Plan[T] | None" = None
     ends_at: Callable[[T], bool] = bool

@@ -121,7 +121,8 @@ class Sharing(Generic[T]):
     def _send_turn(self, worker: int, tasks: list[Task]) -> None:
         run = self.run
         seconds, keeps = SHORT_TURN, 1.0
-        if self.plans[worker] is not run.plan:  # it must be idle for a new one, which may be more than its pipe holds
+        if self.plans[worker] is not run.plan:
+            # It is to hand everything back and get the new plan when idle. Sending it now could block both processes.
             keeps = 0
         elif len(run.queue) < self.size:  # others will soon want work
             keeps = 0.5
