@@ -60,13 +60,6 @@ class Entry(NamedTuple):
         return ROLE_ORDER[self.role], self.in_longer_name
 
     @property
-    def least_bytes(self) -> int:
-        """What it takes at the least, in either view."""
-        if self.match:
-            return sum(len(line.text) + 3 for line in (self.match.shown, *self.match.before, *self.match.after))
-        return 3 + len(self.text.text if self.text else self.symbol.signature if self.symbol else "")
-
-    @property
     def is_masked(self) -> bool:
         lines = [self.match.shown, *self.match.before, *self.match.after] if self.match else []
         return any(each and each.masked for each in (*lines, self.text, self.symbol))

@@ -5,7 +5,7 @@ from itertools import accumulate, count
 from typing import NamedTuple
 
 from rf.core.findings import Hit
-from rf.core.lines import Excerpt
+from rf.core.lines import Entry, Excerpt
 
 
 class Row(NamedTuple):
@@ -53,6 +53,14 @@ def in_rounds(rows: list[Row], numbers: range, most: int | None = None) -> Itera
         if not queues:
             return
         yield from (queue[depth] for queue in queues)
+
+
+def least_bytes(entry: Entry) -> int:
+    """What an entry takes at the least, in either view."""
+    if entry.match:
+        match = entry.match
+        return sum(len(line.text) + 3 for line in (match.shown, *match.before, *match.after))
+    return 3 + len(entry.text.text if entry.text else entry.symbol.signature if entry.symbol else "")
 
 
 def most_that_fit(weights: list[int], least: int, budget: int, size: Callable[[int], int]) -> int:

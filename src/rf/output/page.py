@@ -37,6 +37,7 @@ FIRST_ENTRIES = 4000  # are read, of all rows together, before it is known how m
 FIRST_ENTRIES_OF_ALL = 100_000  # the same under --all
 LEAST_DEPTH = 16  # entries of a row to choose the most telling from
 LEAST_ENTRY_BYTES = 4
+AMPLE_LINE_BYTES, AMPLE_JSON_LINE_BYTES = 150, 400  # few lines take more, with their label and their file's name
 LEAST_PARSED_BYTES = 8192  # for the labels of a row
 SECONDS_FOR_LINES = 1.0  # so that an answer that timed out still has some
 SYMBOL_KEYS = ',"symbol":"","symbols":[{"name":"","kind":"type","line":1,"end_line":2}]'
@@ -122,8 +123,10 @@ class Page:
         """With it, the workers that read the rows do most of the labelling."""
         if not self.request.has_labels or self.labeller.is_spent:
             return None
-        rows = len(self.hits)
-        return Allowance(self.budget // rows, max(LEAST_PARSED_BYTES, self.parse_budget.left // rows))
+        rows, lines = len(self.hits), 1 + self.request.lines.before + self.request.lines.after
+        match_bytes = lines * (AMPLE_JSON_LINE_BYTES if self.answer.session.json else AMPLE_LINE_BYTES)
+        matches = max(1, self.budget // rows // match_bytes)
+        return Allowance(matches, parsed=max(LEAST_PARSED_BYTES, self.parse_budget.left // rows))
 
     def _bodies_of(self, at: int) -> int:
         if not self.kind.has_bodies:
@@ -277,7 +280,7 @@ class Page:
             entries[index] = entry._replace(match=kept)
             return self._drawn(rows, [Slot(0, index)], len(match.before + match.after) - len(kept.before + kept.after))
 
-        weights = [entry.least_bytes] * max(len(match.before), len(match.after))
+        weights = [layout.least_bytes(entry)] * max(len(match.before), len(match.after))
         return drawn(layout.most_that_fit(weights, 0, self.budget, lambda reach: self.answer.size_of(drawn(reach))))
 
     def _with_more_bodies(self, result: Result) -> Result:
@@ -323,7 +326,7 @@ def _too_many_lines(total: int) -> Failure:
 
 
 def _least_bytes(row: Row, entries: list[Entry]) -> int:
-    return len(row.hit.name) + 1 + sum(entry.least_bytes for entry in entries)
+    return len(row.hit.name) + 1 + sum(map(layout.least_bytes, entries))
 
 
 def _least_row_bytes(row: Row, as_json: bool) -> int:
@@ -332,7 +335,7 @@ def _least_row_bytes(row: Row, as_json: bool) -> int:
     size = _weights([row], [slot], as_json)[0]
     if as_json:
         return size
-    others = sum(entry.least_bytes for at, entry in enumerate(row.excerpt.entries) if at != slot.entry)
+    others = sum(layout.least_bytes(entry) for at, entry in enumerate(row.excerpt.entries) if at != slot.entry)
     return size + len("\n") + min(others, len("  (1 of 2 lines shown)"))
 
 
@@ -342,7 +345,7 @@ def _weights(rows: list[Row], slots: list[Slot], as_json: bool) -> list[int]:
     seen: set[int] = set()
     for at, index in slots:
         entry = None if index is None else rows[at].excerpt.entries[index]
-        weight = entry.least_bytes if entry else 0
+        weight = layout.least_bytes(entry) if entry else 0
         if as_json and entry and entry.match:
             weight += len('{"line":,"column":,"text":""}')
         if at not in seen:

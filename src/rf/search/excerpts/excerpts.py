@@ -32,8 +32,8 @@ EXCERPT_EFFORT = 10  # a row's lines take as long as ruling this many files out
 class Allowance(NamedTuple):
     """A row's part of a page's budgets. Its most telling matches are labelled as they are read, as far as that goes."""
 
-    shown: int  # bytes
-    parsed: int
+    matches: int
+    parsed: int  # bytes
 
 
 class Order(NamedTuple):
@@ -84,7 +84,6 @@ class Excerpter:
         # A body's lines are entries too, so how many matches a page skips is known only once all have their symbols.
         may_be_code = bool(language_of(hit.name) or hit.read_as.container)
         with_bodies = options.bodies and self.request.has_labels and may_be_code
-        context.effort += EXCERPT_EFFORT
         counts_occurrences = options.only and self.request.detail == "count"
         collector = (NodeCollector if hit.nodes else OccurrenceCounter if counts_occurrences else Collector)(
             options,
@@ -115,16 +114,13 @@ class Excerpter:
 
     def _with_first_labels(self, hit: Hit, excerpt: Excerpt, allowance: Allowance) -> Excerpt:
         """The others are left to the page."""
-        entries, budget, room = excerpt.entries, Budget(allowance.parsed), allowance.shown
+        entries, budget = excerpt.entries, Budget(allowance.parsed)
         labeller = Labeller(self.request, self.masks, budget)
-        for at in sorted(range(len(entries)), key=lambda index: entries[index].worth):
+        for at in sorted(range(len(entries)), key=lambda index: entries[index].worth)[: allowance.matches]:
             labelled, file = labeller.labelled(hit, entries[at]), labeller.file(hit, entries[at].member)
             if not file or file.code.skipped:
                 break
             entries[at] = labelled
-            room -= 2 * labelled.least_bytes  # with its label, a line takes about twice that
-            if room <= 0:
-                break
         return excerpt._replace(parsed=allowance.parsed - budget.left)
 
     def replacer(self, variant: Variant, finder: Finder) -> Replacer | None:

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
     from rf.search.workers.processes import Workers
 
 SMALL_WORK = 300  # files; up to here, starting workers costs more than it saves
-# Workers that are already running must still compile the pattern. They join in past either of these.
-SMALL_EFFORT = 100  # of all the tasks, as far as that is known beforehand
-SMALL_SECONDS = 0.01
+SMALL_SECONDS = 0.01  # the same for workers that are already running, since each must compile the pattern
+# Tasks that are known to take more effort than this are shared at once: with running workers, and with new ones.
+SMALL_EFFORT, LARGE_EFFORT = 100, 900
 
 T = TypeVar("T")
 
@@ -65,7 +65,7 @@ class WorkerPool:
 
     def _begin_here(self, run: Run[T]) -> None:
         """Until the work turns out to be worth sharing."""
-        if self._workers and sum(task.effort for task in run.queue) > SMALL_EFFORT:
+        if sum(task.effort for task in run.queue) > (SMALL_EFFORT if self._workers else LARGE_EFFORT):
             return
         job, work, start = run.job, 0, time.monotonic()
         while queue := run.queue:
