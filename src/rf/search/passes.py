@@ -7,7 +7,7 @@ from typing import IO, NamedTuple
 
 from rf.core.failure import Damaged, NotDecoded, Unreadable
 from rf.core.filters import FILTERS
-from rf.core.findings import EXACT, Nodes, ReadAs, Span, Variant
+from rf.core.findings import EXACT, PLAIN, Nodes, ReadAs, Span, Variant
 from rf.core.limits import LINE_BYTES, MIB
 from rf.core.request import Nul
 from rf.files.formats import streams, utf16_runs
@@ -32,6 +32,7 @@ class Content(NamedTuple):
     nul: Nul
     check: Callable[[], None]  # raises when time is up
     third_party: bool = False
+    cleared: int = 0  # its first bytes, as they stand, in which the prefilter has already found nothing
 
 
 class Quest(NamedTuple):
@@ -151,11 +152,13 @@ class Pass:
     def run(self, outcome: Outcome) -> bool:
         """False if it stopped at a NUL."""
         undecided = False
+        cleared = self.content.cleared if self.how == PLAIN else 0
         blocks = read_blocks(self.matcher, self.part, self.how, self.content.check)
         for block in blocks:
             if block.binary and self.nul_is_final and self.content.nul == "stop":
                 return False
-            passes = self.prefilter.passes(block.data)
+            cleared -= len(block.data)
+            passes = cleared < 0 and self.prefilter.passes(block.data)
             if (block.cut or block.resumed) and (passes or not self.prefilter.overlap):
                 undecided = True
             splits = self.content.nul == "split" and block.binary and not self.matcher.whole_file

@@ -68,8 +68,8 @@ class Scanner(Scan):
                         if text := self._plain_text(file, head):
                             if self.expects_match or passes(text):
                                 self._confirm(folder, name, text, heavy, context)
-                        elif not self._rules_out(folder, name, file, head, heavy, context):
-                            self._examine(folder, name, file, head, heavy, context)
+                        else:
+                            self._sift(folder, name, file, head, heavy, context)
                     elif self.expects_match or passes(head):
                         self._confirm(folder, name, head, heavy, context)
                 finally:
@@ -119,32 +119,40 @@ class Scanner(Scan):
             outcome = self.reader.examine(Content(BytesIO(text), name, len(text), True, self.query.nul, context.check))
         self._record(folder, name, text, outcome, context)
 
-    def _rules_out(self, folder: Folder, name: str, file: int, head: bytes, heavy: bool, context: Context) -> bool:
-        """For a long, binary or marked file: whether its raw bytes show that it can't match, or it was put off."""
-        overlap, binary = self.reader.prefilter.overlap, 0 in head
-        if not overlap or head.startswith(table.FIRST_BYTES):
-            return False
-        if (binary and encodings.wide_of(head)) or _format_of(name, file, head):
-            return False
+    def _sift(self, folder: Folder, name: str, file: int, head: bytes, heavy: bool, context: Context) -> None:
+        """A long, binary or marked file is examined unless its raw bytes show that it can't match."""
         size = os.fstat(file).st_size if len(head) == READ_BYTES else len(head)
-        if self.reader.held_back(size, binary):
-            return False
-        if size > QUICK_BYTES and not heavy:
+        if not self._may_go_by_raw_bytes(name, file, head, size):
+            self._examine(folder, name, file, head, heavy, context)
+        elif size > QUICK_BYTES and not heavy:
             context.tasks.append(Visit(folder, [name]).task(heavy=True))
-            return True
+        elif (cleared := self._first_piece_to_pass(file, head, size, heavy, context)) is not None:
+            self._examine(folder, name, file, head, heavy, context, cleared)
+
+    def _may_go_by_raw_bytes(self, name: str, file: int, head: bytes, size: int) -> bool:
+        binary = 0 in head
+        if not self.reader.prefilter.overlap or head.startswith(table.FIRST_BYTES):
+            return False
+        is_decoded = (binary and encodings.wide_of(head)) or _format_of(name, file, head)
+        return not is_decoded and not self.reader.held_back(size, binary)
+
+    def _first_piece_to_pass(self, file: int, head: bytes, size: int, heavy: bool, context: Context) -> int | None:
+        """Where it starts."""
         context.effort += size // READ_BYTES
-        data, at = head, len(head)
+        overlap, binary = self.reader.prefilter.overlap, 0 in head
+        data, start = head, 0
         while not (self.reader.passes_binary(data) if binary or 0 in data else self.reader.passes(data)):
-            if at >= size or len(data) <= overlap:
-                return True
+            if start + len(data) >= size or len(data) <= overlap:
+                return None
             if heavy:
                 context.check()
-            at = os.lseek(file, at - overlap, os.SEEK_SET)
+            start = os.lseek(file, start + len(data) - overlap, os.SEEK_SET)
             data = os.read(file, PIECE_BYTES)
-            at += len(data)
-        return False
+        return start
 
-    def _examine(self, folder: Folder, name: str, file: int, head: bytes, heavy: bool, context: Context) -> None:
+    def _examine(
+        self, folder: Folder, name: str, file: int, head: bytes, heavy: bool, context: Context, cleared: int = 0
+    ) -> None:
         size = os.fstat(file).st_size
         packed = _format_of(name, file, head)
         is_slow = size > (QUICK_PACKED_BYTES if packed else BULKY_BYTES) or self.matcher.cost(size) > QUICK_COST
@@ -156,7 +164,8 @@ class Scanner(Scan):
             context.effort += self.matcher.cost(size)
             nul = self.query.nul if folder.depth else self.named_nul
             with open(file, "rb", closefd=False) as stream:
-                content = Content(stream, name, size, not hidden_by.filters, nul, context.check, hidden_by.third_party)
+                visible = not hidden_by.filters
+                content = Content(stream, name, size, visible, nul, context.check, hidden_by.third_party, cleared)
                 outcome = self.reader.examine(content)
             if unopened.is_lfs_pointer(name, head):
                 outcome.unread, outcome.cause = NOT_CHECKED_OUT, "Git LFS pointers"
