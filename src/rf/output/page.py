@@ -179,8 +179,9 @@ class Page:
         rows: list[Row] = []
         depth, size = max(LEAST_DEPTH, FIRST_ENTRIES // max(1, len(self.hits))), 0
         while len(rows) < len(self.hits) and (size <= self.budget or self._keeps_limit()):
+            allowance = self._allowance()
             orders = [
-                self._order(at, depth if self.hits[at].definition_rank is None else FIRST_ENTRIES, self._allowance())
+                self._order(at, depth if self.hits[at].definition_rank is None else FIRST_ENTRIES, allowance)
                 for at in range(len(rows), min(len(self.hits), len(rows) + self._rows_to_read(len(rows), size)))
             ]
             for row in self._read(orders):

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import islice
 from operator import itemgetter
 
+from rf.files.formats.encodings import UTF8_MARK
 from rf.symbols.language import LIKELY, LOOSE, NEVER, Language
 
 BYTES_BEFORE = 200  # a name further along its line is not being defined
@@ -59,7 +60,7 @@ def guess_all(
     if not needle or not language.guesses:
         return
     regex, strengths = _rules(language)
-    first = 3 if data.startswith(b"\xef\xbb\xbf") else 0
+    first = len(UTF8_MARK) if data.startswith(UTF8_MARK) else 0
     for at in places_of(data, needle) if places is None else places:
         end = at + len(needle)
         if (at > first and data[at - 1] in _WORD_BYTES) or (end < len(data) and data[end] in _WORD_BYTES):

@@ -333,7 +333,7 @@ class Tree:
             return
         if folded is None:
             return
-        is_binary = 0 in data
+        is_binary = folded.ascii_only and 0 in data
         if is_binary and (wait := status.st_mtime + MAPPED_SECONDS - time.time()) > 0:
             self._sign_later(file, wait)
             return

@@ -27,10 +27,15 @@ class Run(Generic[T]):
         self.plan = plan
         self.progress = progress
         self.found: list[T] = []
-        self.early = [task for task in tasks if not task.late]
-        self.late = [task for task in tasks if task.late]
+        self.early: list[Task] = []
+        self.late: list[Task] = []
         self.in_time = True
         self._job: Job[T] | None = None
+        self._add(tasks)
+
+    def _add(self, tasks: list[Task]) -> None:
+        for task in tasks:
+            (self.late if task.late else self.early).append(task)
 
     @property
     def job(self) -> Job[T]:
@@ -53,8 +58,7 @@ class Run(Generic[T]):
 
     def accept(self, report: Report[T]) -> None:
         self.found += report.found
-        for task in report.tasks:
-            (self.late if task.late else self.early).append(task)
+        self._add(report.tasks)
         self.progress.files += report.files
         if report.timed_out:
             self.progress.timed_out, self.in_time = True, False
